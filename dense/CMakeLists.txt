@@ -18,6 +18,8 @@ target_sources(lytikos PRIVATE
   src/panel/lu_panel.cpp
   src/pipeline/panel_steps.cpp
   src/pipeline/schedules.cpp
+  src/redistribution/entries.cpp
+  src/redistribution/row_layout.cpp
   src/solve/condition.cpp
   src/solve/multiply.cpp
   src/solve/strips.cpp

@@ -230,6 +230,12 @@ void Communicator::all_gather_bytes(const void* own, int bytes, void* all) const
   MPI_Allgather(own, bytes, MPI_BYTE, all, bytes, MPI_BYTE, native());
 }
 
+std::vector<Index> Communicator::all_to_all(const std::vector<Index>& values) const {
+  std::vector<Index> received(size());
+  MPI_Alltoall(values.data(), 1, MPI_INT64_T, received.data(), 1, MPI_INT64_T, native());
+  return received;
+}
+
 void Communicator::collectively(const std::function<void()>& work) const {
   enum Kind : char { invalid = 'i', memory = 'm', other = 'o' };
   std::string failure;  // its kind, then its message

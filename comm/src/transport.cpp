@@ -82,6 +82,11 @@ void Transport<Exec>::reserve(Index bytes, Index messages) {
 }
 
 template <class Exec>
+void Transport<Exec>::reserve(const std::vector<Buffer>& buffers) {
+  for (const Buffer& buffer : buffers) reserve(buffer.bytes, 1);
+}
+
+template <class Exec>
 Transfer Transport<Exec>::relay(const Exec& exec, const Communicator& comm, Buffer buffer, int tag,
                                 int from, std::vector<int> to) {
   if (buffer.bytes == 0 || (from == MPI_PROC_NULL && to.empty())) return {};
@@ -131,6 +136,24 @@ Transfer Transport<Exec>::exchange_halos(const Exec& exec, const Communicator& c
   transfer += receive(exec, comm, above.incoming, above.neighbour, downward);
   transfer += send(exec, comm, above.outgoing, above.neighbour, upward);
   transfer += send(exec, comm, below.outgoing, below.neighbour, downward);
+  return transfer;
+}
+
+template <class Exec>
+Transfer Transport<Exec>::exchange(const Exec& exec, const Communicator& comm,
+                                   const std::vector<Buffer>& outgoing,
+                                   const std::vector<Buffer>& incoming) {
+  const int tag = comm.next_tag(), me = comm.rank(), size = comm.size();
+  Transfer transfer;
+  for (int step = 1; step < size; ++step) {
+    const int from = (me + size - step) % size;
+    transfer += receive(exec, comm, incoming[from], from, tag);
+  }
+  for (int step = 1; step < size; ++step) {
+    const int to = (me + step) % size;
+    transfer += send(exec, comm, outgoing[to], to, tag);
+  }
+  copy_elements<Exec, Exec>(exec, incoming[me].data, outgoing[me].data, outgoing[me].bytes);
   return transfer;
 }
 

@@ -25,7 +25,13 @@ Distribution::Distribution(const ProcessGrid& grid, Index rows, Index columns, B
 }
 
 Distribution Distribution::with_columns(Index count) const {
-  return {grid_, rows_.size, count, {rows_.block, rows_.first, columns_.first}};
+  return with_columns(count, columns_.block, columns_.first);
+}
+
+Distribution Distribution::with_columns(Index count, Index block, int first) const {
+  Distribution other(grid_, rows_.size, count, {block, rows_.first, first});
+  other.rows_ = rows_;
+  return other;
 }
 
 bool Distribution::has_rows_of(const Distribution& other) const {

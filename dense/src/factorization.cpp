@@ -50,6 +50,7 @@ typename Factor<Scalar, Exec>::Findings examine(const Exec& exec, Factorization 
                                                 const FactorOptions& options) {
   a.grid().all().require_same("the factorization and its options", kind, options.pipeline,
                               options.route, a.rows(), a.columns());
+  require(a.distribution().has_square_blocks(), "a matrix to factor needs square blocks");
   Measurement measured{};
   Recorder recorder(options.timeline);
   recorder.phase("norm", exec, Span::Track::bulk, 0, [&] {

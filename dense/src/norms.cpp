@@ -123,6 +123,8 @@ template <class Scalar, class Exec>
 Measurement measure(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind) {
   const Communicator& comm = a.grid().all();
   comm.require_same("the kind of norm", kind);
+  require(kind != Norm::hermitian || a.distribution().has_square_blocks(),
+          "a Hermitian matrix needs square blocks");
   require(kind != Norm::hermitian || a.rows() == a.columns(),
           "a Hermitian matrix is square, and this one is " + std::to_string(a.rows()) + " x " +
               std::to_string(a.columns()));

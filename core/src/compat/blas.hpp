@@ -5,7 +5,7 @@
 #include <KokkosBlas2_gemv.hpp>
 #include <KokkosBlas3_gemm.hpp>
 
-#include <lytikos/core/compat/spaces.hpp>
+#include "core/src/compat/default_instance.hpp"
 
 namespace lytikos::compat {
 
@@ -38,13 +38,6 @@ void gemv(const Exec& exec, const Arguments&... arguments) {
 }
 
 #else  // Before 3.6 they run on the default instance, which may not be the caller's.
-
-template <class Exec, class Call>
-void on_default_instance(const Exec& exec, const Call& call) {
-  if (is_device<Exec>) exec.fence();
-  call();
-  if (is_device<Exec>) Exec().fence();
-}
 
 template <class Exec, class... Arguments>
 void gemm(const Exec& exec, const Arguments&... arguments) {

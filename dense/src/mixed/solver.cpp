@@ -6,12 +6,21 @@
 namespace lytikos {
 namespace {
 
+/// For Cholesky it leaves out the blocks above the diagonal.
 template <class Scalar, class Exec>
-void copy_narrowed(const Exec& exec, double scale, Tile<Scalar> from, Tile<Single<Scalar>> to) {
-  for_each_entry(
-      "lytikos::narrow", exec, to.rows, to.columns, KOKKOS_LAMBDA(Index i, Index j) {
-        to(i, j) = scalar_cast<Single<Scalar>>(scale * from(i, j));
-      });
+void copy_narrowed(const Exec& exec, Factorization kind, double scale,
+                   const MatrixOn<Scalar, Exec>& a, Tile<Single<Scalar>> narrow) {
+  const BlockCyclic &rows = a.distribution().rows(), &columns = a.distribution().columns();
+  for (Index left = 0; left < narrow.columns; left += columns.block) {
+    const Range strip = Range{0, narrow.columns}.piece(left, columns.block);
+    const Range read{kind == Factorization::lu ? 0 : rows.local(columns.global(left)), narrow.rows};
+    const Tile<Scalar> from = a.tile().at(read, strip);
+    const Tile<Single<Scalar>> to = narrow.at(read, strip);
+    for_each_entry(
+        "lytikos::narrow", exec, to.rows, to.columns, KOKKOS_LAMBDA(Index i, Index j) {
+          to(i, j) = scalar_cast<Single<Scalar>>(scale * from(i, j));
+        });
+  }
 }
 
 }  // namespace
@@ -35,7 +44,7 @@ MixedSolver<Scalar, Exec>::MixedSolver(const Exec& exec, Factorization kind, con
   }
   scale_ = normalizing_scale(norm_);
   MatrixOn<Single<Scalar>, Exec> copy(a.distribution(), Uninitialized{});
-  copy_narrowed(exec, scale_, a.tile(), copy.tile());
+  copy_narrowed<Scalar>(exec, kind, scale_, a, copy.tile());
   options_.matrix_units = true;
   narrow_.emplace(factorize<Single<Scalar>>(exec, kind, std::move(copy), options_));
   if (*narrow_) return;
@@ -93,8 +102,7 @@ double MixedSolver<Scalar, Exec>::reciprocal_condition(const Exec& exec) {
 }
 
 #define INSTANTIATE(S, Exec) template class MixedSolver<S, Exec>;
-LYTIKOS_WITH_EACH_SPACE(INSTANTIATE, double)
-LYTIKOS_WITH_EACH_SPACE(INSTANTIATE, Kokkos::complex<double>)
+LYTIKOS_FOR_EACH_DOUBLE_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 
 }  // namespace lytikos

@@ -14,6 +14,7 @@ void require_system(const Matrix& a, const Matrix& b) {
     static_cast<void>(a.tile()), static_cast<void>(b.tile());  // which throw after a move
     require(a.rows() == a.columns(),
             "the matrix is " + rows + " x " + std::to_string(a.columns()) + ", and must be square");
+    require(a.distribution().has_square_blocks(), "the matrix needs square blocks");
     require(b.rows() == a.rows(), "the matrix has " + rows + " rows, and the right-hand sides " +
                                       std::to_string(b.rows()));
     require(b.distribution().has_rows_of(a.distribution()),

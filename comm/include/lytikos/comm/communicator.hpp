@@ -101,6 +101,9 @@ class Communicator {
     return values;
   }
 
+  /// Gives each rank its number of `values`, and returns those that the ranks gave this one.
+  std::vector<Index> all_to_all(const std::vector<Index>& values) const;
+
   /// Runs `work`, which must not communicate. If that throws on any rank, every rank throws what
   /// the lowest of those did, as an InvalidArgument, OutOfMemory or Error.
   void collectively(const std::function<void()>& work) const;

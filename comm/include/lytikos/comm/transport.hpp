@@ -85,6 +85,8 @@ class Transport {
   bool is_staged() const;
   /// Allocates ahead, where the path is staged, for so many more `messages` of up to `bytes` each.
   void reserve(Index bytes, Index messages);
+  /// The same for a message in each of these.
+  void reserve(const std::vector<Buffer>& buffers);
 
   /// `tag` is below Communicator::free_tags, or comes from next_tag.
   Transfer send(const Exec& exec, const Communicator& comm, Buffer buffer, int to, int tag = 0);
@@ -96,6 +98,11 @@ class Transport {
   /// Collective, though a rank may lack either neighbour.
   Transfer exchange_halos(const Exec& exec, const Communicator& comm, const Halo& below,
                           const Halo& above);
+
+  /// Sends each rank its one of `outgoing`, and receives its one of `incoming`. What this rank
+  /// sends itself is a copy, queued on `exec`.
+  Transfer exchange(const Exec& exec, const Communicator& comm, const std::vector<Buffer>& outgoing,
+                    const std::vector<Buffer>& incoming);
 
   /// Replaces the values by their sums over ranks, as the options of `comm` say, and waits.
   void sum(const Exec& exec, const Communicator& comm, float* values, Index count);

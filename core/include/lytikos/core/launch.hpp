@@ -42,6 +42,13 @@ void for_each_index(const char* label, const Exec& exec, Index count, const Body
   }
 }
 
+/// For a body that uses atomics. A host takes the indices in order, so that results repeat.
+template <class Exec, class Body>
+void for_each_in_turn(const char* label, const Exec& exec, Index count, const Body& body) {
+  if (has_device_shape<Exec>()) return for_each_index(label, exec, count, body);
+  for (Index i = 0; i < count; ++i) body(i);
+}
+
 /// The scratch memory of a team that holds `count` elements.
 template <class T>
 KOKKOS_INLINE_FUNCTION constexpr std::size_t scratch_bytes(Index count) {

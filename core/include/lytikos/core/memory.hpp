@@ -52,6 +52,14 @@ void upload(const Exec& exec, T* to, const T* from, Index count) {
   exec.fence();
 }
 
+/// A new array with `count` elements from the host. It throws as `allocate` does.
+template <class T, class Exec>
+Array<T, Exec> copy_to(const std::string& label, const Exec& exec, const T* from, Index count) {
+  const Array<T, Exec> array = allocate<T, Exec>(label, count);
+  upload(exec, array.data(), from, count);
+  return array;
+}
+
 /// Copies to the host and waits.
 template <class Exec, class T>
 void download(const Exec& exec, T* to, const T* from, Index count) {

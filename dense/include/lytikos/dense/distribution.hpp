@@ -26,6 +26,10 @@ class Distribution {
 
   /// The same rows with another number of columns, as right-hand sides need. Collective.
   Distribution with_columns(Index count) const;
+  /// The same with blocks of another width, from another process column on. Such a layout serves
+  /// for right-hand sides alone.
+  Distribution with_columns(Index count, Index block, int first) const;
+  bool has_square_blocks() const { return rows_.block == columns_.block; }
   /// Whether both give each row to the same process row.
   bool has_rows_of(const Distribution& other) const;
   bool operator==(const Distribution& other) const;

@@ -49,6 +49,9 @@ using StagingMemory = std::conditional_t<is_device<Exec>, PinnedMemory, Kokkos::
   LYTIKOS_WITH_EACH_SPACE(DO, Kokkos::complex<float>) \
   LYTIKOS_WITH_EACH_SPACE(DO, Kokkos::complex<double>)
 
+#define LYTIKOS_FOR_EACH_DOUBLE_AND_SPACE(DO) \
+  LYTIKOS_WITH_EACH_SPACE(DO, double) LYTIKOS_WITH_EACH_SPACE(DO, Kokkos::complex<double>)
+
 #define LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(DO) \
   LYTIKOS_WITH_EACH_SPACE(DO, float)          \
   LYTIKOS_WITH_EACH_SPACE(DO, double)         \
