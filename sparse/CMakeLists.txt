@@ -1,4 +1,7 @@
 target_sources(lytikos PRIVATE
+  src/crs/jacobi.cpp
+  src/crs/matrix.cpp
+  src/crs/row_block.cpp
   src/helmholtz/cost.cpp
   src/helmholtz/discretization.cpp
   src/helmholtz/helmholtz.cpp

@@ -117,7 +117,7 @@ double Vectors<Scalar, Exec>::magnitude(const Exec& exec, const ConstVector& x) 
 }
 
 #define INSTANTIATE(Scalar, Exec) template struct Vectors<Scalar, Exec>;
-LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 
 }  // namespace lytikos

@@ -160,7 +160,7 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
   template KrylovReport Krylov::solve(                                                      \
       const Exec&, const DistributedOperator<Scalar, Exec>&, const Operator<Scalar, Exec>*, \
       const Array<const Scalar, Exec>&, const Array<Scalar, Exec>&, const KrylovOptions&) const;
-LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 
 }  // namespace lytikos
