@@ -1,12 +1,26 @@
 include(CheckCXXCompilerFlag)
 
+# Kokkos may redirect the compiler with a launcher of its own, which ccache would defeat.
+get_property(kokkos_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+find_program(LYTIKOS_CCACHE ccache)
+if(PROJECT_IS_TOP_LEVEL AND LYTIKOS_CCACHE AND NOT kokkos_launcher AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${LYTIKOS_CCACHE})
+endif()
+
 if(LYTIKOS_NATIVE)
   check_cxx_compiler_flag(-march=native LYTIKOS_HAS_MARCH_NATIVE)
 endif()
 
 # The options of every target of this project. None reaches the programs that link the library.
 function(lytikos_compile_options target)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PRIVATE ${Lytikos_SOURCE_DIR})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY") # which users, and the ScaLAPACK adapter, link into shared ones
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  elseif(type STREQUAL "SHARED_LIBRARY")
+    set_target_properties(${target} PROPERTIES
+      VERSION ${Lytikos_VERSION} SOVERSION ${Lytikos_VERSION_MAJOR}.${Lytikos_VERSION_MINOR})
+  endif()
   # Without errno and traps, loops that hold square roots and comparisons vectorize. No result
   # changes. GCC fuses multiplications and additions only if asked, once extensions are off.
   target_compile_options(${target} PRIVATE -Wall -Wextra -fno-math-errno -fno-trapping-math)

@@ -1,12 +1,12 @@
-# Finds MPI, Kokkos, Kokkos Kernels and Teuchos, standalone or inside Trilinos, as the targets
-# Lytikos::kokkos, Lytikos::kernels and Lytikos::teuchos.
-
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI REQUIRED COMPONENTS CXX)
+# Finds MPI, Kokkos, Kokkos Kernels and the packages of Trilinos, standalone or inside Trilinos, as
+# targets named Lytikos::…. The build and the installed package both use it.
 
 # Trilinos 13 describes a package by variables: its targets lack include paths, or have false ones.
 function(lytikos_import name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PACKAGES;TARGETS")
+  if(TARGET Lytikos::${name})
+    return()
+  endif()
   add_library(Lytikos::${name} INTERFACE IMPORTED GLOBAL)
   foreach(target IN LISTS arg_TARGETS)
     if(TARGET ${target})
@@ -24,35 +24,94 @@ function(lytikos_import name)
   endforeach()
 endfunction()
 
-# A program can hold one Kokkos only, so it is the one that Kokkos Kernels brings.
-if(NOT TARGET Kokkos::kokkoskernels AND NOT TARGET KokkosKernels::all_libs)
-  find_package(KokkosKernels REQUIRED)
-endif()
-if(TARGET Kokkos::kokkoskernels OR TARGET KokkosKernels::all_libs)
-  lytikos_import(kokkos TARGETS Kokkos::kokkos)
-else()
-  find_package(KokkosCore REQUIRED HINTS ${KokkosKernels_DIR}/..)
-  lytikos_import(kokkos PACKAGES KokkosCore)
-endif()
-lytikos_import(kernels TARGETS Kokkos::kokkoskernels PACKAGES KokkosKernels)
+# Sets `result` to the folder of CMake packages from which the enclosing project took its Kokkos.
+function(lytikos_home_of_kokkos result)
+  foreach(package Kokkos KokkosKernels Trilinos Tpetra)
+    if(${package}_DIR)
+      get_filename_component(home ${${package}_DIR}/.. REALPATH)
+      set(${result} ${home} PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  set(${result} "" PARENT_SCOPE)
+endfunction()
 
-if(LYTIKOS_BUILD_PROGRAM)
-  find_package(TeuchosParameterList REQUIRED HINTS ${KokkosKernels_DIR}/..)
-  lytikos_import(teuchos PACKAGES TeuchosParameterList)
-endif()
+# Defines Lytikos::kokkos and Lytikos::kernels. Any arguments are folders to look in first. A program
+# can hold one Kokkos only, so it is the enclosing project's, or else the one of Kokkos Kernels.
+macro(lytikos_find_kokkos)
+  if(NOT DEFINED MPI_CXX_SKIP_MPICXX)
+    set(MPI_CXX_SKIP_MPICXX ON)
+  endif()
+  find_package(MPI REQUIRED COMPONENTS CXX)
 
-# A preset names the backend that it is for, so that another Kokkos is not taken by mistake.
-set(LYTIKOS_BACKEND "" CACHE STRING "The backend that Kokkos must have: SERIAL, OPENMP, CUDA, HIP or SYCL")
-if(LYTIKOS_BACKEND)
-  find_file(kokkos_config KokkosCore_config.h NO_CACHE NO_DEFAULT_PATH PATH_SUFFIXES include include/kokkos
-            PATHS ${KokkosCore_INCLUDE_DIRS} ${Kokkos_DIR}/../../.. ${Kokkos_DIR}/../../../..
-                  ${KokkosKernels_DIR}/../../..)
-  if(kokkos_config)
-    file(STRINGS ${kokkos_config} backend_line REGEX "^#define KOKKOS_ENABLE_${LYTIKOS_BACKEND}$")
-    if(NOT backend_line)
-      message(FATAL_ERROR "The Kokkos of ${kokkos_config} has no ${LYTIKOS_BACKEND} backend. Put one "
-                          "that has in CMAKE_PREFIX_PATH and configure with --fresh, or let "
-                          "cmake/quickstart.sh --backend=... build one.")
+  lytikos_home_of_kokkos(lytikos_home)
+  set(lytikos_had_kokkos OFF)
+  if(TARGET Kokkos::kokkos AND NOT TARGET Lytikos::kokkos)
+    set(lytikos_had_kokkos ON)
+  endif()
+  if(NOT TARGET Kokkos::kokkoskernels AND NOT TARGET KokkosKernels::all_libs)
+    find_package(KokkosKernels QUIET CONFIG NO_DEFAULT_PATH PATHS ${lytikos_home} ${ARGN})
+    if(NOT KokkosKernels_FOUND)
+      find_package(KokkosKernels REQUIRED)
     endif()
   endif()
-endif()
+
+  if(TARGET Kokkos::kokkoskernels OR TARGET KokkosKernels::all_libs)
+    lytikos_import(kokkos TARGETS Kokkos::kokkos)
+  else()
+    get_filename_component(lytikos_trilinos_home ${KokkosKernels_DIR}/.. REALPATH)
+    if(lytikos_had_kokkos AND NOT lytikos_home STREQUAL lytikos_trilinos_home)
+      message(FATAL_ERROR "This project has a Kokkos, and the Kokkos Kernels in ${KokkosKernels_DIR} "
+                          "would bring a second. Set KokkosKernels_DIR to one built on the first.")
+    endif()
+    find_package(KokkosCore REQUIRED NO_DEFAULT_PATH PATHS ${lytikos_trilinos_home})
+    lytikos_import(kokkos PACKAGES KokkosCore)
+  endif()
+  lytikos_import(kernels TARGETS Kokkos::kokkoskernels PACKAGES KokkosKernels)
+endmacro()
+
+# Sets `result` to the version and backends of that Kokkos, as "VERSION 40601;ENABLE_CUDA", or to
+# nothing for one that is not installed.
+function(lytikos_describe_kokkos result)
+  find_file(lytikos_kokkos_config KokkosCore_config.h NO_CACHE NO_DEFAULT_PATH
+            PATH_SUFFIXES include include/kokkos include/trilinos
+            PATHS ${KokkosCore_INCLUDE_DIRS} ${Kokkos_DIR}/../../.. ${Kokkos_DIR}/../../../..
+                  ${KokkosKernels_DIR}/../../.. ${KokkosKernels_DIR}/../../../..)
+  set(lines "")
+  if(lytikos_kokkos_config)
+    file(STRINGS ${lytikos_kokkos_config} lines
+         REGEX "^#define KOKKOS_(VERSION [0-9]+|ENABLE_(SERIAL|OPENMP|THREADS|CUDA|HIP|SYCL))$")
+    list(TRANSFORM lines REPLACE "^#define KOKKOS_" "")
+  endif()
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to whether a package of Trilinos 13 has the packages that it includes unasked.
+# Debian installs Tpetra without Epetra.
+function(lytikos_package_is_whole package result)
+  set(${result} ON PARENT_SCOPE)
+  set(config ${KokkosKernels_DIR}/../${package}/${package}Config.cmake)
+  if(EXISTS ${config})
+    file(STRINGS ${config} lines REGEX "^include.*/[.][.]/")
+    list(TRANSFORM lines REPLACE "^.*/[.][.]/(.*[.]cmake).*$" "\\1")
+    foreach(file IN LISTS lines)
+      if(NOT EXISTS ${KokkosKernels_DIR}/../${file})
+        message(STATUS "Lytikos: ${package} cannot be used without ${file}")
+        set(${result} OFF PARENT_SCOPE)
+      endif()
+    endforeach()
+  endif()
+endfunction()
+
+# Defines the target Lytikos::`name` if that Kokkos is part of a Trilinos that has the package.
+macro(lytikos_find_in_trilinos name package)
+  if(NOT TARGET ${package}::all_libs)
+    lytikos_package_is_whole(${package} lytikos_whole)
+    if(lytikos_whole AND KokkosKernels_DIR)
+      find_package(${package} QUIET CONFIG NO_DEFAULT_PATH PATHS ${KokkosKernels_DIR}/..)
+    endif()
+  endif()
+  if(TARGET ${package}::all_libs OR ${package}_FOUND)
+    lytikos_import(${name} PACKAGES ${package})
+  endif()
+endmacro()

@@ -75,10 +75,15 @@ install_packages() {
   local packages=(g++ cmake ninja-build ccache dpkg-dev pkgconf libopenmpi-dev openmpi-bin
     libopenblas-openmp-dev nlohmann-json3-dev libpng-dev libhdf5-openmpi-dev libgtest-dev
     python3-numpy python3-scipy)
-  [[ $action == solve ]] || packages+=(python3-h5py)
+  [[ $action == solve ]] || packages+=(python3-h5py git file libscalapack-openmpi-dev scalapack-mpi-test)
   if [[ -z $users_kokkos ]]; then
     case $backend in
-    serial) packages+=(libtrilinos-{kokkos,kokkos-kernels,teuchos}-dev) ;;
+    serial)
+      packages+=(libtrilinos-{kokkos,kokkos-kernels,teuchos}-dev)
+      # Tpetra's and Belos's CMake files need the others.
+      [[ $action == solve ]] ||
+        packages+=(libtrilinos-{tpetra,belos,epetra,aztecoo,xpetra,thyra,epetraext,triutils,rtop}-dev)
+      ;;
     hip) command -v hipcc >/dev/null || packages+=(hipcc libamdhip64-dev) ;;
     cuda) command -v nvcc >/dev/null || fail "install the CUDA toolkit, and put nvcc on PATH" ;;
     esac

@@ -1,13 +1,21 @@
 find_package(nlohmann_json 3.9 REQUIRED)
+find_package(TeuchosParameterList REQUIRED HINTS ${KokkosKernels_DIR}/..)
+lytikos_import(teuchos PACKAGES TeuchosParameterList)
 
 # What every subcommand, and every benchmark program, stands on.
 add_library(lytikos-frame STATIC
+  files/array_writer.cpp
+  files/input_file.cpp
+  files/line_reader.cpp
+  files/market_reader.cpp
+  files/matrix_file.cpp
+  files/matrix_market.cpp
   files/npy_header.cpp
   files/npy_reader.cpp
-  files/npy_writer.cpp
   files/output_file.cpp
+  files/table.cpp
+  files/table_line.cpp
   files/text_file.cpp
-  frame/cores.cpp
   frame/memory_check.cpp
   frame/numbers.cpp
   frame/options.cpp
@@ -18,8 +26,8 @@ add_library(lytikos-frame STATIC
   frame/turns.cpp
 )
 target_link_libraries(lytikos-frame
-  PUBLIC Lytikos::lytikos
-  PRIVATE Lytikos::teuchos nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PUBLIC lytikos-startup
+  PRIVATE Lytikos::teuchos nlohmann_json::nlohmann_json)
 target_compile_definitions(lytikos-frame PUBLIC LYTIKOS_VERSION="${PROJECT_VERSION}")
 lytikos_compile_options(lytikos-frame)
 
@@ -27,6 +35,7 @@ add_executable(lytikos-program
   allreduce/contest.cpp
   allreduce/subcommand.cpp
   allreduce/topology_file.cpp
+  dense/market_matrix.cpp
   dense/matrix_files.cpp
   dense/run.cpp
   dense/subcommands.cpp
@@ -40,8 +49,11 @@ add_executable(lytikos-program
   plan/forecast.cpp
   plan/machine_file.cpp
   plan/subcommand.cpp
+  sparse/solve.cpp
+  sparse/subcommand.cpp
 )
-set_target_properties(lytikos-program PROPERTIES OUTPUT_NAME lytikos)
+set_target_properties(lytikos-program PROPERTIES OUTPUT_NAME lytikos EXPORT_NAME program)
+add_executable(Lytikos::program ALIAS lytikos-program)
 target_link_libraries(lytikos-program PRIVATE lytikos-frame)
 lytikos_compile_options(lytikos-program)
 add_subdirectory(helmholtz)

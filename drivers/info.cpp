@@ -3,7 +3,7 @@
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/dense/gemm.hpp>
 
-#include "drivers/frame/cores.hpp"
+#include "comm/adapters/startup/cores.hpp"
 #include "drivers/frame/report.hpp"
 #include "drivers/subcommands.hpp"
 

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
                          cholesky_subcommand(),
                          hpl_subcommand(),
                          helmholtz_subcommand(),
+                         sparse_subcommand(),
                          allreduce_subcommand(),
                          plan_subcommand(),
                      });

@@ -1,11 +1,34 @@
+# A project of its own, on the installed package:
+#
+#   cmake -S examples -B build/examples -DLytikos_ROOT=PREFIX
+#   cmake --build build/examples && ctest --test-dir build/examples
+cmake_minimum_required(VERSION 3.21)
+project(LytikosExamples LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(NOT TARGET Lytikos::lytikos)
+  find_package(Lytikos REQUIRED)
+endif()
+
 # Each example checks its own answer, so it serves as a test.
-foreach(example gaussian_process helmholtz)
-  add_executable(example-${example} ${example}.cpp)
-  target_link_libraries(example-${example} PRIVATE Lytikos::lytikos)
-  lytikos_compile_options(example-${example})
-  add_test(NAME example.${example}
-    COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
-            $<TARGET_FILE:example-${example}>)
-  set_tests_properties(example.${example} PROPERTIES TIMEOUT 300 PROCESSORS 2
-    ENVIRONMENT "${LYTIKOS_TEST_ENVIRONMENT};OMP_NUM_THREADS=1;OMP_PROC_BIND=false")
-endforeach()
+enable_testing()
+function(add_example name ranks)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  if(PROJECT_IS_TOP_LEVEL)
+    add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                                  ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${name}>)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT OMPI_MCA_rmaps_base_oversubscribe=1)
+  endif()
+endfunction()
+
+add_example(boundary_elements 2 Lytikos::lytikos)
+add_example(gaussian_process 2 Lytikos::lytikos)
+add_example(helmholtz 2 Lytikos::lytikos)
+
+if(TARGET Lytikos::trilinos)
+  find_package(Belos QUIET NO_DEFAULT_PATH PATHS ${KokkosKernels_DIR}/..)
+  if(Belos_FOUND)
+    add_example(tpetra_belos 3 Lytikos::trilinos ${Belos_LIBRARIES})
+  endif()
+endif()

@@ -28,6 +28,7 @@ if(LYTIKOS_BACKEND STREQUAL "CUDA")
   endif()
 endif()
 
+lytikos_add_peer(crs peers/crs.cpp)
 lytikos_add_peer(triad peers/triad.cpp)
 
 find_package(PkgConfig)

@@ -27,7 +27,7 @@ def count(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = "\n".join(f"  {each.name:20}{each.summary} (size {each.size})" for each in ALL)
+    listing = "\n".join(f"  {each.name:22}{each.summary} (size {each.size})" for each in ALL)
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="benchmarks:\n" + listing,

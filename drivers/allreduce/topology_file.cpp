@@ -1,5 +1,6 @@
 #include "drivers/allreduce/topology_file.hpp"
 
+#include "drivers/files/input_file.hpp"
 #include "drivers/frame/numbers.hpp"
 #include "drivers/frame/parameter_file.hpp"
 
@@ -63,7 +64,7 @@ void add_part(Topology& topology, const ParameterTree& list, const std::string& 
 }  // namespace
 
 Topology read_topology(const Communicator& comm, const std::string& path) {
-  const ParameterTree tree = read_parameter_tree(comm, path);
+  const ParameterTree tree = parse_parameter_tree(read_text_file(comm, path));
   Topology topology;
   try {
     add_part(topology, tree, tree.name, -1);

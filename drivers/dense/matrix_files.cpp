@@ -1,12 +1,12 @@
 #include "drivers/dense/matrix_files.hpp"
 
 #include <cmath>
-#include <sstream>
 #include <vector>
 
 #include <lytikos/dense/host_copy.hpp>
 
-#include "drivers/files/npy_writer.hpp"
+#include "drivers/dense/market_matrix.hpp"
+#include "drivers/files/array_writer.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -38,14 +38,14 @@ void for_each_box(const Distribution& layout, Range local_columns, Tile<Scalar> 
 template <class Scalar>
 class MirrorCheck {
  public:
-  explicit MirrorCheck(NpyReader& file) : file_(file), roots_(file.shape()[0], -1) {}
+  explicit MirrorCheck(MatrixFile& file) : file_(file), roots_(file.npy->shape()[0], -1) {}
 
   void operator()(const Box& box, Tile<Scalar> tile) {
     const Range columns = box[1], rows{larger(box[0].begin, columns.begin), box[0].end};
     if (rows.empty() || columns.empty()) return;
     storage_.resize(rows.size() * columns.size());
     const auto mirror = Tile<Scalar>::contiguous(storage_.data(), rows.size(), columns.size());
-    file_.read({columns, rows}, mirror.data, {mirror.stride, 1});
+    file_.npy->read({columns, rows}, mirror.data, {mirror.stride, 1});
     for (Index j = columns.begin; j < columns.end; ++j) {
       for (Index i = larger(rows.begin, j); i < rows.end; ++i) {
         compare(i, j, tile(i - box[0].begin, j - columns.begin),
@@ -61,26 +61,21 @@ class MirrorCheck {
     const double gap = modulus(lower - conjugate(upper));
     if (gap == 0 || !std::isfinite(gap)) return;
     const double roundoff = file_.holds_single() ? unit_roundoff<float> : unit_roundoff<Scalar>;
-    if (gap <= 1000 * roundoff * larger(modulus(lower), root(i) * root(j))) return;
-    std::ostringstream message;
-    message << file_.path() << ": the matrix is not "
-            << (file_.holds_complex() ? "Hermitian" : "symmetric") << ": row " << i + 1
-            << ", column " << j + 1 << " holds " << lower << ", and its mirror image " << upper
-            << ", off by " << gap << "; lu takes any matrix";
-    throw InvalidArgument(message.str());
+    if (gap <= mirror_tolerance * roundoff * larger(modulus(lower), root(i) * root(j))) return;
+    refuse_asymmetry(file_, i, j, gap);
   }
 
   /// √|a(i, i)|. In a positive definite matrix, |a(i, j)| < root(i) root(j).
   double root(Index i) {
     if (roots_[i] < 0) {
       Scalar entry{};
-      file_.read({{i, i + 1}, {i, i + 1}}, &entry, {1, 1});
+      file_.npy->read({{i, i + 1}, {i, i + 1}}, &entry, {1, 1});
       roots_[i] = std::sqrt(nan_as_infinity(modulus(entry)));
     }
     return roots_[i];
   }
 
-  NpyReader& file_;
+  MatrixFile& file_;
   std::vector<double> roots_;
   std::vector<Scalar> storage_;
 };
@@ -88,11 +83,12 @@ class MirrorCheck {
 }  // namespace
 
 template <class Scalar>
-void read_matrix(NpyReader& file, DenseMatrix<Scalar>& matrix, Structure structure) {
+void read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matrix, Structure structure) {
+  if (file.market) return read_market_matrix(file, matrix, structure);
   MirrorCheck<Scalar> check_mirror(file);
   load_strips<Scalar>(DefaultExecution(), matrix, [&](Range columns, Tile<Scalar> strip) {
     for_each_box(matrix.distribution(), columns, strip, [&](const Box& box, Tile<Scalar> tile) {
-      file.read(box, tile.data, {1, tile.stride});
+      file.npy->read(box, tile.data, {1, tile.stride});
       if (structure == Structure::hermitian) check_mirror(box, tile);
     });
   });
@@ -102,7 +98,7 @@ template <class Scalar>
 void write_matrix(const OutputFile& file, const DenseMatrix<Scalar>& matrix, bool as_vector) {
   std::vector<Index> shape{matrix.rows()};
   if (!as_vector) shape.push_back(matrix.columns());
-  write_npy(file, npy_header_of<Scalar>(shape, !as_vector), [&](const WriteBox& write) {
+  write_array(file, npy_header_of<Scalar>(shape, !as_vector), [&](const WriteBox& write) {
     store_strips<Scalar>(DefaultExecution(), matrix, [&](Range columns, Tile<Scalar> strip) {
       for_each_box(matrix.distribution(), columns, strip, [&](const Box& box, Tile<Scalar> tile) {
         write(box, tile.data, {1, tile.stride});
@@ -111,8 +107,8 @@ void write_matrix(const OutputFile& file, const DenseMatrix<Scalar>& matrix, boo
   });
 }
 
-#define INSTANTIATE(S)                                               \
-  template void read_matrix(NpyReader&, DenseMatrix<S>&, Structure); \
+#define INSTANTIATE(S)                                                \
+  template void read_matrix(MatrixFile&, DenseMatrix<S>&, Structure); \
   template void write_matrix(const OutputFile&, const DenseMatrix<S>&, bool);
 INSTANTIATE(float)
 INSTANTIATE(double)

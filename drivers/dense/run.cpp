@@ -48,7 +48,7 @@ class DenseSolve {
     Status& status = outcome_.report.failure.status;
     if (status == Status::ok && run_.check) status = check();
     if (status == Status::ok && run_.output != nullptr) {
-      const bool as_vector = run_.rhs_file ? run_.rhs_file->shape().size() == 1 : x_.columns() == 1;
+      const bool as_vector = run_.rhs_file ? run_.rhs_file->is_vector() : x_.columns() == 1;
       write_matrix(*run_.output, x_, as_vector);
     }
     return outcome_;

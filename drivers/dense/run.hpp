@@ -8,7 +8,7 @@
 #include <lytikos/dense/mixed.hpp>
 
 #include "drivers/dense/choices.hpp"
-#include "drivers/files/npy_reader.hpp"
+#include "drivers/files/matrix_file.hpp"
 #include "drivers/files/output_file.hpp"
 #include "drivers/frame/memory_check.hpp"
 
@@ -23,9 +23,9 @@ struct DenseRun {
   FactorOptions options;
 
   /// Without a file, the matrix is generated.
-  NpyReader* matrix_file = nullptr;
+  MatrixFile* matrix_file = nullptr;
   /// Without a file, they are random, or else made for a known solution.
-  NpyReader* rhs_file = nullptr;
+  MatrixFile* rhs_file = nullptr;
   bool random_rhs = false;
   /// Takes a solution that passes the check.
   const OutputFile* output = nullptr;

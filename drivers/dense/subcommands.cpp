@@ -5,6 +5,7 @@
 #include "drivers/dense/choices.hpp"
 #include "drivers/dense/run.hpp"
 #include "drivers/dense/trace.hpp"
+#include "drivers/files/system_files.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/frame/report.hpp"
 
@@ -18,10 +19,10 @@ const Choices<PanelRoute> route_choices{
 std::vector<Option> dense_options() {
   return {
       {"n", "N", "4000", "The order of a generated matrix"},
-      {"matrix", "FILE", "", "The matrix, as .npy, in place of a generated one"},
-      {"rhs", "FILE", "", "The right-hand sides, as an .npy vector or matrix"},
+      {"matrix", "FILE", "", "The matrix, as .mtx or .npy, in place of a generated one"},
+      {"rhs", "FILE", "", "The right-hand sides, as a vector or matrix in either format"},
       {"nrhs", "COUNT", "1", "How many right-hand sides to make, without --rhs"},
-      {"output", "FILE", "", "Write the solution, as .npy"},
+      {"output", "FILE", "", "Write the solution, in either format"},
       {"scalar", "s|d|c|z", "", "Float, double, or complex of either (default: the files', or d)"},
       {"precision", "full|mixed", "full",
        "mixed factors in single precision and refines to double"},
@@ -34,51 +35,25 @@ std::vector<Option> dense_options() {
       {"timeline", "FILE", "", "Write each rank's phases as a trace for Perfetto"}};
 }
 
-/// The files of one run, opened or refused before any work.
-struct DenseFiles {
-  std::optional<NpyReader> matrix, rhs;
-  std::optional<OutputFile> output, timeline;
-
-  DenseFiles(const Communicator& world, const Options& options) {
-    if (options.given("matrix")) matrix.emplace(world, options.file("matrix", {".npy"}));
-    if (options.given("rhs")) rhs.emplace(world, options.file("rhs", {".npy"}));
-    if (options.given("output")) output.emplace(world, options.file("output", {".npy"}));
-    if (options.given("timeline")) timeline.emplace(world, options.text("timeline"));
-  }
-};
-
 void settle_sizes(const Options& options, DenseRun& run) {
   options.exclude("n", "matrix");
   run.job.n = options.integer("n", 0, INT32_MAX);
   run.right_hand_sides = options.integer("nrhs", 0, INT32_MAX);
-  if (const NpyReader* file = run.matrix_file) {
-    if (file->shape().size() != 2 || file->shape()[0] != file->shape()[1]) {
-      options.refuse("matrix", "the shape " + file->header().shape_text() + " is not square");
-    }
-    run.job.n = file->shape()[0];
-  }
-  if (const NpyReader* file = run.rhs_file) {
-    const std::vector<Index>& shape = file->shape();
-    if (shape.empty() || shape.size() > 2 || shape[0] != run.job.n) {
-      options.refuse("rhs", "the shape " + file->header().shape_text() +
-                                " does not match a matrix of order " + std::to_string(run.job.n));
-    }
-    const Index columns = shape.size() == 2 ? shape[1] : 1;
+  if (run.matrix_file != nullptr) run.job.n = run.matrix_file->order();
+  if (const MatrixFile* file = run.rhs_file) {
+    const Index columns = file->right_hand_sides(run.job.n);
     if (options.given("nrhs") && run.right_hand_sides != columns) {
-      options.refuse("nrhs", file->path() + " has the shape " + file->header().shape_text());
+      options.refuse("nrhs", file->path() + " has " + file->shape_text());
     }
     run.right_hand_sides = columns;
   }
 }
 
 /// Unless the user names one, the narrowest type that holds what the files do, as in NumPy.
-void settle_scalar(const Options& options, DenseRun& run) {
+void settle_scalar(const Options& options, const LinearSystemFiles& files, DenseRun& run) {
   DenseJob& job = run.job;
-  job.single = run.matrix_file != nullptr || run.rhs_file != nullptr;
-  for (const NpyReader* file : {run.matrix_file, run.rhs_file}) {
-    job.complex = job.complex || (file != nullptr && file->holds_complex());
-    job.single = job.single && (file == nullptr || file->holds_single());
-  }
+  job.complex = files.holds_complex();
+  job.single = files.holds_single();
   if (options.given("scalar")) {
     const auto [complex, single] = options.choice("scalar", scalar_choices);
     if (job.complex && !complex) options.refuse("scalar", "a file holds complex numbers");
@@ -140,7 +115,10 @@ Report report_on(const Communicator& world, const Options& options, const DenseR
 }
 
 Status run_dense(Factorization kind, const Communicator& world, const Options& options) {
-  DenseFiles files(world, options);
+  options.keep_apart(world, {"matrix", "rhs", "output"}, {"timeline"});
+  LinearSystemFiles files(world, options);
+  std::optional<OutputFile> trace;
+  if (options.given("timeline")) trace.emplace(world, options.text("timeline"));
   DenseRun run;
   run.job.kind = kind;
   if (files.matrix) run.matrix_file = &*files.matrix;
@@ -148,20 +126,20 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
   if (files.output) run.output = &*files.output;
   run.estimate_condition = options.flag("condition");
   settle_sizes(options, run);
-  settle_scalar(options, run);
+  settle_scalar(options, files, run);
   settle_plan(world, options, run);
   const ProcessGrid grid(world, run.plan.grid);
   require_memory(world, memory_need(run, grid.my_row(), grid.my_column()));
   warn_of_slow_gemm(world, run.job);
 
   Timeline timeline;
-  if (files.timeline || options.flag("json")) run.options.timeline = &timeline;
+  if (trace || options.flag("json")) run.options.timeline = &timeline;
   const DenseOutcome outcome = [&] {
     ProgressLine progress(world, options, "factoring");
     run.options.progress = progress.callback();
     return solve_dense(grid, run);
   }();
-  if (files.timeline) write_trace(*files.timeline, timeline, outcome.start);
+  if (trace) write_trace(*trace, timeline, outcome.start);
   report_on(world, options, run, outcome).print(world, options);
   return outcome.report.failure.status;
 }

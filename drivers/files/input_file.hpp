@@ -1,20 +1,18 @@
 #pragma once
 
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <string>
 
-#include <lytikos/core/error.hpp>
+#include <lytikos/comm/communicator.hpp>
+
+#include "drivers/files/text_file.hpp"
 
 namespace lytikos::drivers {
 
 /// Opens `path` as bytes, or throws InvalidArgument with the reason, on this rank alone.
-inline void open_input(std::ifstream& file, const std::string& path) {
-  file.open(path, std::ios::binary);
-  if (!file) throw InvalidArgument("cannot read " + path + ": " + std::strerror(errno));
-  require(!std::filesystem::is_directory(path), "cannot read " + path + ": it is a folder");
-}
+void open_input(std::ifstream& file, const std::string& path);
+
+/// Rank 0 reads it and every rank holds it, so that all parse it alike. Collective.
+TextFile read_text_file(const Communicator& comm, const std::string& path);
 
 }  // namespace lytikos::drivers

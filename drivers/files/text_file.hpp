@@ -3,17 +3,15 @@
 #include <string>
 #include <vector>
 
-#include <lytikos/comm/communicator.hpp>
-
 namespace lytikos::drivers {
 
-/// A small UTF-8 text file that rank 0 reads and every rank holds, so that all parse it alike.
+/// A small text file, held whole.
 class TextFile {
  public:
-  /// Collective.
-  TextFile(const Communicator& comm, std::string path);
+  TextFile(std::string path, const std::string& content);
 
-  /// All lines, blank ones too, without a byte-order mark and without their LF, CRLF or CR.
+  const std::string& path() const { return path_; }
+  /// As a LineReader gives them, blank ones too.
   const std::vector<std::string>& lines() const { return lines_; }
 
   /// Throws InvalidArgument about lines()[index], as "path:line: complaint".
@@ -23,5 +21,8 @@ class TextFile {
   std::string path_;
   std::vector<std::string> lines_;
 };
+
+/// In lower case, as ".npy".
+std::string extension_of(const std::string& path);
 
 }  // namespace lytikos::drivers

@@ -1,4 +1,4 @@
-// Numbers from text, strictly: a word is one number from end to end, or it is none.
+// Words and numbers from text. A word is one number from end to end, or it is none.
 #pragma once
 
 #include <optional>
@@ -13,12 +13,20 @@ namespace lytikos::drivers {
 std::optional<Index> to_integer(const std::string& word);
 
 /// A finite decimal number, whose exponent may be Fortran's, as in 1.0D+00.
-std::optional<double> to_real(const std::string& word);
+std::optional<double> to_real(std::string word);
+
+/// Without the blanks around it.
+std::string trimmed(std::string text);
 
 /// What lies between the separators, without the blanks around it.
 std::vector<std::string> split(const std::string& text, char separator);
 
 /// What lies between runs of blanks.
 std::vector<std::string> words_of(const std::string& text);
+
+std::string lower_case(std::string text);
+
+/// For a message, and cut short if it is long.
+std::string in_quotes(const std::string& text);
 
 }  // namespace lytikos::drivers

@@ -9,6 +9,7 @@
 
 #include <Teuchos_CommandLineProcessor.hpp>
 
+#include "drivers/files/input_file.hpp"
 #include "drivers/frame/numbers.hpp"
 #include "drivers/frame/parameter_file.hpp"
 
@@ -22,6 +23,14 @@ std::string bounds_text(Index least, Index most) {
 
 std::string spelling(const Option& option) {
   return "--" + option.name + (option.shape.empty() ? "" : "=" + option.shape);
+}
+
+bool are_one_file(const std::string& first, const std::string& second) {
+  std::error_code unknown;
+  const auto resolved = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::path(".") / path, unknown);
+  };
+  return resolved(first) == resolved(second) && !unknown;
 }
 
 }  // namespace
@@ -56,7 +65,7 @@ void Options::read_argument(const std::vector<Option>& known, const std::string&
 }
 
 void Options::read_file(const Communicator& comm, const std::string& path) {
-  for (const auto& [name, value] : read_parameter_file(comm, path)) {
+  for (const auto& [name, value] : parse_parameters(read_text_file(comm, path))) {
     const auto setting = settings_.find(name);
     if (setting == settings_.end() || name == "parameters") {
       throw InvalidArgument(std::string(path).append(": unknown parameter '").append(name) + "'");
@@ -139,10 +148,19 @@ std::string Options::either(const std::vector<std::string>& words) {
   return list;
 }
 
-std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
-  return extension;
+void Options::keep_apart(const Communicator& comm, std::vector<std::string> inputs,
+                         const std::vector<std::string>& outputs) const {
+  inputs.emplace_back("parameters");
+  comm.collectively([&] {
+    for (const std::string& output : outputs) {
+      for (const std::string& other : inputs) {
+        if (given(output) && given(other) && are_one_file(text(output), text(other))) {
+          refuse(output, "--" + other + " names the same file");
+        }
+      }
+      inputs.push_back(output);
+    }
+  });
 }
 
 std::string describe(const std::vector<Option>& options) {

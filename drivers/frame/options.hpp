@@ -71,6 +71,9 @@ class Options {
   [[noreturn]] void refuse(const std::string& name, const std::string& complaint) const;
   /// Throws if the user gave both.
   void exclude(const std::string& name, const std::string& other) const;
+  /// Throws if one of the options `outputs` names the file of another option. Collective.
+  void keep_apart(const Communicator& comm, std::vector<std::string> inputs,
+                  const std::vector<std::string>& outputs) const;
 
  private:
   struct Setting {
@@ -86,9 +89,6 @@ class Options {
 
   std::map<std::string, Setting> settings_;
 };
-
-/// In lower case, as ".npy".
-std::string extension_of(const std::string& path);
 
 /// The lines that --help shows for them.
 std::string describe(const std::vector<Option>& options);

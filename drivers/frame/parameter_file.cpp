@@ -8,9 +8,9 @@
 #include <Teuchos_XMLObject.hpp>
 #include <Teuchos_YamlParameterListCoreHelpers.hpp>
 
-#include "drivers/files/text_file.hpp"
+#include <lytikos/core/error.hpp>
+
 #include "drivers/frame/numbers.hpp"
-#include "drivers/frame/options.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -91,8 +91,8 @@ std::string cause_in(const std::string& message) {
 
 }  // namespace
 
-ParameterTree read_parameter_tree(const Communicator& comm, const std::string& path) {
-  const TextFile file(comm, path);
+ParameterTree parse_parameter_tree(const TextFile& file) {
+  const std::string& path = file.path();
   try {
     if (extension_of(path) == ".xml") {
       return from_xml(Teuchos::StringInputSource(joined(file.lines())).getObject());
@@ -104,10 +104,10 @@ ParameterTree read_parameter_tree(const Communicator& comm, const std::string& p
   }
 }
 
-Parameters read_parameter_file(const Communicator& comm, const std::string& path) {
-  ParameterTree tree = read_parameter_tree(comm, path);
+Parameters parse_parameters(const TextFile& file) {
+  ParameterTree tree = parse_parameter_tree(file);
   if (!tree.lists.empty()) {
-    throw InvalidArgument(path + ": '" + tree.lists.front().name +
+    throw InvalidArgument(file.path() + ": '" + tree.lists.front().name +
                           "' has no value, or is a list within the list");
   }
   return std::move(tree.values);

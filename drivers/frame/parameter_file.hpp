@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <lytikos/comm/communicator.hpp>
+#include "drivers/files/text_file.hpp"
 
 namespace lytikos::drivers {
 
@@ -15,11 +15,10 @@ struct ParameterTree {
   std::vector<ParameterTree> lists;
 };
 
-/// From XML or YAML. Collective.
-ParameterTree read_parameter_tree(const Communicator& comm, const std::string& path);
+/// From XML or YAML, as the file's extension says.
+ParameterTree parse_parameter_tree(const TextFile& file);
 
-/// The values of a file that holds no list within the list. Collective.
-std::map<std::string, std::string> read_parameter_file(const Communicator& comm,
-                                                       const std::string& path);
+/// The values of a file that holds no list within the list.
+std::map<std::string, std::string> parse_parameters(const TextFile& file);
 
 }  // namespace lytikos::drivers

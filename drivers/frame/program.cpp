@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -10,7 +9,8 @@
 
 #include <lytikos/core/compat/device.hpp>
 
-#include "drivers/frame/cores.hpp"
+#include "comm/adapters/startup/cores.hpp"
+#include "comm/adapters/startup/start_kokkos.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -18,11 +18,6 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr int bad_input = 2;
-
-bool has_word_starting(const Words& words, const std::string& start) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](const std::string& word) { return word.rfind(start, 0) == 0; });
-}
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
@@ -44,33 +39,6 @@ std::string overview(const std::string& program, const std::vector<Subcommand>& 
   text << "\nEach subcommand has --help.\n"
           "Exit status: 0 solved and checked, 1 another numerical outcome, 2 bad input.\n";
   return text.str();
-}
-
-bool user_chose_device(const Words& arguments) {
-  const auto variables = {"KOKKOS_DEVICE_ID", "KOKKOS_NUM_DEVICES", "KOKKOS_RAND_DEVICES",
-                          "KOKKOS_VISIBLE_DEVICES", "KOKKOS_MAP_DEVICE_ID_BY"};
-  return std::any_of(variables.begin(), variables.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; }) ||
-         has_word_starting(arguments, "--kokkos-device") ||
-         has_word_starting(arguments, "--kokkos-num-devices") ||
-         has_word_starting(arguments, "--kokkos-map-device");
-}
-
-void start_kokkos(const Communicator& world, Words arguments) {
-  limit_threads(share_of_cores(world));
-  const int node_rank = world.node().rank(), devices = visible_device_count();
-  if (devices > 0 && !user_chose_device(arguments)) {
-    arguments.push_back("--kokkos-device-id=" + std::to_string(node_rank % devices));
-  }
-  // Kokkos prints its warnings on standard output, where they would break --json.
-  if (std::getenv("KOKKOS_DISABLE_WARNINGS") == nullptr) {
-    arguments.emplace_back("--kokkos-disable-warnings");
-  }
-  std::vector<char*> pointers;
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  auto count = static_cast<int>(pointers.size());
-  pointers.push_back(nullptr);
-  world.collectively([&] { Kokkos::initialize(count, pointers.data()); });
 }
 
 Status dispatch(const std::string& program, const std::vector<Subcommand>& subcommands,
@@ -101,6 +69,7 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
   options.flag("json");  // a bad value is refused before the work, not after
   const auto path = options.choice<Path>(
       "transport", {{"auto", Path::automatic}, {"direct", Path::direct}, {"staged", Path::staged}});
+  limit_threads(share_of_cores(plain));
   start_kokkos(plain, for_kokkos);
   return subcommand->run(Communicator(MPI_COMM_WORLD, {path}), options);
 }

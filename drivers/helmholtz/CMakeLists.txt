@@ -8,7 +8,6 @@ target_sources(lytikos-program PRIVATE
   results.cpp
   solve.cpp
   subcommand.cpp
-  table.cpp
 )
 
 find_package(PNG 1.6)

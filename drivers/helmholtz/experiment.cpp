@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "drivers/helmholtz/table.hpp"
+#include "drivers/files/input_file.hpp"
+#include "drivers/files/table.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -57,7 +58,7 @@ std::vector<Shot> read_shots(const Communicator& world, const Options& options,
         {locate_source(model, coordinates_in(row, model)),
          {value("real", row.count("imag") ? 0 : 1), value("imag", 0)}});
   };
-  read_table(world, options.text("sources"), axis_names(model),
+  read_table(read_text_file(world, options.text("sources")), axis_names(model),
              {"frequency", "real", "imag", "shot"}, take);
   return shots;
 }
@@ -95,10 +96,11 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
   require(options.given("receivers") == options.given("receiver-output"),
           "--receivers and --receiver-output go together");
   if (!options.given("receivers")) return;
-  read_table(world, options.text("receivers"), axis_names(model), {}, [&](const TableRow& row) {
-    receiver_coordinates.push_back(coordinates_in(row, model));
-    receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
-  });
+  read_table(read_text_file(world, options.text("receivers")), axis_names(model), {},
+             [&](const TableRow& row) {
+               receiver_coordinates.push_back(coordinates_in(row, model));
+               receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
+             });
 }
 
 std::vector<double> Experiment::frequencies() const {

@@ -3,7 +3,8 @@
 #include <filesystem>
 #include <sstream>
 
-#include "drivers/files/npy_writer.hpp"
+#include "drivers/files/array_writer.hpp"
+#include "drivers/files/text_file.hpp"
 #include "drivers/frame/options.hpp"
 #include "drivers/helmholtz/hdf5_file.hpp"
 
@@ -22,7 +23,7 @@ void write_npy_fields(const OutputFile& file, const FieldLayout& layout,
   const std::vector<Index> shape = kept(std::vector{layout.solves, n[0], n[1], n[2]});
   const NpyHeader header = layout.single ? npy_header_of<Kokkos::complex<float>>(shape, false)
                                          : npy_header_of<Kokkos::complex<double>>(shape, false);
-  write_npy(file, header, [&](const WriteBox& put) {
+  write_array(file, header, [&](const WriteBox& put) {
     produce([&](const FieldSlab& slab) {
       if (slab.planes.empty()) return;
       put(kept(Box{{slab.solve, slab.solve + 1}, slab.planes, {0, n[1]}, {0, n[2]}}), slab.values,

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <sstream>
 
 #include "drivers/frame/progress.hpp"
@@ -40,21 +39,6 @@ std::vector<Option> helmholtz_options() {
       {"plot", "FILE", "", "Draw slices of the first field, as .png"}};
 }
 
-void refuse_shared_files(const Options& options) {
-  std::map<std::filesystem::path, std::string> users;
-  for (const std::string name : {"velocity", "index", "sources", "receivers", "parameters",
-                                 "output", "receiver-output", "history", "plot"}) {
-    if (!options.given(name)) continue;
-    std::error_code unknown;
-    const auto path =
-        std::filesystem::weakly_canonical(std::filesystem::path(".") / options.text(name), unknown);
-    const auto [user, is_new] = users.emplace(path, name);
-    if (!unknown && !is_new && name != "receivers") {
-      options.refuse(name, "--" + user->second + " names the same file");
-    }
-  }
-}
-
 /// Refused, if at all, before any work.
 struct HelmholtzFiles {
   std::optional<FieldFile> fields;
@@ -62,7 +46,8 @@ struct HelmholtzFiles {
   std::optional<Plot> plot;
 
   HelmholtzFiles(const Communicator& world, const Options& options) {
-    world.collectively([&] { refuse_shared_files(options); });
+    options.keep_apart(world, {"velocity", "index", "sources", "receivers"},
+                       {"output", "receiver-output", "history", "plot"});
     if (options.given("output")) fields.emplace(world, options.file("output", {".npy", ".h5"}));
     if (options.given("receiver-output")) receivers.emplace(world, options.text("receiver-output"));
     if (options.given("history")) history.emplace(world, options.text("history"));

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "drivers/files/input_file.hpp"
 #include "drivers/frame/numbers.hpp"
 #include "drivers/frame/parameter_file.hpp"
 
@@ -52,7 +53,7 @@ const char* parse(const std::string& text, double& figure) {
 }  // namespace
 
 MachineFigures read_machine(const Communicator& comm, const std::string& path) {
-  std::map<std::string, std::string> entries = read_parameter_file(comm, path);
+  std::map<std::string, std::string> entries = parse_parameters(read_text_file(comm, path));
   if (const auto format = entries.extract("format")) {
     require(format.mapped() == std::to_string(machine_format),
             path + ": format: " + format.mapped() + ": this version reads format " +

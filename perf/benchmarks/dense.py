@@ -71,6 +71,22 @@ def as_ranks(solver: str, site: Site, n: int) -> list[Comparison]:
     return [Comparison(f"{solver}, n = {n}, {ranks} ranks", contenders, targets=targets)]
 
 
+def preloaded(site: Site, n: int) -> list[Comparison]:
+    """The program keeps its own blocks, so each usual size is a comparison."""
+
+    def at(block: int) -> Comparison:
+        build, command = site.for_ranks, f"peer-scalapack lu --n={n} --block={block}"
+        ours = site.settings(build, command, site.cores, preload="liblytikos_scalapack.so")
+        contenders = [
+            Contender(OURS, ours),
+            Contender("ScaLAPACK", site.settings(build, command, site.cores)),
+        ]
+        title = f"pdgesv, n = {n}, blocks of {block}, {site.cores} ranks"
+        return Comparison(title, contenders, targets=[Target(OURS, "ScaLAPACK", 1.15)])
+
+    return [at(block) for block in (32, 64, 128, 256)]
+
+
 def as_threads(solver: str, site: Site, n: int) -> list[Comparison]:
     build, threads = site.for_threads, site.cores
     peer = site.settings(build, f"peer-lapack {solver} --n={n}", 1, threads, triangles(solver))
@@ -181,6 +197,7 @@ BENCHMARKS = [
         ]
         for solver in SOLVERS
     ),
+    Benchmark("preload", "One pdgesv program, with and without ours", 8000, preloaded),
     Benchmark("limit-real", "The share of GEMM's rate", 16000, partial(near_the_limit, "d")),
     Benchmark("limit-complex", "The same in complex double", 10000, partial(near_the_limit, "z")),
     Benchmark(

@@ -46,6 +46,19 @@ def against_petsc(site: Site, n: int) -> Iterator[Comparison]:
         yield Comparison(f"{method} at {n}³", contenders, STEP, [Target("Lytikos", "PETSc", ratio)])
 
 
+def against_crs(site: Site, n: int) -> Iterator[Comparison]:
+    def contender(name: str, options: str) -> Contender:
+        return Contender(name, steps(site, site.for_ranks, "peer-crs", options, site.cores))
+
+    held = Metric("bytes per unknown", lambda run: run["operator_bytes"] / n**3, False)
+    for method, metric in (("bicg", STEP), ("cocg", STEP), ("cocg", held)):
+        contenders = [
+            contender(name, f"--n={n} --method={method} --format={form}")
+            for name, form in (("Regular Format", "regular"), ("CRS", "crs"))
+        ]
+        yield Comparison(f"{method} at {n}³, {metric.unit}", contenders, metric)
+
+
 def against_triad(site: Site, n: int, build: Build | None, ranks: int) -> Iterator[Comparison]:
     def rate(method: str, run: Figures) -> float:
         moved = run.get("bytes") or BYTES_A_STEP[method] * run["unknowns"] * run["iterations"]
@@ -148,6 +161,7 @@ GIB = Metric("GiB", lambda run: run["peak_host_bytes"] / 2**30, higher_is_better
 
 BENCHMARKS = [
     Benchmark("helmholtz-step", "a step of BiCG and of COCG beside PETSc's", 160, against_petsc),
+    Benchmark("helmholtz-crs", "Regular Format beside compressed rows", 160, against_crs),
     Benchmark(
         "helmholtz-bandwidth",
         "a step beside the STREAM triad",

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from .model import SECONDS, Benchmark, Comparison, Contender, Metric, Target
-from .site import Site
+from .site import Figures, Site
 
 SPEEDUP = Metric("times as fast as MPI_Allreduce", lambda figures: figures["speedup"])
 SCHEDULES = ("none", "lookahead", "chunked", "split")
@@ -29,17 +27,23 @@ def sums(device: bool, site: Site, largest: int) -> Iterator[Comparison]:
         yield Comparison(f"{size} bytes, {site.ranks} ranks", contenders, SPEEDUP, targets, size)
 
 
+def predict(site: Site, plan: str) -> Figures:
+    """It calibrates anew, since the speed of a shared machine drifts."""
+    command = f"lytikos plan {plan}"
+    line: Figures = site.settings(site.for_ranks, command, site.cores)[""]()["predictions"][0]
+    return line
+
+
 def beside_prediction(
-    site: Site, machine: Path, title: str, ranks: int, plan: str, run: str, status: str = "ok"
+    site: Site, title: str, ranks: int, plan: str, run: str, status: str = "ok"
 ) -> Comparison:
-    """The run takes the grid, block and schedule that the plan recommends."""
-    command = f"lytikos plan --machine={machine} --ranks={ranks} {plan}"
-    (line,) = site.settings(site.for_ranks, command)[""]()["predictions"]
+    """The run takes the grid, block and schedule that a first plan recommends."""
+    line = predict(site, f"--ranks={ranks} {plan}")
     chosen = "".join(
         f" --{key}={line[key]}" for key in ("grid", "block", "pipeline") if key in line
     )
     contenders = [
-        Contender("predicted", {"": lambda: line}),
+        Contender("predicted", {"": partial(predict, site, f"--ranks={ranks} {plan}")}),
         Contender(
             "measured",
             site.settings(site.for_ranks, f"lytikos {run}{chosen}", ranks, status=status),
@@ -52,31 +56,28 @@ def beside_prediction(
 def predictions(solver: str, site: Site, largest: int) -> Iterator[Comparison]:
     if site.for_ranks is None:
         return
-    with tempfile.TemporaryDirectory(dir=".") as folder:
-        machine = Path(folder).resolve() / "machine.yaml"
-        site.settings(site.for_ranks, f"lytikos plan --save-machine={machine}", site.cores)[""]()
-        compare = partial(beside_prediction, site, machine)
-        if solver == "schedules":
-            for name in SCHEDULES:
-                plan = f"--n={largest} --block=192 --pipeline={name}"
-                yield compare(f"lu, n = {largest}, {name}", site.cores, plan, f"lu --n={largest}")
-            return
-        for ranks in sorted({1, site.cores}):
-            if solver != "helmholtz":
-                for n in (largest // 4, largest // 2, largest):
-                    plan = f"--solver={solver} --n={n}"
-                    yield compare(f"{solver}, n = {n}", ranks, plan, f"{solver} --n={n}")
-                continue
-            for n in (largest * 3 // 8, largest * 3 // 4, largest):
-                for method, preconditioner in (("bicg", "none"), ("cocg", "multigrid")):
-                    job = f"--n={n} --method={method} --preconditioner={preconditioner}"
-                    yield compare(
-                        f"{method} with {preconditioner}, {n}^3, {STEPS} steps",
-                        ranks,
-                        f"--solver=helmholtz {job} --iterations={STEPS}",
-                        f"helmholtz {job} --tolerance=0 --max-iterations={STEPS}",
-                        "not-converged",
-                    )
+    compare = partial(beside_prediction, site)
+    if solver == "schedules":
+        for name in SCHEDULES:
+            plan = f"--n={largest} --block=192 --pipeline={name}"
+            yield compare(f"lu, n = {largest}, {name}", site.cores, plan, f"lu --n={largest}")
+        return
+    for ranks in sorted({1, site.cores}):
+        if solver != "helmholtz":
+            for n in (largest // 4, largest // 2, largest):
+                plan = f"--solver={solver} --n={n}"
+                yield compare(f"{solver}, n = {n}", ranks, plan, f"{solver} --n={n}")
+            continue
+        for n in (largest * 3 // 8, largest * 3 // 4, largest):
+            for method, preconditioner in (("bicg", "none"), ("cocg", "multigrid")):
+                job = f"--n={n} --method={method} --preconditioner={preconditioner}"
+                yield compare(
+                    f"{method} with {preconditioner}, {n}^3, {STEPS} steps",
+                    ranks,
+                    f"--solver=helmholtz {job} --iterations={STEPS}",
+                    f"helmholtz {job} --tolerance=0 --max-iterations={STEPS}",
+                    "not-converged",
+                )
 
 
 BENCHMARKS = [

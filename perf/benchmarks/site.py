@@ -106,16 +106,22 @@ class Site:
         threads: int = 1,
         variants: Sequence[str] = ("",),
         status: str = "ok",
+        preload: str = "",
     ) -> dict[str, Callable[[], Figures]]:
         """A contender's settings: `command --json`, from the build's bin, with each variant added.
 
-        There are none if the build, or its program, is missing.
+        There are none if the build, its program, or the library of its to `preload` is missing.
         """
         name, *arguments = command.split()
         program = build.program(name) if build else None
-        if program is None:
+        if build is None or program is None:
             return {}
         words = [str(program), *arguments, "--json"]
+        if preload:
+            library = build.folder / "lib" / preload
+            if not library.exists():
+                return {}
+            words = ["env", f"LD_PRELOAD={library}", *words]
         return {
             variant: partial(self.run, words + variant.split(), ranks, threads, status)
             for variant in variants

@@ -21,17 +21,20 @@ inline std::vector<drivers::Option> helmholtz_peer_options() {
           {"max-iterations", "COUNT", "20000", "With --tolerance=0, exactly so many"}};
 }
 
+inline ModelProblem problem_of(const drivers::Options& options, const Slabs& slabs) {
+  return make_model(options.choice<Model>("model", {{"uniform", Model::uniform},
+                                                    {"wedge", Model::wedge},
+                                                    {"sphere", Model::sphere}}),
+                    slabs.grid());
+}
+
 /// This rank's rows of Lytikos' own matrix and right-hand side, on the host.
 class HelmholtzSystem {
  public:
   HelmholtzSystem(const Communicator& world, const drivers::Options& options)
       : n_(options.integer("n", 1, 1200)), slabs_(world, {n_, n_, n_}) {
     options.choice<bool>("preconditioner", {{"none", true}});
-    const ModelProblem problem = make_model(
-        options.choice<Model>(
-            "model",
-            {{"uniform", Model::uniform}, {"wedge", Model::wedge}, {"sphere", Model::sphere}}),
-        slabs_.grid());
+    const ModelProblem problem = problem_of(options, slabs_);
     const HostExecution exec;
     const HelmholtzOperator<Complex, HostExecution> H(exec, slabs_, problem.medium,
                                                       problem.frequency);
@@ -42,6 +45,7 @@ class HelmholtzSystem {
     Wavefield(H).radiate(exec, {{problem.source}}, b);
   }
 
+  const Slabs& slabs() const { return slabs_; }
   Index order() const { return n_ * n_ * n_; }
   Range rows() const { return {slabs_.planes().begin * n_ * n_, slabs_.planes().end * n_ * n_}; }
 
@@ -66,10 +70,10 @@ class HelmholtzSystem {
 };
 
 inline Status report_solve(const Communicator& world, const drivers::Options& options,
-                           Index iterations, double seconds, double residual) {
+                           Index iterations, double seconds, double residual,
+                           drivers::Report report = {}) {
   const Status status = residual <= options.real("tolerance") ? Status::ok : Status::not_converged;
-  drivers::Report()
-      .add("status", status)
+  report.add("status", status)
       .add("iterations", iterations)
       .add("seconds", seconds)
       .add("residual", residual)

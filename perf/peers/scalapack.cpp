@@ -6,11 +6,9 @@ extern "C" {
 int Csys2blacs_handle(MPI_Comm comm);
 void Cblacs_gridinit(int* context, const char* order, int rows, int columns);
 void Cblacs_gridexit(int context);
-void pdgetrf_(const int* m, const int* n, double* a, const int* i, const int* j, const int* layout,
-              int* pivots, int* info);
-void pdgetrs_(const char* op, const int* n, const int* nrhs, const double* a, const int* i,
-              const int* j, const int* layout, const int* pivots, double* b, const int* ib,
-              const int* jb, const int* b_layout, int* info, std::size_t op_length);
+void pdgesv_(const int* n, const int* nrhs, double* a, const int* i, const int* j,
+             const int* layout, int* pivots, double* b, const int* ib, const int* jb,
+             const int* b_layout, int* info);
 void pdpotrf_(const char* triangle, const int* n, double* a, const int* i, const int* j,
               const int* layout, int* info, std::size_t triangle_length);
 void pdpotrs_(const char* triangle, const int* n, const int* nrhs, const double* a, const int* i,
@@ -42,9 +40,8 @@ void solve_with_scalapack(Contest<HostExecution>& contest,
   int info = 0;  // a failure shows in the residual
   time([&] {
     if (contest.kind == Factorization::lu) {
-      pdgetrf_(&n, &n, a, &one, &one, a_layout.data(), pivots.data(), &info);
-      pdgetrs_("N", &n, &one, a, &one, &one, a_layout.data(), pivots.data(), x, &one, &one,
-               x_layout.data(), &info, 1);
+      pdgesv_(&n, &one, a, &one, &one, a_layout.data(), pivots.data(), x, &one, &one,
+              x_layout.data(), &info);
     } else {
       pdpotrf_(triangle, &n, a, &one, &one, a_layout.data(), &info, 1);
       pdpotrs_(triangle, &n, &one, a, &one, &one, a_layout.data(), x, &one, &one, x_layout.data(),

@@ -5,6 +5,7 @@ target_sources(lytikos-tests PRIVATE
   matrix_test.cpp
   mixed_test.cpp
   pipeline_test.cpp
+  redistribution_test.cpp
   reference.cpp
   solve_test.cpp
 )

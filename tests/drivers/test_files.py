@@ -4,9 +4,10 @@ import io
 import os
 import resource
 import signal
+import subprocess
 
 import numpy as np
-from program import ProgramTest
+from program import PROGRAM, QUICK_START, ProgramTest
 
 A = np.array([[3, 1, 0, 2, 1], [1, 4, 1, 0, 0], [0, 2, 5, 1, 3], [7, 0, 1, 6, 1], [1, 1, 0, 2, 9]])
 KNOWN = 1 + np.arange(5)
@@ -103,9 +104,27 @@ class Writing(ProgramTest):
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (2**24, 2**24))
 
-        self.write("x.npy", "earlier")
-        result = self.launch("lu --n=64 --nrhs=40000 --output=x.npy", preexec_fn=limit_file_size)
-        self.assertEqual(result.returncode, 2, result)
-        self.assertIn("cannot write x.npy", result.stderr)
-        self.assertEqual(os.listdir(self.folder), ["x.npy"])
-        self.assertEqual((self.folder / "x.npy").read_text(), "earlier")
+        for name in ("x.npy", "x.mtx"):
+            self.write(name, "earlier")
+            command = f"lu --n=64 --nrhs=40000 --output={name}"
+            result = self.launch(command, preexec_fn=limit_file_size)
+            self.assertEqual(result.returncode, 2, result)
+            self.assertIn(f"cannot write {name}", result.stderr)
+            self.assertEqual((self.folder / name).read_text(), "earlier")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["x.mtx", "x.npy"])
+
+    def test_a_kill_during_output_keeps_the_earlier_file(self):
+        def is_writing():
+            try:
+                return any(each.stat().st_size > 0 for each in self.folder.glob("x.mtx.partial-*"))
+            except FileNotFoundError:
+                return False
+
+        self.write("x.mtx", "earlier")
+        command = [PROGRAM, "lu", "--n=64", "--nrhs=40000", "--output=x.mtx"]
+        with subprocess.Popen(command, cwd=self.folder, env={**QUICK_START, **os.environ}) as run:
+            while run.poll() is None and not is_writing():
+                pass
+            run.kill()
+        self.assertEqual(run.returncode, -signal.SIGKILL)
+        self.assertEqual((self.folder / "x.mtx").read_text(), "earlier")

@@ -114,6 +114,19 @@ class Files(ProgramTest):
         both = self.field("--frequency=12,7 --source=60,8,9")
         self.assertLess(relative_error(both, np.stack([two, low])), 1e-8)
 
+    def test_tables_as_people_save_them(self):
+        expected = self.field("--frequency=12 --source=15.5,20,30.125")
+        for table in (
+            "sep=;\r\nSurvey 3, north line;;\r\n;;\r\nZ;X;Y\r\n30,125;15,5;20\r\n;;\r\n",
+            "2024 survey\n+15,5\t2,0D+01\t30,125",
+            'Sources\n"x","y","z"\n"15,5","20","30,125"\n',
+            "Sources of the survey\n15.5;20;30.125\n",
+        ):
+            with self.subTest(table):
+                self.write("s.csv", table)
+                found = self.field("--frequency=12 --sources=s.csv")
+                self.assertLess(relative_error(found, expected), 1e-12)
+
     def optional_output(self, options, ranks):
         result = self.launch(f"{SEISMIC} {options}", ranks)
         if "this build has no" in result.stderr:
@@ -186,7 +199,10 @@ class Files(ProgramTest):
             ("1,2,3\n1,2\n", "s.csv:2: expected 3 numbers"),
             ("x,y,depth\n1,2,3\n", "s.csv:1: 'depth'"),
             ("x,z\n1,3\n", "no column named y"),
-            ("1;2;3,5\n", "'3,5' is not"),
+            ("1;2;3,5\n1;2;1.250\n", "s.csv:2: '1.250' has another decimal mark than line 1"),
+            ('1,2,"1,500"\n', "s.csv:1: '1,500' may be a fraction or thousands"),
+            ("A title\nx,y,hight,real\n1,2,3\n", "s.csv:2: 'hight'"),
+            ("1,2,x3\n1,2,3\n", "s.csv:1: 'x3' is not"),
             ("1,2,3\n#N/A,2,3\n", "s.csv:2: #N/A"),
             ("1,2,nan\n", "'nan' is not a finite number"),
             ("x y z\n\n1 2 -3\n", "s.csv:3: .*outside"),

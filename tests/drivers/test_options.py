@@ -29,7 +29,7 @@ class CommandLine(ProgramTest):
             ("--transport=fast", "expected auto, direct or staged"),
             ("--grid=2", "expected PxQ"),
             ("--grid=2x2", "2x2 process grid does not match the 2 ranks"),
-            ("--output=x.txt", "ends in .npy"),
+            ("--output=x.txt", "ends in .mtx or .npy"),
             ("--precision=mixed --scalar=s", "needs --scalar=d or z"),
         ]:
             with self.subTest(arguments):

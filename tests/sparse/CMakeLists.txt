@@ -2,6 +2,7 @@ target_sources(lytikos-tests PRIVATE
   balance.cpp
   conventions.cpp
   krylov.cpp
+  matrix.cpp
   multigrid.cpp
   operator.cpp
   physics.cpp

@@ -1,4 +1,4 @@
-#include "drivers/frame/cores.hpp"
+#include "comm/adapters/startup/cores.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -11,7 +11,7 @@
 
 #include <lytikos/core/compat/spaces.hpp>
 
-namespace lytikos::drivers {
+namespace lytikos {
 namespace {
 
 using CoreSet = std::bitset<CPU_SETSIZE>;
@@ -85,4 +85,4 @@ int threads_in_use() {
   return std::max(HostExecution().concurrency(), call_if_loaded<int>("openblas_get_num_threads"));
 }
 
-}  // namespace lytikos::drivers
+}  // namespace lytikos

@@ -2,7 +2,7 @@
 
 #include <lytikos/comm/communicator.hpp>
 
-namespace lytikos::drivers {
+namespace lytikos {
 
 /// The cores that this rank may run on, each divided among the ranks that may run on it.
 /// Collective.
@@ -15,4 +15,4 @@ void limit_threads(double cores);
 /// The threads of Kokkos' host backend, or of the BLAS if it has more.
 int threads_in_use();
 
-}  // namespace lytikos::drivers
+}  // namespace lytikos

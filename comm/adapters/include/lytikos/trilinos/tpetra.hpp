@@ -1,0 +1,63 @@
+// What the adapters share: Lytikos' types for Tpetra's, and the memory of a MultiVector.
+#pragma once
+
+#include <Tpetra_MultiVector.hpp>
+#include <Tpetra_Operator.hpp>
+
+#include <lytikos/core/compat/spaces.hpp>
+#include <lytikos/trilinos/teuchos.hpp>
+
+namespace lytikos::trilinos {
+
+/// `Types` are the template arguments of a Tpetra class: Scalar, LocalOrdinal, GlobalOrdinal and
+/// Node, or the first few of them.
+template <class... Types>
+struct TpetraTypes {
+  using MultiVector = Tpetra::MultiVector<Types...>;
+  using Map = typename MultiVector::map_type;
+  /// Kokkos::complex for std::complex.
+  using Scalar = typename MultiVector::impl_scalar_type;
+  using Exec = std::conditional_t<is_device<typename MultiVector::execution_space>,
+                                  DefaultExecution, HostExecution>;
+};
+
+/// Calls read(view) with this rank's entries, where Tpetra computes, once they are up to date.
+template <class... Types, class Read>
+void read_local(const Tpetra::MultiVector<Types...>& x, const Read& read) {
+  using MultiVector = Tpetra::MultiVector<Types...>;
+  if (!x.isConstantStride()) return read_local(MultiVector(x, Teuchos::Copy), read);
+  const auto view = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
+  typename MultiVector::execution_space().fence();
+  read(view);
+}
+
+/// The same for write(view), which must set all entries, and wait.
+template <class... Types, class Write>
+void write_local(Tpetra::MultiVector<Types...>& x, const Write& write) {
+  using MultiVector = Tpetra::MultiVector<Types...>;
+  if (!x.isConstantStride()) {
+    MultiVector packed(x.getMap(), x.getNumVectors(), false);
+    write_local(packed, write);
+    return Tpetra::deep_copy(x, packed);
+  }
+  const auto view = x.getLocalViewDevice(Tpetra::Access::ReadWrite);
+  typename MultiVector::execution_space().fence();
+  write(view);
+}
+
+/// Tpetra::Operator::apply: y = alpha F(x) + beta y, where product(x, y) sets one view to F of
+/// another. It refuses vectors that are not on the Maps of F. Collective.
+template <class Map, class MultiVector, class Number, class Product>
+void apply_scaled(const Map& from, const Map& to, const MultiVector& x, MultiVector& y,
+                  Number alpha, Number beta, const Product& product) {
+  require(x.getMap()->isSameAs(from) && y.getMap()->isSameAs(to),
+          "the vectors must be on the operator's domain and range Maps");
+  require(x.getNumVectors() == y.getNumVectors(), "the vectors differ in their number of columns");
+  MultiVector image(y.getMap(), y.getNumVectors(), false);
+  read_local(
+      x, [&](const auto& in) { write_local(image, [&](const auto& out) { product(in, out); }); });
+  if (beta == Number(0)) y.scale(alpha, image);
+  else y.update(alpha, image, beta);
+}
+
+}  // namespace lytikos::trilinos

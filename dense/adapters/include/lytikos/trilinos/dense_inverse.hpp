@@ -1,0 +1,85 @@
+#pragma once
+
+#include <lytikos/dense/cholesky.hpp>
+#include <lytikos/dense/lu.hpp>
+#include <lytikos/trilinos/block_cyclic.hpp>
+#include <lytikos/trilinos/dense_settings.hpp>
+
+namespace lytikos::trilinos {
+
+/// A⁻¹, applied through dense factors: a solver, or a preconditioner for Belos. `Types` are those
+/// of Tpetra::Operator, and `parameters` those of valid_dense_parameters. All calls are collective.
+template <class... Types>
+class DenseInverse final : public Tpetra::Operator<Types...> {
+  using MultiVector = typename TpetraTypes<Types...>::MultiVector;
+  using Number = typename MultiVector::scalar_type;
+  using Scalar = typename TpetraTypes<Types...>::Scalar;
+  using Exec = typename TpetraTypes<Types...>::Exec;
+  using MapPointer = Teuchos::RCP<const typename TpetraTypes<Types...>::Map>;
+
+ public:
+  explicit DenseInverse(const Tpetra::CrsMatrix<Types...>& A,
+                        const Teuchos::ParameterList& parameters = {})
+      : DenseInverse(factor_of(A, parameters), A.getRangeMap(), A.getDomainMap()) {}
+
+  /// Column j of `A` belongs to the j-th smallest global index of its Map.
+  explicit DenseInverse(const Tpetra::MultiVector<Types...>& A,
+                        const Teuchos::ParameterList& parameters = {})
+      : DenseInverse(factor_of(A, parameters), A.getMap(), A.getMap()) {}
+
+  /// From factors that are there, with the Maps of right-hand sides and of solutions.
+  DenseInverse(Factor<Scalar, Exec>&& factor, const MapPointer& rows, const MapPointer& columns)
+      : factor_(std::move(factor)), rows_(side_of(rows)), columns_(side_of(columns)) {}
+
+  /// Whether the factorization succeeded. If not, `apply` throws, and factor().failure() says why.
+  explicit operator bool() const { return static_cast<bool>(factor_); }
+  const Factor<Scalar, Exec>& factor() const { return factor_; }
+
+  MapPointer getDomainMap() const override { return rows_.map; }
+  MapPointer getRangeMap() const override { return columns_.map; }
+  bool hasTransposeApply() const override { return true; }
+
+  void apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp mode = Teuchos::NO_TRANS,
+             Number alpha = Number(1), Number beta = Number(0)) const override {
+    const Op op = mode == Teuchos::NO_TRANS ? Op::plain
+                  : mode == Teuchos::TRANS  ? Op::transpose
+                                            : Op::adjoint;
+    const Side &from = op == Op::plain ? rows_ : columns_, &to = op == Op::plain ? columns_ : rows_;
+    apply_scaled(*from.map, *to.map, x, y, alpha, beta, [&](const auto& in, const auto& out) {
+      const Exec exec;
+      MatrixFor<Types...> b(factor_.matrix().distribution().with_columns(in.extent(1)),
+                            Uninitialized{});
+      from.layout.to_matrix(exec, tile_of(in), b);
+      factor_.solve(exec, b, op);
+      to.layout.from_matrix(exec, b, tile_of(out));
+    });
+  }
+
+ private:
+  struct Side {
+    MapPointer map;
+    LayoutFor<Types...> layout;
+  };
+
+  template <class Source>
+  static Factor<Scalar, Exec> factor_of(const Source& A, const Teuchos::ParameterList& parameters) {
+    const DenseSettings settings = dense_settings(*A.getMap()->getComm(), parameters);
+    auto a = to_block_cyclic(A, settings.grid, settings.blocking);
+    return settings.kind == Factorization::lu
+               ? lu<Scalar>(Exec(), std::move(a), settings.options)
+               : cholesky<Scalar>(Exec(), std::move(a), settings.options);
+  }
+
+  Side side_of(const MapPointer& map) const {
+    const auto& a = factor_.matrix();
+    require(a.rows() == a.columns(), "the matrix is " + std::to_string(a.rows()) + " x " +
+                                         std::to_string(a.columns()) + ", and must be square");
+    return {map, layout_of<Types...>(*map, a.distribution())};
+  }
+
+  Factor<Scalar, Exec> factor_;
+  Side rows_;
+  Side columns_;
+};
+
+}  // namespace lytikos::trilinos

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include <lytikos/comm/communicator.hpp>
+
+namespace lytikos::trilinos {
+
+/// The global indices that this rank holds, in the order of its local ones.
+template <class Map>
+std::vector<Index> own_indices(const Map& map) {
+  const auto own = map.getMyGlobalIndices();
+  std::vector<Index> indices(own.extent(0));
+  for (std::size_t k = 0; k < indices.size(); ++k) indices[k] = static_cast<Index>(own(k));
+  return indices;
+}
+
+/// Numbers the global indices of a one-to-one Map from 0, in rising order. These numbers are the
+/// rows, or columns, of a dense matrix.
+class Numbering {
+ public:
+  /// `comm` has the ranks of the Map. Collective.
+  template <class Map>
+  Numbering(const Communicator& comm, const Map& map)
+      : size_(static_cast<Index>(map.getGlobalNumElements())) {
+    require(map.isOneToOne(), "the Map must be one-to-one");
+    if (size_ == 0) return;
+    first_ = static_cast<Index>(map.getMinAllGlobalIndex());
+    if (static_cast<Index>(map.getMaxAllGlobalIndex()) - first_ >= size_) {
+      list_all(comm, own_indices(map));
+    }
+  }
+
+  Index size() const { return size_; }
+
+  /// The numbers of this rank's indices in any Map, with -1 for one that is not numbered.
+  template <class Map>
+  std::vector<Index> of(const Map& map) const {
+    std::vector<Index> indices = own_indices(map);
+    for (Index& index : indices) index = number(index);
+    return indices;
+  }
+
+ private:
+  void list_all(const Communicator& comm, const std::vector<Index>& own);
+  Index number(Index index) const;
+
+  Index size_;
+  Index first_ = 0;
+  /// All indices, where they have gaps.
+  std::vector<Index> sorted_;
+};
+
+}  // namespace lytikos::trilinos

@@ -1,0 +1,23 @@
+# A static Kokkos fits into a shared library only if it was compiled as position-independent code.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED LYTIKOS_BUILD_SCALAPACK)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_FLAGS -fPIC)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -shared)
+  set(CMAKE_REQUIRED_LIBRARIES Lytikos::kokkos)
+  check_cxx_source_compiles("namespace Kokkos { void finalize(); } int main() { Kokkos::finalize(); }"
+                            LYTIKOS_KOKKOS_FITS_SHARED_LIBRARY)
+endif()
+option(LYTIKOS_BUILD_SCALAPACK "Build liblytikos_scalapack.so" ${LYTIKOS_KOKKOS_FITS_SHARED_LIBRARY})
+if(NOT LYTIKOS_BUILD_SCALAPACK)
+  return()
+endif()
+
+add_library(lytikos_scalapack SHARED call.cpp context.cpp entry_points.cpp routines.cpp)
+add_library(Lytikos::scalapack ALIAS lytikos_scalapack)
+set_target_properties(lytikos_scalapack PROPERTIES EXPORT_NAME scalapack)
+target_link_libraries(lytikos_scalapack PRIVATE lytikos-startup ${CMAKE_DL_LIBS})
+# BLACS is that of the program's own ScaLAPACK. A preloaded library also meets programs with none.
+target_link_options(lytikos_scalapack PRIVATE -Wl,-z,lazy)
+# What it took from static libraries must not mix with the program's own copy.
+target_link_options(lytikos_scalapack PRIVATE -Wl,--exclude-libs,ALL)
+lytikos_compile_options(lytikos_scalapack)

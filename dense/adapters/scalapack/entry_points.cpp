@@ -1,0 +1,105 @@
+// The routines under ScaLAPACK's names. A Fortran caller passes the length of a string last. A C
+// caller often does not, so it is never read.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include <dlfcn.h>
+
+#include <lytikos/comm/communicator.hpp>
+#include <lytikos/core/scalar.hpp>
+
+#include "dense/adapters/scalapack/routines.hpp"
+
+namespace lytikos::scalapack {
+namespace {
+
+struct Tally {
+  long served = 0;
+  long forwarded = 0;
+
+  ~Tally() {
+    const char* wish = std::getenv("LYTIKOS_SCALAPACK_REPORT");
+    if (wish == nullptr || std::strcmp(wish, "1") != 0 || served + forwarded == 0) return;
+    std::fprintf(stderr, "lytikos: served %ld, forwarded %ld\n", served, forwarded);
+  }
+} tally;
+
+/// Sets `info`, or has the next library that has the routine do so from the same `arguments`.
+template <class Scalar, class... Arguments>
+void answer(const Call& call, int* info, Arguments... arguments) {
+  try {
+    if (call.fits_blocks()) {
+      ++tally.served;
+      *info = call.check();
+      if (*info == 0) *info = perform<Scalar>(call);
+      if (*info < 0) call.complain(*info);
+      return;
+    }
+    ++tally.forwarded;
+    void* next = dlsym(RTLD_NEXT, call.name);
+    require(next != nullptr,
+            "a submatrix that starts inside a block, or has blocks that are not "
+            "square, needs a shared ScaLAPACK after this library");
+    reinterpret_cast<void (*)(Arguments..., int*, std::size_t)>(next)(arguments..., info, 1);
+  } catch (const std::exception& error) {
+    // No value of `info` stands for this, and an exception cannot pass through Fortran.
+    std::fprintf(stderr, "lytikos: %s: %s\n", call.name, error.what());
+    MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+}
+
+using Int = const int*;
+using Letter = const char*;
+using Layout = const Descriptor*;
+constexpr Factorization by_lu = Factorization::lu, by_cholesky = Factorization::cholesky;
+
+}  // namespace
+
+#define DEFINE_ROUTINES(prefix, Scalar)                                                            \
+  void prefix##getrf_(Int m, Int n, void* a, Int ia, Int ja, Layout da, int* ipiv, int* info) {    \
+    const Operand A{a, *m, *n, *ia, *ja, da, {1, 2, 6}};                                           \
+    answer<Scalar>({__func__, by_lu, true, A, {}, ipiv, 'N'}, info, m, n, a, ia, ja, da, ipiv);    \
+  }                                                                                                \
+  void prefix##getrs_(Letter trans, Int n, Int nrhs, void* a, Int ia, Int ja, Layout da,           \
+                      int* ipiv, void* b, Int ib, Int jb, Layout db, int* info) {                  \
+    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 7}},                                           \
+        B{b, *n, *nrhs, *ib, *jb, db, {2, 3, 12}};                                                 \
+    answer<Scalar>({__func__, by_lu, false, A, B, ipiv, *trans}, info, trans, n, nrhs, a, ia, ja,  \
+                   da, ipiv, b, ib, jb, db);                                                       \
+  }                                                                                                \
+  void prefix##gesv_(Int n, Int nrhs, void* a, Int ia, Int ja, Layout da, int* ipiv, void* b,      \
+                     Int ib, Int jb, Layout db, int* info) {                                       \
+    const Operand A{a, *n, *n, *ia, *ja, da, {1, 1, 6}},                                           \
+        B{b, *n, *nrhs, *ib, *jb, db, {1, 2, 11}};                                                 \
+    answer<Scalar>({__func__, by_lu, true, A, B, ipiv, 'N'}, info, n, nrhs, a, ia, ja, da, ipiv,   \
+                   b, ib, jb, db);                                                                 \
+  }                                                                                                \
+  void prefix##potrf_(Letter uplo, Int n, void* a, Int ia, Int ja, Layout da, int* info) {         \
+    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 6}};                                           \
+    answer<Scalar>({__func__, by_cholesky, true, A, {}, nullptr, *uplo}, info, uplo, n, a, ia, ja, \
+                   da);                                                                            \
+  }                                                                                                \
+  DEFINE_CHOLESKY_SOLVE(prefix##potrs_, Scalar, false)                                             \
+  DEFINE_CHOLESKY_SOLVE(prefix##posv_, Scalar, true)
+
+#define DEFINE_CHOLESKY_SOLVE(name, Scalar, factors)                                               \
+  void name(Letter uplo, Int n, Int nrhs, void* a, Int ia, Int ja, Layout da, void* b, Int ib,     \
+            Int jb, Layout db, int* info) {                                                        \
+    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 7}},                                           \
+        B{b, *n, *nrhs, *ib, *jb, db, {2, 3, 11}};                                                 \
+    answer<Scalar>({__func__, by_cholesky, factors, A, B, nullptr, *uplo}, info, uplo, n, nrhs, a, \
+                   ia, ja, da, b, ib, jb, db);                                                     \
+  }
+
+extern "C" {
+DEFINE_ROUTINES(ps, float)
+DEFINE_ROUTINES(pd, double)
+DEFINE_ROUTINES(pc, Kokkos::complex<float>)
+DEFINE_ROUTINES(pz, Kokkos::complex<double>)
+}
+
+#undef DEFINE_ROUTINES
+#undef DEFINE_CHOLESKY_SOLVE
+
+}  // namespace lytikos::scalapack

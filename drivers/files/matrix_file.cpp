@@ -1,0 +1,40 @@
+#include "drivers/files/matrix_file.hpp"
+
+#include "drivers/files/text_file.hpp"
+
+namespace lytikos::drivers {
+
+MatrixFile::MatrixFile(const Communicator& comm, const Options& options, std::string option)
+    : options_(options), option_(std::move(option)) {
+  if (extension_of(options.file(option_, matrix_extensions)) == ".npy") {
+    shape_ = npy.emplace(comm, path()).shape();
+  } else {
+    const MarketHeader& header = market.emplace(comm, path()).header();
+    shape_ = {header.rows, header.columns};
+  }
+}
+
+bool MatrixFile::holds_complex() const {
+  return npy ? npy->holds_complex() : market->header().field == MarketHeader::Field::complex;
+}
+
+Index MatrixFile::order() const {
+  if (shape_.size() == 2 && shape_[0] == shape_[1]) return shape_[0];
+  options_.refuse(option_, shape_text() + " is not square");
+}
+
+Index MatrixFile::right_hand_sides(Index order) const {
+  if (shape_.empty() || shape_.size() > 2 || shape_[0] != order) {
+    options_.refuse(option_,
+                    shape_text() + " does not match a matrix of order " + std::to_string(order));
+  }
+  return shape_.size() == 2 ? shape_[1] : 1;
+}
+
+std::string MatrixFile::shape_text() const {
+  if (npy) return "the shape " + npy->header().shape_text();
+  return "the shape " + std::to_string(shape_[0]) + " x " + std::to_string(shape_[1]) +
+         " in line " + std::to_string(market->header().size_line);
+}
+
+}  // namespace lytikos::drivers

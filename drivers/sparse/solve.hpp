@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include <lytikos/sparse/krylov.hpp>
+
+#include "drivers/files/system_files.hpp"
+#include "drivers/frame/memory_check.hpp"
+
+namespace lytikos::drivers {
+
+struct SparseRun {
+  LinearSystemFiles& files;
+  Index order = 0;
+  Index right_hand_sides = 1;
+  bool complex = false;
+  /// Without one, the matrix's symmetry chooses.
+  std::optional<Method> method{};
+  bool jacobi = true;
+  KrylovOptions options{};
+};
+
+struct SparseOutcome {
+  /// Over all right-hand sides: the first failure, the largest residual, and sums of the rest.
+  KrylovReport total;
+  /// The one that the solves began with.
+  Method method = Method::bicg;
+  Index entries = 0;
+  bool symmetric = false;
+  Index unscaled_rows = 0;
+  double setup_seconds = 0;
+};
+
+/// What each of `ranks` will allocate, by the files' headers, if the entries are spread evenly.
+MemoryNeed memory_need(const SparseRun& run, int ranks);
+
+/// Reads the system, solves it, and writes the solution. Collective.
+SparseOutcome solve_sparse(const Communicator& world, const SparseRun& run);
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,21 @@
+if(TARGET Lytikos::trilinos)
+  target_sources(lytikos-tests PRIVATE tpetra_dense.cpp tpetra_sparse.cpp)
+  target_link_libraries(lytikos-tests PRIVATE Lytikos::trilinos)
+  lytikos_add_suite(trilinos "Trilinos*" 4 1)
+endif()
+
+find_library(LYTIKOS_SCALAPACK NAMES scalapack-openmpi scalapack-mpich scalapack)
+if(TARGET Lytikos::scalapack AND LYTIKOS_SCALAPACK)
+  target_sources(lytikos-tests PRIVATE scalapack.cpp)
+  target_link_libraries(lytikos-tests PRIVATE Lytikos::scalapack ${LYTIKOS_SCALAPACK} ${CMAKE_DL_LIBS})
+  lytikos_add_suite(scalapack "Scalapack*" 6 1)
+
+  cmake_path(GET LYTIKOS_SCALAPACK PARENT_PATH libraries)
+  find_path(LYTIKOS_SCALAPACK_TESTS xdlu PATHS ${libraries}/scalapack/openmpi-tests
+            DOC "The folder of ScaLAPACK's own test programs")
+  # A sanitized library cannot be preloaded into a program that is not.
+  if(LYTIKOS_SCALAPACK_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    lytikos_add_script(scalapack.preloaded test_preloaded.py OMP_NUM_THREADS=1
+      LYTIKOS_SHIM=$<TARGET_FILE:lytikos_scalapack> LYTIKOS_SCALAPACK_TESTS=${LYTIKOS_SCALAPACK_TESTS})
+  endif()
+endif()

@@ -1,0 +1,25 @@
+# The program fuzz-NAME for each parser. The parsers need neither MPI nor Kokkos to run.
+set(sources core/src/messages.cpp drivers/frame/numbers.cpp drivers/frame/parameter_file.cpp
+    drivers/hpl/input.cpp)
+foreach(name line_reader matrix_market npy_header table table_line text_file)
+  list(APPEND sources drivers/files/${name}.cpp)
+endforeach()
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
+
+add_library(lytikos-parsers STATIC ${sources})
+target_include_directories(lytikos-parsers PUBLIC $<TARGET_PROPERTY:lytikos,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(lytikos-parsers PUBLIC Lytikos::kokkos Lytikos::teuchos MPI::MPI_CXX)
+target_compile_features(lytikos-parsers PUBLIC cxx_std_17)
+target_compile_options(lytikos-parsers PUBLIC -fsanitize=fuzzer-no-link,address,undefined
+                       -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+target_link_options(lytikos-parsers INTERFACE -fsanitize=fuzzer,address,undefined)
+lytikos_compile_options(lytikos-parsers)
+
+add_custom_target(fuzzers)
+foreach(name hpl market npy list table)
+  add_executable(fuzz-${name} parsers.cpp)
+  target_compile_definitions(fuzz-${name} PRIVATE LYTIKOS_PARSER=parse_${name})
+  target_link_libraries(fuzz-${name} PRIVATE lytikos-parsers)
+  lytikos_compile_options(fuzz-${name})
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

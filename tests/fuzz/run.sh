@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Fuzzes each parser, or those named, for SECONDS. It needs clang with libFuzzer.
+#
+#   tests/fuzz/run.sh [SECONDS [hpl|market|npy|list|table ...]]
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+seconds=${1:-600} parsers=("${@:2}") build=build/fuzz
+((${#parsers[@]})) || parsers=(hpl market npy list table)
+
+cmake --preset serial -B $build -DCMAKE_CXX_COMPILER="${CXX:-clang++}" -DLYTIKOS_BUILD_FUZZERS=ON \
+  -DLYTIKOS_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g' >/dev/null
+cmake --build $build --target fuzzers
+
+cd $build
+mkdir -p corpus/{hpl,market,npy,list,table}
+cp ../../examples/HPL.dat corpus/hpl
+cp ../../examples/{machines,topologies}/*.yaml corpus/list
+echo '<ParameterList name="a"><Parameter name="n" type="int" value="8"/></ParameterList>' \
+  >corpus/list/xml
+for kind in 'coordinate complex hermitian\n2 2 2\n1 1 1 0\n2 1 1D0 -3' \
+  'coordinate pattern general\n% a\n2 3 1\n1 3' 'array real skew-symmetric\n3 3\n1\n2.5\nnan'; do
+  printf '%%%%MatrixMarket matrix %b\n' "$kind" >"corpus/market/${kind:0:12}"
+done
+printf '\x93NUMPY\1\0\x3A\0%s\n' "{'descr': '<f8', 'fortran_order': False, 'shape': (2, 3)}" \
+  >corpus/npy/header
+printf 'A title\nShot;x;y;z\n1;"2,5";3e1;-4 # one\n' >corpus/table/semicolons
+printf '# z y x\n1.500 2 3\n4, 5, 6\n' >corpus/table/blanks
+
+for parser in "${parsers[@]}"; do
+  echo "== $parser (log: $build/$parser.log)"
+  status=0
+  "bin/fuzz-$parser" -max_total_time="$seconds" -timeout=10 -max_len=4096 "corpus/$parser" \
+    >"$parser.log" 2>&1 || status=$?
+  tail -n "$((status == 0 ? 1 : 40))" "$parser.log"
+  ((status == 0)) || exit "$status"
+done

@@ -1,0 +1,23 @@
+if(NOT LYTIKOS_INSTALL OR NOT LYTIKOS_BUILD_PROGRAM)
+  return()
+endif()
+option(LYTIKOS_SLOW_TESTS "Also compile each header alone, and the library within another project" ON)
+
+# What a user's project has in common with this one.
+set(settings ${CMAKE_CURRENT_BINARY_DIR}/settings.cmake)
+file(WRITE ${settings} "set(CMAKE_CXX_EXTENSIONS OFF CACHE BOOL \"\")\n")
+foreach(name CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS CMAKE_CXX_STANDARD CMAKE_EXE_LINKER_FLAGS
+             CMAKE_PREFIX_PATH MPIEXEC_EXECUTABLE MPIEXEC_PREFLAGS)
+  if(${name})
+    file(APPEND ${settings} "set(${name} [=[${${name}}]=] CACHE STRING \"\")\n")
+  endif()
+endforeach()
+
+set(variables LYTIKOS_CMAKE=${CMAKE_COMMAND} LYTIKOS_BUILD=${PROJECT_BINARY_DIR}
+    LYTIKOS_SETTINGS=${settings} LYTIKOS_HAS_TRILINOS=$<TARGET_EXISTS:Lytikos::trilinos>
+    CMAKE_GENERATOR=${CMAKE_GENERATOR} OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
+lytikos_add_script(package.installed test_package.Installed ${variables})
+if(LYTIKOS_SLOW_TESTS)
+  lytikos_add_script(package.headers test_package.Headers ${variables})
+  lytikos_add_script(package.fetched test_package.Fetched ${variables})
+endif()
