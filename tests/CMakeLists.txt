@@ -1,3 +1,5 @@
+option(LYTIKOS_SLOW_TESTS "Include the tests that take long to compile" ON)
+
 find_package(GTest REQUIRED)
 find_package(LAPACK REQUIRED)
 

@@ -39,15 +39,20 @@ class TableReader {
 
   void visit_rows(const std::function<void(const TableRow&)>& visit) const {
     const Cells names = column_names();
+    std::size_t needed = names.size();  // labels at the end may be left out
+    while (!is_known(names[needed - 1])) --needed;
     const DecimalMark mark(rows_);
     for (const TableLine& line : rows_) {
       at_line(line.index, [&] {
-        if (line.cells.size() != names.size()) {
-          throw InvalidArgument("expected " + std::to_string(names.size()) + " numbers (" +
-                                listed(names) + "), not " + std::to_string(line.cells.size()));
+        const std::size_t count = line.cells.size();
+        if (count < needed || count > names.size()) {
+          throw InvalidArgument("expected " + std::to_string(names.size()) + " cells (" +
+                                listed(names) + "), not " + std::to_string(count));
         }
         TableRow row;
-        for (std::size_t k = 0; k < names.size(); ++k) row[names[k]] = mark.read(line.cells[k]);
+        for (std::size_t k = 0; k < needed; ++k) {
+          if (is_known(names[k])) row[names[k]] = mark.read(line.cells[k]);
+        }
         visit(row);
       });
     }
@@ -63,10 +68,13 @@ class TableReader {
     }
   }
 
+  bool is_known(const std::string& name) const {
+    return std::count(known_.begin(), known_.end(), lower_case(name)) == 1;
+  }
+
   std::size_t count_names(const Cells& cells) const {
-    return std::count_if(cells.begin(), cells.end(), [&](const std::string& cell) {
-      return std::count(known_.begin(), known_.end(), lower_case(cell)) == 1;
-    });
+    return std::count_if(cells.begin(), cells.end(),
+                         [&](const auto& cell) { return is_known(cell); });
   }
 
   static std::size_t count_numbers(const Cells& cells) {
@@ -74,16 +82,34 @@ class TableReader {
                          [](const std::string& cell) { return number_in(cell).has_value(); });
   }
 
-  bool is_header(const Cells& cells) const {
+  /// The required names among the cells, in their order there.
+  Cells required_among(const Cells& cells) const {
+    Cells found;
+    for (const std::string& cell : cells) {
+      const auto name = std::find(required_.begin(), required_.end(), lower_case(cell));
+      if (name != required_.end()) found.push_back(*name);
+    }
+    return found;
+  }
+
+  bool has_names_alone(const Cells& cells) const {
     return cells.size() > 1 && count_names(cells) == cells.size();
+  }
+
+  bool is_header(const Cells& cells) const {
+    return has_names_alone(cells) || required_among(cells).size() == required_.size();
   }
 
   /// The rows start after the header, or without one at the first line of numbers.
   void sort_line(std::size_t index, const std::string& text) {
     const bool opening = rows_.empty() && !header_;
-    // NumPy writes its header as a comment.
+    // NumPy writes its header as a comment. One with further words counts if it tells another
+    // order.
     if (opening && text.rfind('#', 0) == 0 && text.find('#', 1) == std::string::npos) {
-      if (TableLine line(index, text.substr(1)); is_header(line.cells)) header_ = line;
+      const TableLine line(index, text.substr(1));
+      if (has_names_alone(line.cells) ||
+          (is_header(line.cells) && required_among(line.cells) != required_))
+        header_ = line;
     }
     TableLine line(index, text);
     if (line.cells.empty()) return;
@@ -101,10 +127,14 @@ class TableReader {
   }
 
   void require_columns(const Cells& names) const {
-    for (const std::string& name : names) {
-      require(count_names({name}) == 1, in_quotes(name) + " is not one of the columns " +
-                                            listed(known_) +
-                                            "; if this is a title, put # before it");
+    // A column of text is a label. One of numbers may be misspelt, and is never dropped.
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      const auto has_number = [&](const TableLine& row) {
+        return k < row.cells.size() && number_in(row.cells[k]);
+      };
+      if (is_known(names[k]) || std::none_of(rows_.begin(), rows_.end(), has_number)) continue;
+      throw InvalidArgument(in_quotes(names[k]) + " is not one of the columns " + listed(known_) +
+                            "; if this is a title, put # before it");
     }
     for (const std::string& name : known_) {
       const auto count = std::count(names.begin(), names.end(), name);

@@ -14,8 +14,8 @@ using TableRow = std::map<std::string, double>;
 
 /// Visits the rows of a table of numbers, which are parted by commas, semicolons or blanks. '#'
 /// starts a comment, and a title may come first. A line of names tells the columns: all of
-/// `required`, and any of `optional`. Without one they are `required`. An InvalidArgument from
-/// `visit` gains the file and the line.
+/// `required`, and any of `optional`, beside any that hold text. Without one they are `required`.
+/// An InvalidArgument from `visit` gains the file and the line.
 void read_table(const TextFile& file, const std::vector<std::string>& required,
                 const std::vector<std::string>& optional,
                 const std::function<void(const TableRow&)>& visit);

@@ -1,6 +1,10 @@
 if(TARGET Lytikos::trilinos)
   target_sources(lytikos-tests PRIVATE tpetra_dense.cpp tpetra_sparse.cpp)
   target_link_libraries(lytikos-tests PRIVATE Lytikos::trilinos)
+  if(LYTIKOS_SLOW_TESTS AND NOT TARGET Tpetra::all_libs) # Trilinos 13
+    set_source_files_properties(tpetra_dense.cpp tpetra_sparse.cpp TARGET_DIRECTORY lytikos-tests
+      PROPERTIES COMPILE_OPTIONS "-O0;-include${CMAKE_CURRENT_SOURCE_DIR}/complex_tpetra.hpp")
+  endif()
   lytikos_add_suite(trilinos "Trilinos*" 4 1)
 endif()
 

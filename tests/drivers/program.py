@@ -17,7 +17,9 @@ SECONDS_ALLOWED = 120
 
 # Open MPI otherwise looks for networks, starts a daemon for a lone process, and lingers after a
 # non-zero status, which together take longer than most of these runs.
+SESSIONS = tempfile.TemporaryDirectory()  # lone processes would race for the shared one
 QUICK_START = {
+    "OMPI_MCA_orte_tmpdir_base": SESSIONS.name,
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_ess_singleton_isolated": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",

@@ -118,6 +118,9 @@ class Files(ProgramTest):
         expected = self.field("--frequency=12 --source=15.5,20,30.125")
         for table in (
             "sep=;\r\nSurvey 3, north line;;\r\n;;\r\nZ;X;Y\r\n30,125;15,5;20\r\n;;\r\n",
+            'name,x,y,z,remarks\n"S1, north",15.5,20,30.125\n',
+            "# z y x (metres)\n30.125 20 15.5\n",
+            "# positions x y z in metres\n15.5 20 30.125\n",
             "2024 survey\n+15,5\t2,0D+01\t30,125",
             'Sources\n"x","y","z"\n"15,5","20","30,125"\n',
             "Sources of the survey\n15.5;20;30.125\n",
@@ -196,12 +199,13 @@ class Files(ProgramTest):
 
     def test_bad_tables_are_refused_with_their_line(self):
         for table, pattern in (
-            ("1,2,3\n1,2\n", "s.csv:2: expected 3 numbers"),
+            ("1,2,3\n1,2\n", "s.csv:2: expected 3 cells"),
             ("x,y,depth\n1,2,3\n", "s.csv:1: 'depth'"),
             ("x,z\n1,3\n", "no column named y"),
             ("1;2;3,5\n1;2;1.250\n", "s.csv:2: '1.250' has another decimal mark than line 1"),
             ('1,2,"1,500"\n', "s.csv:1: '1,500' may be a fraction or thousands"),
             ("A title\nx,y,hight,real\n1,2,3\n", "s.csv:2: 'hight'"),
+            ("x,y,z,freqency\n1,2,3,4\n", "s.csv:1: 'freqency'"),
             ("1,2,x3\n1,2,3\n", "s.csv:1: 'x3' is not"),
             ("1,2,3\n#N/A,2,3\n", "s.csv:2: #N/A"),
             ("1,2,nan\n", "'nan' is not a finite number"),

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/dense/fixture.hpp"
+#include "tests/faults/nan_filled.hpp"
 #include "tests/faults/unruly_mpi.hpp"
 
 namespace lytikos::test {
@@ -76,6 +77,7 @@ void check_random_solve(Dice& dice, const ProcessGrid& grid) {
 
 TEST(FaultsProperties, RandomSolvesAgreeWithLapack) {
   constexpr int cases_per_grid = 5;
+  const NanFilledHeap heap;
   const char* wish = std::getenv("LYTIKOS_PROPERTY_CASES");
   const int cases = wish != nullptr ? std::atoi(wish) : 200;
   for (int first = 0; first < cases; first += cases_per_grid) {

@@ -2,6 +2,7 @@
 #include <lytikos/sparse/jacobi.hpp>
 
 #include "tests/dense/fixture.hpp"
+#include "tests/faults/nan_filled.hpp"
 #include "tests/faults/unruly_mpi.hpp"
 #include "tests/sparse/problems.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 /// Direct where that is host memory, and staged.
 void on_unruly_ranks(int ranks, const std::function<void(const Communicator&)>& body) {
+  const NanFilledHeap heap;
   for (const Path path : {is_device<Exec> ? Path::staged : Path::direct, Path::staged}) {
     on_ranks(ranks, {path, 1024, 0, SumAlgorithm::schedule}, [&](const Communicator& comm) {
       const UnrulyMpi unruly(comm.rank() + 1);
@@ -33,6 +35,12 @@ TEST(FaultsUnruly, AMissingWaitShows) {
     EXPECT_EQ(unruly.faults(), comm.rank() == 0 ? 1 : 0);
     EXPECT_EQ(value, comm.rank() == 0 ? 8 : 7);
   });
+}
+
+TEST(FaultsUnruly, WorkspacesStartAsNan) {
+  const NanFilledHeap heap;
+  if (!heap.works()) GTEST_SKIP() << "this allocator has no fill of that kind";
+  EXPECT_TRUE(std::isnan(allocate<double, HostExecution>("test", 4096)(4095)));
 }
 
 TEST(FaultsUnruly, EveryScheduleSolves) {

@@ -1,7 +1,6 @@
 if(NOT LYTIKOS_INSTALL OR NOT LYTIKOS_BUILD_PROGRAM)
   return()
 endif()
-option(LYTIKOS_SLOW_TESTS "Also compile each header alone, and the library within another project" ON)
 
 # What a user's project has in common with this one.
 set(settings ${CMAKE_CURRENT_BINARY_DIR}/settings.cmake)

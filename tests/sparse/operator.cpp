@@ -5,16 +5,16 @@
 namespace lytikos::test {
 namespace {
 
-struct MatrixEntry {
+struct Coupling {
   Index row, column;
   Phasor value;
 };
 
 /// The operator from its definition, with the correction in closed form.
-std::vector<MatrixEntry> assemble(const Medium& medium, double frequency) {
+std::vector<Coupling> assemble(const Medium& medium, double frequency) {
   const Extents grid = medium.grid(), stride{grid[1] * grid[2], grid[2], 1};
   const double h = *std::min_element(medium.spacing.begin(), medium.spacing.end());
-  std::vector<MatrixEntry> entries;
+  std::vector<Coupling> entries;
   for (Index row = 0; row < grid[0] * stride[0]; ++row) {
     Extents node;
     double centre = 0, absorption = 0;

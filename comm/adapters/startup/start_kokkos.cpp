@@ -23,11 +23,16 @@ bool user_chose_device(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-void start_kokkos(const Communicator& world, std::vector<std::string> arguments) {
-  const int node_rank = world.node().rank(), devices = visible_device_count();
+std::vector<std::string> with_device(std::vector<std::string> arguments, int node_rank,
+                                     int devices) {
   if (devices > 0 && !user_chose_device(arguments)) {
     arguments.push_back("--kokkos-device-id=" + std::to_string(node_rank % devices));
   }
+  return arguments;
+}
+
+void start_kokkos(const Communicator& world, std::vector<std::string> arguments) {
+  arguments = with_device(arguments, world.node().rank(), visible_device_count());
   // Kokkos prints its warnings on standard output, which is the program's.
   if (std::getenv("KOKKOS_DISABLE_WARNINGS") == nullptr) {
     arguments.emplace_back("--kokkos-disable-warnings");
