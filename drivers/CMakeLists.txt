@@ -14,6 +14,7 @@ add_library(lytikos-frame STATIC
   files/npy_reader.cpp
   files/output_file.cpp
   files/table.cpp
+  files/table_columns.cpp
   files/table_line.cpp
   files/text_file.cpp
   frame/memory_check.cpp

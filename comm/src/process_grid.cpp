@@ -14,8 +14,9 @@ GridShape complete(const Communicator& comm, GridShape asked, RankOrder order) {
   }
   if (shape.rows == 0) shape.rows = ranks / shape.columns;
   else if (shape.columns == 0) shape.columns = ranks / shape.rows;
+  const auto side = [](int count) { return count == 0 ? "?" : std::to_string(count); };
   require(shape.rows > 0 && Index{shape.rows} * shape.columns == ranks,
-          "a " + std::to_string(asked.rows) + "x" + std::to_string(asked.columns) +
+          "a " + side(asked.rows) + "x" + side(asked.columns) +
               " process grid does not match the " + std::to_string(ranks) +
               (ranks == 1 ? " rank" : " ranks") + " of this run");
   return shape;

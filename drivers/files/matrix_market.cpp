@@ -174,6 +174,11 @@ Index MarketParser::index(const std::string& word, Index size, const char* what)
 
 double MarketParser::number(const std::string& word) const {
   if (const auto value = to_real(word)) return *value;
+  // Fortran leaves out the letter before an exponent of three digits.
+  const std::size_t sign = word.find_last_of("+-");
+  if (sign != std::string::npos && word.find('.') < sign && word.size() == sign + 4) {
+    if (const auto value = to_real(std::string(word).insert(sign, "e"))) return *value;
+  }
   const std::string name = lower_case(word.substr(word[0] == '-' || word[0] == '+' ? 1 : 0));
   if (name == "nan") return NAN;
   if (name == "inf" || name == "infinity") return word[0] == '-' ? -HUGE_VAL : HUGE_VAL;

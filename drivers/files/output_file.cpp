@@ -20,19 +20,32 @@ bool reaches_disk(const std::string& path) {
   return close(descriptor) == 0 && written;
 }
 
+/// Where symbolic links lead, though nothing need be there yet.
+std::string end_of_links(std::filesystem::path path) {
+  std::error_code unknown;
+  while (is_symlink(path, unknown)) path = path.parent_path() / read_symlink(path);
+  return path;
+}
+
+void inherit_permissions(const std::string& heir, const std::string& earlier) {
+  std::error_code unsupported;
+  const auto status = std::filesystem::status(earlier, unsupported);
+  if (exists(status)) std::filesystem::permissions(heir, status.permissions(), unsupported);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(Communicator comm, std::string path)
     : comm_(std::move(comm)), path_(std::move(path)) {
   on_first_rank([&] {
     std::error_code unknown;
-    target_ = path_;
     if (std::filesystem::exists(path_, unknown)) {
       require(std::filesystem::is_regular_file(path_),
               "cannot write " + path_ + ": it is not a plain file");
       if (access(path_.c_str(), W_OK) != 0) return false;
-      target_ = std::filesystem::canonical(path_);
     }
+    if (unknown == std::errc::too_many_symbolic_link_levels) return false;
+    target_ = end_of_links(path_);
     temporary_ = target_ + ".partial-" + std::to_string(getpid());
     return std::ofstream(temporary_).is_open() && std::remove(temporary_.c_str()) == 0;
   });
@@ -44,7 +57,9 @@ void OutputFile::write(const std::function<void(const std::string&)>& fill) cons
     fill(temporary_);
     comm_.barrier();
     on_first_rank([&] {
-      return reaches_disk(temporary_) && std::rename(temporary_.c_str(), target_.c_str()) == 0;
+      if (!reaches_disk(temporary_)) return false;
+      inherit_permissions(temporary_, target_);
+      return std::rename(temporary_.c_str(), target_.c_str()) == 0;
     });
   } catch (...) {
     if (comm_.rank() == 0) std::remove(temporary_.c_str());

@@ -4,33 +4,45 @@
 
 #include <lytikos/core/error.hpp>
 
-#include "drivers/files/table_line.hpp"
+#include "drivers/files/table_columns.hpp"
 #include "drivers/frame/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
-using Cells = std::vector<std::string>;
+using Names = ColumnNames::Names;
 
-std::string listed(const Cells& names) {
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
-  return text;
+std::size_t count_numbers(const TableLine& line) {
+  return std::count_if(line.cells.begin(), line.cells.end(),
+                       [](const std::string& cell) { return number_in(cell).has_value(); });
+}
+
+/// Whether it has mostly numbers, or starts with one and has `enough` among units or odd blanks.
+bool is_damaged_row(const TableLine& line, std::size_t enough) {
+  if (line.cells.size() > 1 && 2 * count_numbers(line) > line.cells.size()) return true;
+  std::string text = listed(line.cells);
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char byte) { return byte > 127; }, ' ');
+  const Names words = words_of(text);
+  const std::size_t numbers = std::count_if(words.begin(), words.end(), starts_as_number);
+  return numbers >= enough && starts_as_number(words.front());
+}
+
+std::string plural_of(char separator) {
+  return separator == ';' ? "semicolons" : separator == ',' ? "commas" : "blanks";
 }
 
 class TableReader {
  public:
-  TableReader(const TextFile& file, const Cells& required, const Cells& optional)
-      : file_(file), required_(required), known_(required) {
-    known_.insert(known_.end(), optional.begin(), optional.end());
+  TableReader(const TextFile& file, const Names& required, const Names& optional)
+      : file_(file), columns_(required, optional) {
     for (std::size_t index = 0; index < file.lines().size(); ++index) {
       at_line(index, [&] { sort_line(index, file.lines()[index]); });
     }
-    // Without a header to end the title, a line of mostly numbers is a damaged row.
-    const auto damaged = std::find_if(titles_.begin(), titles_.end(), [](const TableLine& line) {
-      return line.cells.size() > 1 && 2 * count_numbers(line.cells) > line.cells.size();
-    });
     if (!header_) {
+      const auto damaged = std::find_if(titles_.begin(), titles_.end(), [&](const TableLine& line) {
+        return is_damaged_row(line, required.size());
+      });
       rows_.insert(rows_.begin(), damaged, titles_.end());
       titles_.erase(damaged, titles_.end());
     }
@@ -38,9 +50,9 @@ class TableReader {
   }
 
   void visit_rows(const std::function<void(const TableRow&)>& visit) const {
-    const Cells names = column_names();
+    const Names names = column_names();
     std::size_t needed = names.size();  // labels at the end may be left out
-    while (!is_known(names[needed - 1])) --needed;
+    while (!columns_.is_known(names[needed - 1])) --needed;
     const DecimalMark mark(rows_);
     for (const TableLine& line : rows_) {
       at_line(line.index, [&] {
@@ -49,9 +61,10 @@ class TableReader {
           throw InvalidArgument("expected " + std::to_string(names.size()) + " cells (" +
                                 listed(names) + "), not " + std::to_string(count));
         }
+        require_usual_separator(line);
         TableRow row;
         for (std::size_t k = 0; k < needed; ++k) {
-          if (is_known(names[k])) row[names[k]] = mark.read(line.cells[k]);
+          if (columns_.is_known(names[k])) row[names[k]] = mark.read(line.cells[k]);
         }
         visit(row);
       });
@@ -68,106 +81,61 @@ class TableReader {
     }
   }
 
-  bool is_known(const std::string& name) const {
-    return std::count(known_.begin(), known_.end(), lower_case(name)) == 1;
-  }
-
-  std::size_t count_names(const Cells& cells) const {
-    return std::count_if(cells.begin(), cells.end(),
-                         [&](const auto& cell) { return is_known(cell); });
-  }
-
-  static std::size_t count_numbers(const Cells& cells) {
-    return std::count_if(cells.begin(), cells.end(),
-                         [](const std::string& cell) { return number_in(cell).has_value(); });
-  }
-
-  /// The required names among the cells, in their order there.
-  Cells required_among(const Cells& cells) const {
-    Cells found;
-    for (const std::string& cell : cells) {
-      const auto name = std::find(required_.begin(), required_.end(), lower_case(cell));
-      if (name != required_.end()) found.push_back(*name);
-    }
-    return found;
-  }
-
-  bool has_names_alone(const Cells& cells) const {
-    return cells.size() > 1 && count_names(cells) == cells.size();
-  }
-
-  bool is_header(const Cells& cells) const {
-    return has_names_alone(cells) || required_among(cells).size() == required_.size();
-  }
-
   /// The rows start after the header, or without one at the first line of numbers.
   void sort_line(std::size_t index, const std::string& text) {
     const bool opening = rows_.empty() && !header_;
-    // NumPy writes its header as a comment. One with further words counts if it tells another
-    // order.
-    if (opening && text.rfind('#', 0) == 0 && text.find('#', 1) == std::string::npos) {
-      const TableLine line(index, text.substr(1));
-      if (has_names_alone(line.cells) ||
-          (is_header(line.cells) && required_among(line.cells) != required_))
-        header_ = line;
-    }
-    TableLine line(index, text);
-    if (line.cells.empty()) return;
-    if (rows_.empty() && is_header(line.cells)) header_ = line;
-    else if (opening && count_numbers(line.cells) < larger<std::size_t>(line.cells.size(), 2))
+    const TableLine line(index, text);
+    if (line.cells.empty()) {
+      // NumPy writes its header as a comment.
+      if (!opening) return;
+      const TableLine remark(index,
+                             text.substr(std::min(text.find_first_not_of(" \t#"), text.size())));
+      if (columns_.is_header(remark, true)) header_ = remark;
+      else remarks_.push_back(remark);
+    } else if (rows_.empty() && columns_.is_header(line, false)) {
+      header_ = line;
+    } else if (opening && count_numbers(line) < larger<std::size_t>(line.cells.size(), 2)) {
       titles_.push_back(line);
-    else rows_.push_back(line);
-  }
-
-  /// Whether a line that could be a title could as well be a misspelt header, or a damaged row.
-  bool is_in_doubt(const TableLine& title) const {
-    const Cells& cells = title.cells;
-    return 2 * count_names(cells) > cells.size() || (title.separator == rows_.front().separator &&
-                                                     cells.size() == rows_.front().cells.size());
-  }
-
-  void require_columns(const Cells& names) const {
-    // A column of text is a label. One of numbers may be misspelt, and is never dropped.
-    for (std::size_t k = 0; k < names.size(); ++k) {
-      const auto has_number = [&](const TableLine& row) {
-        return k < row.cells.size() && number_in(row.cells[k]);
-      };
-      if (is_known(names[k]) || std::none_of(rows_.begin(), rows_.end(), has_number)) continue;
-      throw InvalidArgument(in_quotes(names[k]) + " is not one of the columns " + listed(known_) +
-                            "; if this is a title, put # before it");
-    }
-    for (const std::string& name : known_) {
-      const auto count = std::count(names.begin(), names.end(), name);
-      require(count < 2, "there are two columns named " + name);
-      require(count >= std::count(required_.begin(), required_.end(), name),
-              "there is no column named " + name);
+    } else {
+      rows_.push_back(line);
     }
   }
 
-  Cells column_names() const {
-    Cells names = required_;
-    const auto take = [&](const TableLine& line) {
-      names = line.cells;
-      for (std::string& name : names) name = lower_case(name);
-      at_line(line.index, [&] { require_columns(names); });
-    };
-    if (header_) take(*header_);
-    for (const TableLine& title : titles_) {
-      if (!header_ && is_in_doubt(title)) take(title);
+  Names column_names() const {
+    Names names = columns_.required();
+    if (header_) {
+      at_line(header_->index, [&] { names = columns_.read(*header_, rows_); });
+      return names;
+    }
+    for (const auto* lines : {&titles_, &remarks_}) {
+      for (const TableLine& line : *lines) {
+        if (!columns_.may_be_named_by(line, lines == &remarks_, rows_.front())) continue;
+        file_.refuse(line.index, in_quotes(file_.lines()[line.index]) +
+                                     " may be a title or the columns' names: put a line with " +
+                                     listed(names) + ", in the columns' order, before the rows");
+      }
     }
     return names;
   }
 
+  /// Otherwise 12,5 among semicolons would be two numbers.
+  void require_usual_separator(const TableLine& row) const {
+    const TableLine& model = header_ && header_->separator == ';' ? *header_ : rows_.front();
+    if (row.separator == model.separator) return;
+    throw InvalidArgument(plural_of(row.separator) + " part its cells, and " +
+                          plural_of(model.separator) + " those of line " +
+                          std::to_string(model.index + 1));
+  }
+
   const TextFile& file_;
-  const Cells& required_;
-  Cells known_;
-  std::vector<TableLine> titles_, rows_;
+  ColumnNames columns_;
+  std::vector<TableLine> titles_, remarks_, rows_;
   std::optional<TableLine> header_;
 };
 
 }  // namespace
 
-void read_table(const TextFile& file, const Cells& required, const Cells& optional,
+void read_table(const TextFile& file, const Names& required, const Names& optional,
                 const std::function<void(const TableRow&)>& visit) {
   TableReader(file, required, optional).visit_rows(visit);
 }

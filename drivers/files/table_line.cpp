@@ -39,6 +39,32 @@ bool may_part_thousands(const std::string& cell) {
          cell.size() == mark + 4 && to_integer(cell.substr(mark + 1));
 }
 
+/// Whether two words with one blank between them are one cell. So are a name and its unit, and,
+/// in a line that tabs part, any but two numbers that cannot be thousands and their rest.
+bool belong_together(const std::string& left, const std::string& right, bool has_tabs) {
+  if (right.front() == '(' || right.front() == '[') return !starts_as_number(right);
+  if (!has_tabs) return false;
+  return !number_in(left) || !number_in(right) ||
+         may_part_thousands(left + ',' + right.substr(0, right.find_first_of(".,")));
+}
+
+/// `text` with _ for each blank within a cell.
+std::string with_inner_blanks_masked(const std::string& text) {
+  const bool has_tabs = trimmed(text).find('\t') != std::string::npos;
+  std::string masked = text;
+  std::size_t last_begin = 0, last_end = 0;
+  for (const std::string& word : words_of(text)) {
+    const std::size_t begin = text.find(word, last_end);
+    if (last_end > 0 && begin == last_end + 1 && text[last_end] == ' ' &&
+        belong_together(text.substr(last_begin, last_end - last_begin), word, has_tabs)) {
+      masked[last_end] = '_';
+    }
+    last_begin = begin;
+    last_end = begin + word.size();
+  }
+  return masked;
+}
+
 }  // namespace
 
 TableLine::TableLine(std::size_t index, const std::string& text) : index(index) {
@@ -49,6 +75,7 @@ TableLine::TableLine(std::size_t index, const std::string& text) : index(index) 
     throw InvalidArgument(std::string(error) + " is a spreadsheet's error, not a number");
   }
   separator = separator_of(masked);
+  if (separator == ' ') masked = with_inner_blanks_masked(masked);
   const std::string ends = separator == ' ' ? " \t" : std::string(1, separator);
   for (std::size_t begin = 0, end = 0; begin < masked.size(); begin = end + 1) {
     end = std::min(masked.find_first_of(ends, begin), masked.size());
@@ -65,6 +92,11 @@ TableLine::TableLine(std::size_t index, const std::string& text) : index(index) 
 std::optional<double> number_in(std::string cell) {
   std::replace(cell.begin(), cell.end(), ',', '.');
   return to_real(cell);
+}
+
+bool starts_as_number(const std::string& cell) {
+  const std::size_t first = cell.find_first_not_of("(+-.");
+  return first != std::string::npos && to_integer(cell.substr(first, 1));
 }
 
 DecimalMark::DecimalMark(const std::vector<TableLine>& rows) {

@@ -21,6 +21,9 @@ struct TableLine {
 /// The number in a cell, whose decimal mark may be a comma.
 std::optional<double> number_in(std::string cell);
 
+/// As 12, 5Hz and (1+2j) do.
+bool starts_as_number(const std::string& cell);
+
 /// Keeps a table to one decimal mark, since the other would part thousands.
 class DecimalMark {
  public:

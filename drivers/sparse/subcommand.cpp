@@ -8,15 +8,15 @@ namespace lytikos::drivers {
 namespace {
 
 std::vector<Option> sparse_options() {
-  return {
-      {"matrix", "FILE", "", "The square matrix, as .mtx or .npy"},
-      {"rhs", "FILE", "", "The right-hand sides (default: one with a known solution)"},
-      {"output", "FILE", "", "Write the solution, as .mtx or .npy"},
-      {"method", "auto|bicg|cocg|bicgstab", "auto",
-       "auto is cocg if the matrix is symmetric, or bicg"},
-      {"preconditioner", "jacobi|none", "jacobi", "jacobi divides by the diagonal"},
-      {"tolerance", "T", "1e-6", "The relative residual"},
-      {"max-iterations", "COUNT", "20000", "For each solve; with --tolerance=0, exactly so many"}};
+  return {{"matrix", "FILE", "", "The square matrix, as .mtx or .npy"},
+          {"rhs", "FILE", "", "The right-hand sides (default: one with a known solution)"},
+          {"output", "FILE", "", "Write the solution, as .mtx or .npy"},
+          {"method", "auto|bicg|cocg|bicgstab", "auto",
+           "auto is cocg if the matrix is symmetric, or bicg"},
+          {"preconditioner", "jacobi|none", "jacobi", "jacobi divides by the diagonal"},
+          {"tolerance", "T", "1e-6", "The relative residual"},
+          {"max-iterations", "COUNT", "20000",
+           "For each solve; one that needs more ends as not-converged"}};
 }
 
 Report report_on(const Communicator& world, const Options& options, const SparseRun& run,

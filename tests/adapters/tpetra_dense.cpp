@@ -102,6 +102,8 @@ TEST(TrilinosParameters, MistakesAreRefusedOnEveryRank) {
     expect_refusal("one-to-one", [&] {
       trilinos::to_block_cyclic(Tpetra::MultiVector<>(everywhere, 1), ProcessGrid(comm));
     });
+    const Tpetra::MultiVector<> empty(Teuchos::rcp(new TpetraMap(0, 0, teuchos_comm(comm))), 1);
+    EXPECT_EQ(trilinos::to_block_cyclic(empty, ProcessGrid(comm)).rows(), 0);
   });
   for (const auto& entry : trilinos::valid_dense_parameters())
     EXPECT_NE(entry.second.docString(), "");

@@ -99,6 +99,18 @@ class Writing(ProgramTest):
         np.testing.assert_allclose(self.load("real.npy"), KNOWN)
         self.assertEqual(sorted(os.listdir(self.folder)), ["real.npy", "x.npy"])
 
+    def test_output_keeps_permissions_and_a_link_to_nothing(self):
+        link, real = self.folder / "x.npy", self.folder / "real.npy"
+        link.symlink_to("real.npy")
+        self.report("lu --n=5 --output=x.npy")
+        real.chmod(0o600)
+        self.report("lu --n=6 --output=x.npy")
+        self.assertTrue(link.is_symlink())
+        self.assertEqual((len(self.load("real.npy")), real.stat().st_mode & 0o777), (6, 0o600))
+        real.unlink()
+        real.symlink_to("x.npy")
+        self.assert_refused("lu --n=5 --output=x.npy", "cannot write x.npy: .*symbolic links")
+
     def test_a_write_that_fails_keeps_the_earlier_file(self):
         def limit_file_size():
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

@@ -102,7 +102,7 @@ class Files(ProgramTest):
             "\ufeffShot, x, y, z, frequency, real, imag\r\n# a comment\r\n\r\n"
             "4,15,20,30,12,2,0\r\n5,60,8,9,7,1,0\r\n4,60,8,9,12,0,-1",
         )
-        self.write("r.txt", "20\t16  18\n80;48;63;\n")
+        self.write("r.txt", "20\t16  18\n\t80 48 63\n")
         fields = self.field("--sources=s.csv --receivers=r.txt --receiver-output=r.csv", ranks=2)
         self.assertLess(relative_error(fields, np.stack([2 * one - 1j * two, low])), 1e-8)
         rows = list(csv.DictReader((self.folder / "r.csv").read_text().splitlines()))
@@ -121,7 +121,9 @@ class Files(ProgramTest):
             'name,x,y,z,remarks\n"S1, north",15.5,20,30.125\n',
             "# z y x (metres)\n30.125 20 15.5\n",
             "# positions x y z in metres\n15.5 20 30.125\n",
-            "2024 survey\n+15,5\t2,0D+01\t30,125",
+            " ## z[m] y[m] x[m] # as surveyed\n30.125 20 15.5\n",
+            "Name\tz (m)\ty (m)\tx (m)\nNorth 1\t30.125\t20\t15.5\n",
+            "2024-05-01 survey\n+15,5\t2,0D+01\t30,125",
             'Sources\n"x","y","z"\n"15,5","20","30,125"\n',
             "Sources of the survey\n15.5;20;30.125\n",
         ):
@@ -200,11 +202,20 @@ class Files(ProgramTest):
     def test_bad_tables_are_refused_with_their_line(self):
         for table, pattern in (
             ("1,2,3\n1,2\n", "s.csv:2: expected 3 cells"),
-            ("x,y,depth\n1,2,3\n", "s.csv:1: 'depth'"),
+            ("x,y,depth\n1,2,3\n", "s.csv:1: 'x,y,depth' may be a title or"),
             ("x,z\n1,3\n", "no column named y"),
             ("1;2;3,5\n1;2;1.250\n", "s.csv:2: '1.250' has another decimal mark than line 1"),
             ('1,2,"1,500"\n', "s.csv:1: '1,500' may be a fraction or thousands"),
-            ("A title\nx,y,hight,real\n1,2,3\n", "s.csv:2: 'hight'"),
+            ("A title\nx,y,hight,real\n1,2,3\n", "s.csv:2: 'x,y,hight,real' may be"),
+            ("# depth, x, y\n1 2 3\n", "s.csv:1: .* may be a title or"),
+            ("# z_m y_m x_m\n1 2 3\n", "s.csv:1: .* may be a title or"),
+            ("Depth\tEasting (m)\tNorth of it\n1\t2\t3\n", "s.csv:1: .* may be a title or"),
+            ("x (km), y (km), z (m)\n1,2,3\n", "s.csv:1: x, y, z must have one unit"),
+            ("x,y,z,strength\n1,2,3,1+2j\n", "s.csv:1: 'strength' is not one of"),
+            ("1 m 2 m 3 m\n1 2 3\n", "s.csv:1: expected 3 cells"),
+            ("1\u00a02\u00a03\n1 2 3\n", "s.csv:1: expected 3 cells"),
+            ("x\ty\tz\n1 500\t\t30\n", "s.csv:2: expected 3 cells"),
+            ("x;y;z\n1,2,3\n", "s.csv:2: commas part its cells, and semicolons those of line 1"),
             ("x,y,z,freqency\n1,2,3,4\n", "s.csv:1: 'freqency'"),
             ("1,2,x3\n1,2,3\n", "s.csv:1: 'x3' is not"),
             ("1,2,3\n#N/A,2,3\n", "s.csv:2: #N/A"),

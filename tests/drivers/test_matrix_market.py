@@ -68,6 +68,7 @@ class Reading(MarketTest):
             CLEAN.upper().rstrip(),
             CLEAN.lower().replace("%%", "%"),
             CLEAN.replace("1 1 4.0", "+1 1.0e0 +0.4D+01 % four"),
+            CLEAN.replace("4.0", "0." + 100 * "0" + "4+101"),
             upper,
             upper.replace("3 3 5", "3 3 7").replace("5.0", "2\n2 2 3") + "1 2 0\n% the end",
         ]:

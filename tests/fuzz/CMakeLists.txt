@@ -1,7 +1,7 @@
 # The program fuzz-NAME for each parser. The parsers need neither MPI nor Kokkos to run.
 set(sources core/src/messages.cpp drivers/frame/numbers.cpp drivers/frame/parameter_file.cpp
     drivers/hpl/input.cpp)
-foreach(name line_reader matrix_market npy_header table table_line text_file)
+foreach(name line_reader matrix_market npy_header table table_columns table_line text_file)
   list(APPEND sources drivers/files/${name}.cpp)
 endforeach()
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)

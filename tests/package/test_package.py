@@ -81,6 +81,14 @@ class Installed(PackageTest):
         output = self.configure(self.consumer(), found, succeeds=False)
         self.assertRegex(" ".join(output.split()), "built on a Kokkos with .*VERSION 20900")
 
+    def test_a_project_without_cxx_learns_of_a_missing_component(self):
+        (self.folder / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.21)\nproject(other NONE)\n"
+            "find_package(Lytikos REQUIRED COMPONENTS program lapack)\n"
+        )
+        output = self.configure(".", self.install(), succeeds=False)
+        self.assertIn("It has no component lapack", output)
+
     def test_cpack_makes_both_packages(self):
         generators = "TGZ;DEB" if shutil.which("dpkg-shlibdeps") else "TGZ"
         config = BUILD / "CPackConfig.cmake"

@@ -59,6 +59,7 @@ TEST(SparseRows, TheFirstAsymmetryAndEmptyDiagonalsAreFound) {
   on_each_cut(line, [&](const Slabs& slabs) {
     Entries entries{{2, 40, {1, 2}}, {40, 2, {1, 2}}, {7, 7, 1}};
     EXPECT_TRUE(matrix_of(slabs, entries).is_symmetric());
+    EXPECT_FALSE(matrix_of(slabs, {{1, 1, 1e30}, {5, 5, 1e30}, {1, 5, 1}}).is_symmetric());
     entries.push_back({39, 30, 1});
     const auto A = matrix_of(slabs, entries);
     EXPECT_EQ(A.asymmetry(), (std::array<Index, 2>{30, 39}));

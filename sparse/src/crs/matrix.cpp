@@ -44,6 +44,7 @@ std::optional<RowAndColumn> first_difference(const Entries<Scalar>& a, const Ent
                                              Range rows) {
   std::vector<double> largest(rows.size());
   for (const MatrixEntry<Scalar>& entry : a) {
+    if (entry.row == entry.column) continue;  // a penalty there would hide any difference
     largest[entry.row - rows.begin] = larger(largest[entry.row - rows.begin], modulus(entry.value));
   }
   const RowAndColumn beyond{rows.end, 0};

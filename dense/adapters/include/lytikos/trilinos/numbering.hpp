@@ -23,8 +23,8 @@ class Numbering {
   template <class Map>
   Numbering(const Communicator& comm, const Map& map)
       : size_(static_cast<Index>(map.getGlobalNumElements())) {
+    if (size_ == 0) return;  // which Tpetra takes for replicated
     require(map.isOneToOne(), "the Map must be one-to-one");
-    if (size_ == 0) return;
     first_ = static_cast<Index>(map.getMinAllGlobalIndex());
     if (static_cast<Index>(map.getMaxAllGlobalIndex()) - first_ >= size_) {
       list_all(comm, own_indices(map));

@@ -63,8 +63,9 @@ KrylovReport solve(const Tpetra::Operator<Types...>& A, const Tpetra::Operator<T
   const Exec exec;
   const Communicator comm = communicator_of(*b.getMap()->getComm());
   const KrylovSettings settings = krylov_settings(comm, parameters);
-  require(b.getMap()->isOneToOne() && x.getMap()->isSameAs(*b.getMap()),
-          "b and x must be on the same one-to-one Map");
+  require(
+      (b.getGlobalLength() == 0 || b.getMap()->isOneToOne()) && x.getMap()->isSameAs(*b.getMap()),
+      "b and x must be on the same one-to-one Map");
   const FromTpetra<Types...> matrix(A, b, comm, settings);
   Array<Scalar, Exec> own_b, own_x;
   comm.collectively([&] {
