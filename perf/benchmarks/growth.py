@@ -52,7 +52,9 @@ def growth(site: Site, usual: int) -> Iterator[Comparison]:
             for name, items in (("usual", usual), ("ten times", 10 * usual)):
                 command = job(Path(folder).resolve(), items)
                 status = "ok" if job is dense_job else "not-converged"
-                runs = site.settings(site.for_ranks, f"lytikos {command}", site.cores, status=status)
+                runs = site.settings(
+                    site.for_ranks, f"lytikos {command}", site.cores, status=status
+                )
                 settings: dict[str, Callable[[], Figures]] = {
                     label: partial(timed, run, items) for label, run in runs.items()
                 }

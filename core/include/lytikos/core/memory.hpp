@@ -55,7 +55,7 @@ void upload(const Exec& exec, T* to, const T* from, Index count) {
 /// A new array with `count` elements from the host. It throws as `allocate` does.
 template <class T, class Exec>
 Array<T, Exec> copy_to(const std::string& label, const Exec& exec, const T* from, Index count) {
-  const Array<T, Exec> array = allocate<T, Exec>(label, count);
+  Array<T, Exec> array = allocate<T, Exec>(label, count);
   upload(exec, array.data(), from, count);
   return array;
 }

@@ -74,7 +74,7 @@ KrylovReport solve(const Tpetra::Operator<Types...>& A, const Tpetra::Operator<T
   });
   from_tpetra(exec, b, own_b);
   from_tpetra(exec, x, own_x);
-  const KrylovReport report =
+  KrylovReport report =
       M == nullptr ? settings.method(exec, matrix, own_b, own_x, settings.options)
                    : settings.method(exec, matrix, FromTpetra<Types...>(*M, b, comm, settings),
                                      own_b, own_x, settings.options);
