@@ -25,7 +25,7 @@ struct SingleLayer {
   KOKKOS_FUNCTION Complex operator()(Index i, Index j) const {
     if (i == j) return (phase(k * lytikos::math::sqrt(area / M_PI)) - 1.0) / Complex(0, 2 * k);
     const double r = lytikos::math::sqrt(2 - 2 * cosine(i, patches, j, patches));
-    return area * phase(k * r) / (4 * M_PI * r);
+    return area / (4 * M_PI * r) * phase(k * r);
   }
 };
 

@@ -119,7 +119,8 @@ bool MarketParser::read_entry(std::vector<MarketEntry>& entries) {
     require_words(pair ? 2 : 1, pair ? "a real and an imaginary part" : "one value on each line");
     if (++row_ == header_.rows) row_ = first_stored_row(header_, ++column_);
   }
-  if (pair) entry.value = {number(words_[words_.size() - 2]), number(words_.back())};
+  if (pair)
+    entry.value = Kokkos::complex<double>{number(words_[words_.size() - 2]), number(words_.back())};
   else if (!pattern) entry.value = number(words_.back());
   if (header_.symmetry == Symmetry::general) entries.push_back(entry);
   else add_mirrored(entry, entries);
@@ -127,11 +128,12 @@ bool MarketParser::read_entry(std::vector<MarketEntry>& entries) {
 }
 
 void MarketParser::add_mirrored(MarketEntry entry, std::vector<MarketEntry>& entries) {
-  const std::complex<double> image = header_.symmetry == Symmetry::skew        ? -entry.value
-                                     : header_.symmetry == Symmetry::hermitian ? conj(entry.value)
-                                                                               : entry.value;
+  const Kokkos::complex<double> image = header_.symmetry == Symmetry::skew ? -entry.value
+                                        : header_.symmetry == Symmetry::hermitian
+                                            ? conjugate(entry.value)
+                                            : entry.value;
   if (entry.row == entry.column) {
-    if (abs(image - entry.value) > 1e-13 * abs(entry.value)) {
+    if (modulus(image - entry.value) > 1e-13 * modulus(entry.value)) {
       lines_.refuse(header_.symmetry == Symmetry::skew
                         ? "a skew-symmetric matrix has zeros on its diagonal"
                         : "a Hermitian matrix has a real diagonal");

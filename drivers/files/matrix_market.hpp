@@ -1,11 +1,11 @@
 // The Matrix Market format: a banner, comments, a line of sizes, and a line for each entry.
 #pragma once
 
-#include <complex>
 #include <string>
 #include <vector>
 
 #include <lytikos/core/matrix_entry.hpp>
+#include <lytikos/core/scalar.hpp>
 
 #include "drivers/files/line_reader.hpp"
 
@@ -26,7 +26,7 @@ struct MarketHeader {
   Index size_line = 0;
 };
 
-using MarketEntry = MatrixEntry<std::complex<double>>;
+using MarketEntry = MatrixEntry<Kokkos::complex<double>>;
 
 /// Reads a file from start to end. A fault throws InvalidArgument, with the name and the line.
 class MarketParser {
