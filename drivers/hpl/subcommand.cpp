@@ -63,6 +63,8 @@ HplInput input_for_memory(const Communicator& world, const Options& options) {
     const MemoryNeed need = memory_need(run, 0, 0);
     return need.host + need.device <= bytes;
   };
+  // In little memory, wide panels would crowd out the matrix.
+  while (run.plan.block > 64 && workspace_bytes(run.job, run.plan) > bytes / 4) run.plan.block /= 2;
   run.job.n -= run.job.n % run.plan.block;
   while (run.job.n > 0 && !fits()) run.job.n -= run.plan.block;
   if (run.job.n == 0) options.refuse("memory", format_bytes(bytes) + " a rank hold no matrix");

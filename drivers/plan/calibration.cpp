@@ -22,16 +22,21 @@ constexpr Index probe_bytes = 16 << 20;
 /// Two products of an update's shape give the two figures of rate(k) = R k / (k + h).
 void measure_gemm(const Communicator& world, Processor& processor) {
   const Calibrated exec;
-  const Index n = on_device ? 8192 : 2304, narrow = on_device ? 256 : 64, wide = 4 * narrow;
-  const DenseMatrix<double> storage(ProcessGrid(world.split(world.rank(), 0)), n + wide, n + wide);
+  const Index largest = on_device ? 8192 : 2304, narrow = on_device ? 256 : 64, wide = 4 * narrow;
+  const DenseMatrix<double> storage(ProcessGrid(world.split(world.rank(), 0)), largest + wide,
+                                    largest + wide);
   const Tile<double> a = storage.tile();
+  Index n = on_device ? largest / 8 : largest;
   const auto product = [&](Index width) {
-    return [&, inner = Range{0, width}, outer = Range{wide, wide + n}] {
+    return [&, inner = Range{0, width}] {
+      const Range outer{wide, wide + n};
       gemm(exec, Op::plain, Op::plain, -1, a.at(outer, inner), a.at(inner, outer), 1,
            a.at(outer, outer));
       exec.fence();
     };
   };
+  // A slow device is busy with less, and would take minutes over the largest.
+  while (n < largest && time_in_turns(world, {product(wide)}, 0).front() < 0.05) n *= 2;
   const auto seconds = time_in_turns(world, {product(narrow), product(wide)}, 1);
   const double for_each_k =
       std::max(seconds[1] - seconds[0], seconds[1] / 10) / double(wide - narrow);
@@ -81,9 +86,12 @@ void measure_device(const Communicator& world, Machine& machine) {
 
 /// Of the slowest rank, with a slab far larger than its caches.
 double bandwidth_of_steps(const Communicator& comm, bool multigrid) {
-  const Index side = on_device ? 280 : 144;
-  const HelmholtzJob job{{side, side, side}, Method::cocg, multigrid};
-  return -comm.max(-measure_bandwidth(Calibrated(), comm, job, side));
+  const auto measure = [&](Index side) {
+    const HelmholtzJob job{{side, side, side}, Method::cocg, multigrid};
+    return -comm.max(-measure_bandwidth(Calibrated(), comm, job, side));
+  };
+  const double bandwidth = measure(144);
+  return on_device && bandwidth > 50e9 ? measure(280) : bandwidth;  // a quick one needs more work
 }
 
 }  // namespace
