@@ -75,7 +75,7 @@ install_packages() {
   local packages=(g++ cmake ninja-build ccache dpkg-dev pkgconf libopenmpi-dev openmpi-bin
     libopenblas-openmp-dev nlohmann-json3-dev libpng-dev libhdf5-openmpi-dev libgtest-dev
     python3-numpy python3-scipy)
-  [[ $action == solve ]] || packages+=(python3-h5py git file libscalapack-openmpi-dev scalapack-mpi-test)
+  [[ $action == solve ]] || packages+=(python3-h5py git file libscalapack-openmpi-dev)
   if [[ -z $users_kokkos ]]; then
     case $backend in
     serial)
@@ -89,6 +89,10 @@ install_packages() {
     esac
   fi
   install_missing "${packages[@]}"
+  # Not every release of Debian has ScaLAPACK's own test programs.
+  if [[ $action != solve ]] && apt-cache show scalapack-mpi-test &>/dev/null; then
+    install_missing scalapack-mpi-test
+  fi
 }
 
 # Sets `stack` to the CMake options that find Kokkos, Kokkos Kernels and Teuchos.

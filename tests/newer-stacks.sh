@@ -25,8 +25,10 @@ tree=build/unstable
 if [[ ! -x $tree/usr/bin/apt-get ]]; then
   # shellcheck disable=SC2016 # apt expands this
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  # A mirror that is a snapshot needs this machine's rule on old indexes.
+  expiry=$(apt-config dump Acquire::Check-Valid-Until)
   mkdir -p build
-  mmdebstrap --variant=apt unstable "$tree" "$mirror"
+  mmdebstrap --variant=apt ${expiry:+"--aptopt=$expiry"} unstable "$tree" "$mirror"
 fi
 mkdir -p "$tree/lytikos"
 find "$tree/lytikos" -mindepth 1 -maxdepth 1 -not -name build -exec rm -rf {} +
