@@ -203,7 +203,7 @@ class Observation(ProgramTest):
         self.addCleanup(os.close, terminal)
         os.set_blocking(screen, False)
         n, shown = 500, b""
-        while not shown:  # until the run lasts long enough to need a line
+        while b"%" not in shown:  # until the run lasts long enough to need a line
             n *= 2
             report = self.launch(f"lu --n={n} --block=16", ranks, stderr=terminal).stdout
             with contextlib.suppress(BlockingIOError):
