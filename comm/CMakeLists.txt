@@ -8,6 +8,7 @@ target_sources(lytikos PRIVATE
   src/election.cpp
   src/gpu_awareness.cpp
   src/machine.cpp
+  src/machine_file.cpp
   src/process_grid.cpp
   src/relay.cpp
   src/transport.cpp

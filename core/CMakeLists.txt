@@ -1,7 +1,10 @@
 target_sources(lytikos PRIVATE
+  src/buffer_pool.cpp
   src/compat/device.cpp
+  src/compat/instances.cpp
   src/memory.cpp
   src/messages.cpp
   src/region.cpp
   src/timeline.cpp
+  src/tuning.cpp
 )

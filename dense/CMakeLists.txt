@@ -7,6 +7,9 @@ target_sources(lytikos PRIVATE
   src/host_copy.cpp
   src/kernels/copy.cpp
   src/kernels/gemm.cpp
+  src/kernels/queue.cpp
+  src/kernels/recursive_cholesky.cpp
+  src/kernels/recursive_lu.cpp
   src/kernels/row_shuffle.cpp
   src/kernels/triangular.cpp
   src/kernels/update.cpp
@@ -14,15 +17,16 @@ target_sources(lytikos PRIVATE
   src/matrix.cpp
   src/mixed/solver.cpp
   src/norms.cpp
-  src/panel/cholesky_block.cpp
+  src/panel/cholesky_panel.cpp
   src/panel/lu_panel.cpp
   src/pipeline/panel_steps.cpp
   src/pipeline/schedules.cpp
+  src/plan.cpp
   src/redistribution/entries.cpp
   src/redistribution/row_layout.cpp
   src/solve/condition.cpp
   src/solve/multiply.cpp
   src/solve/strips.cpp
   src/solve/sweep.cpp
-  src/vendor/matrix_units.cpp
+  src/vendor/found.cpp
 )

@@ -17,6 +17,8 @@ add_library(lytikos-frame STATIC
   files/table_columns.cpp
   files/table_line.cpp
   files/text_file.cpp
+  frame/crash_guard.cpp
+  frame/machine_option.cpp
   frame/memory_check.cpp
   frame/numbers.cpp
   frame/options.cpp
@@ -24,6 +26,7 @@ add_library(lytikos-frame STATIC
   frame/program.cpp
   frame/progress.cpp
   frame/report.cpp
+  frame/trial_messages.cpp
   frame/turns.cpp
 )
 target_link_libraries(lytikos-frame
@@ -36,6 +39,9 @@ add_executable(lytikos-program
   allreduce/contest.cpp
   allreduce/subcommand.cpp
   allreduce/topology_file.cpp
+  check/dense_checks.cpp
+  check/krylov_checks.cpp
+  check/subcommand.cpp
   dense/market_matrix.cpp
   dense/matrix_files.cpp
   dense/run.cpp
@@ -45,13 +51,15 @@ add_executable(lytikos-program
   hpl/listing.cpp
   hpl/subcommand.cpp
   info.cpp
+  installation.cpp
   main.cpp
   plan/calibration.cpp
   plan/forecast.cpp
-  plan/machine_file.cpp
   plan/subcommand.cpp
   sparse/solve.cpp
   sparse/subcommand.cpp
+  tune/dense_search.cpp
+  tune/subcommand.cpp
 )
 set_target_properties(lytikos-program PROPERTIES OUTPUT_NAME lytikos EXPORT_NAME program)
 add_executable(Lytikos::program ALIAS lytikos-program)

@@ -5,6 +5,8 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, "lytikos",
                      {
                          info_subcommand(),
+                         check_subcommand(),
+                         tune_subcommand(),
                          lu_subcommand(),
                          cholesky_subcommand(),
                          hpl_subcommand(),

@@ -5,6 +5,8 @@
 namespace lytikos::drivers {
 
 Subcommand info_subcommand();
+Subcommand check_subcommand();
+Subcommand tune_subcommand();
 Subcommand lu_subcommand();
 Subcommand cholesky_subcommand();
 Subcommand hpl_subcommand();

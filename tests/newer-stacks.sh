@@ -14,7 +14,7 @@ if [[ ${1:-} == --inside ]]; then
   config=$(find build/kokkos -name KokkosCore_config.h)
   grep 'define KOKKOS_VERSION ' "$config"
   find core comm dense sparse -name '*.cpp' -not -path '*/trilinos/*' -print0 |
-    xargs -0 grep -LZE '(compat/blas|compat/spmv|matrix_units)\.hpp|KokkosKernels' |
+    xargs -0 grep -LZE '(compat/blas|compat/spmv)\.hpp|KokkosKernels|cublas_v2|rocblas|oneapi' |
     xargs -0 -n 4 -P "$(nproc)" mpicxx -std=c++20 -fopenmp -fsyntax-only -DOMPI_SKIP_MPICXX \
       -I. -I{core,comm,dense,sparse}/include -isystem "$(dirname "$config")"
   echo "Both stacks pass."

@@ -6,8 +6,9 @@
 #include <optional>
 
 #include <lytikos/comm/communicator.hpp>
+#include <lytikos/comm/machine_file.hpp>
 #include <lytikos/comm/schedule.hpp>
-#include <lytikos/core/compat/spaces.hpp>
+#include <lytikos/core/buffer_pool.hpp>
 
 #include "comm/src/gpu_awareness.hpp"
 
@@ -61,6 +62,10 @@ double fingerprint(const Topology* topology) {
   return print;
 }
 
+double fingerprint(const MachineFile* machine) {
+  return machine == nullptr ? 0 : static_cast<double>(std::hash<std::string>()(machine->yaml()));
+}
+
 bool mpi_is_running() {
   int started = 0, finished = 0;
   MPI_Initialized(&started);
@@ -90,6 +95,7 @@ struct Communicator::State {
   int size = 0;
   int last_tag = 0;
   TransportOptions options;
+  std::shared_ptr<BufferPool> buffers;
   PathChoice host_path{};
   PathChoice device_path{};
   int rank_in_topology = 0;  // which is that of the communicator that all splits started from
@@ -104,9 +110,15 @@ Communicator::Communicator(MPI_Comm parent, const TransportOptions& options)
   MPI_Comm_dup(parent, &own);
   state_->take(own);
   state_->options = options;
+  state_->buffers = BufferPool::make();
   state_->rank_in_topology = rank();
   require_same("the transport's options", options.path, options.piece_bytes, options.sum,
-               fingerprint(options.topology.get()));
+               fingerprint(options.topology.get()), fingerprint(options.machine.get()));
+  if (!options.machine) {
+    const std::string file = machine_file_in_environment(*this);
+    state_->options.machine = std::make_shared<MachineFile>(
+        file.empty() ? MachineFile{} : read_machine_file(*this, file));
+  }
   require(options.piece_bytes >= 16 && options.piece_bytes <= longest_message,
           "the transport's piece_bytes must lie between 16 and 2^30");
   if (options.topology) {
@@ -121,7 +133,7 @@ Communicator::Communicator(MPI_Comm parent, const TransportOptions& options)
     return;
   }
   state_->host_path = {Path::direct, "the data is in host memory"};
-  PathChoice& choice = state_->device_path = ask_whether_mpi_takes_device_memory();
+  PathChoice& choice = state_->device_path = choose_device_path(mpi_installation());
   const Index staging = min(choice.path == Path::staged ? rank() : size());
   if (staging < size()) {
     choice.path = Path::staged;
@@ -133,6 +145,7 @@ int Communicator::rank() const { return state_->rank; }
 int Communicator::size() const { return state_->size; }
 MPI_Comm Communicator::native() const { return state_->comm; }
 const TransportOptions& Communicator::options() const { return state_->options; }
+BufferPool& Communicator::buffers() const { return *state_->buffers; }
 
 const PathChoice& Communicator::path(bool device_memory) const {
   return device_memory ? state_->device_path : state_->host_path;
@@ -143,7 +156,7 @@ const Schedules& Communicator::schedules() const {
   if (const auto& given = options().topology) {
     return state_->schedules.emplace(given->restricted_to(all_gather(state_->rank_in_topology)));
   }
-  const Machine machine = typical_machine(*this, is_device<DefaultExecution>);
+  const Machine machine = machine_of(*this, is_device<DefaultExecution>);
   return state_->schedules.emplace(topology_of_places(all_gather(place_of_this_rank()), machine));
 }
 
@@ -151,6 +164,7 @@ Communicator Communicator::adopt(MPI_Comm child) const {
   auto state = std::make_shared<State>();
   state->take(child);
   state->options = state_->options;
+  state->buffers = state_->buffers;
   state->rank_in_topology = state_->rank_in_topology;
   state->host_path = state_->host_path;
   state->device_path = state_->device_path;
@@ -177,32 +191,20 @@ bool Communicator::has_ranks_of(const Communicator& other) const {
 
 void Communicator::barrier() const { MPI_Barrier(native()); }
 
-void Communicator::sum(float* values, Index count) const {
-  reduce_in_place(values, count, MPI_FLOAT, MPI_SUM, native());
+template <class Number>
+void Communicator::all_reduce(Reduction reduction, Number* values, Index count) const {
+  MPI_Datatype type = std::is_same_v<Number, float>    ? MPI_FLOAT
+                      : std::is_same_v<Number, double> ? MPI_DOUBLE
+                                                       : MPI_INT64_T;
+  MPI_Op op = reduction == Reduction::sum   ? MPI_SUM
+              : reduction == Reduction::min ? MPI_MIN
+                                            : MPI_MAX;
+  reduce_in_place(values, count, type, op, native());
 }
 
-void Communicator::sum(double* values, Index count) const {
-  reduce_in_place(values, count, MPI_DOUBLE, MPI_SUM, native());
-}
-
-void Communicator::max(double* values, Index count) const {
-  reduce_in_place(values, count, MPI_DOUBLE, MPI_MAX, native());
-}
-
-double Communicator::sum(double value) const {
-  sum(&value, 1);
-  return value;
-}
-
-double Communicator::max(double value) const {
-  max(&value, 1);
-  return value;
-}
-
-Index Communicator::min(Index value) const {
-  reduce_in_place(&value, 1, MPI_INT64_T, MPI_MIN, native());
-  return value;
-}
+template void Communicator::all_reduce(Reduction, float*, Index) const;
+template void Communicator::all_reduce(Reduction, double*, Index) const;
+template void Communicator::all_reduce(Reduction, Index*, Index) const;
 
 void Communicator::broadcast(void* data, Index bytes, int root) const {
   for (Index done = 0; done < bytes; done += longest_message) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <lytikos/comm/machine.hpp>
+#include <lytikos/comm/machine_file.hpp>
 
 namespace lytikos {
 
@@ -41,12 +41,31 @@ double Cluster::memory_of_one_among(int ranks) const {
   return node_memory / (device ? ranks_per_node : std::min(ranks, ranks_per_node));
 }
 
-Machine typical_machine(const Communicator& comm, bool device) {
+Machine typical_machine(bool device) {
   constexpr Processor core{45e9, 12, 15e9, 1e-6, false};
   constexpr Processor gpu{40e12, 100, 2e12, 6e-6, true};
   constexpr Link between_cores{1.5e-6, 6e9}, between_gpus{5e-6, 25e9}, bus{10e-6, 25e9};
-  return {device ? gpu : core, device ? between_gpus : between_cores, bus,
-          comm.path(device).path == Path::staged};
+  return {device ? gpu : core, device ? between_gpus : between_cores, bus, false};
+}
+
+Machine typical_machine(const Communicator& comm, bool device) {
+  Machine machine = typical_machine(device);
+  machine.staged = comm.path(device).path == Path::staged;
+  return machine;
+}
+
+Machine machine_of(const Communicator& comm, bool device) {
+  const MachineFile& file = *comm.options().machine;
+  const Machine typical = typical_machine(comm, device);
+  if (!file.cluster || !file.suits(device)) return typical;
+  Machine machine = file.cluster->for_ranks(comm.size());
+  machine.staged = typical.staged;
+  return machine;
+}
+
+Tuning tuning_of(const Communicator& comm, bool device) {
+  const MachineFile& file = *comm.options().machine;
+  return file.suits(device) ? file.tuning : Tuning{};
 }
 
 }  // namespace lytikos

@@ -7,15 +7,6 @@
 
 namespace lytikos {
 
-void RelayHub::reserve(Index bytes, Index pieces) {
-  for (Index i = 0; is_staged() && i < pieces; ++i) give_back(allocate_(bytes));
-}
-
-RelayHub::Piece RelayHub::borrow(Index bytes) {
-  const auto fit = idle_.lower_bound(bytes);
-  return fit == idle_.end() ? allocate_(bytes) : idle_.extract(fit).mapped();
-}
-
 void RelayHub::advance_all() {
   for (Relay* relay : active_) relay->advance();
   const auto is_done = [](const Relay* relay) { return relay->is_done(); };
@@ -100,9 +91,7 @@ void Relay::advance() {
 
 void Relay::land() {
   if (std::exchange(copying_, false)) copier_.fence();
-  if (!done_) return;
-  for (const auto& piece : pinned_) hub_->give_back(piece);
-  pinned_.clear();
+  if (done_) pinned_.clear();
 }
 
 Transfer& Transfer::operator=(Transfer&& other) noexcept {

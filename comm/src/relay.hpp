@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -18,27 +17,19 @@ struct Copier {
   std::function<void()> fence;
 };
 
-/// What the messages of a transport share: pinned pieces, and progress.
+/// What the messages of a transport share: staging pieces, and progress.
 class RelayHub {
  public:
-  struct Piece {
-    std::shared_ptr<char> memory;
-    Index bytes;
+  using Piece = std::shared_ptr<char>;
+  using Source = std::function<Piece(Index bytes)>;
 
-    char* get() const { return memory.get(); }
-  };
-
-  /// Without `allocate` the path is direct.
-  RelayHub(const TransportOptions& options, std::function<Piece(Index bytes)> allocate)
-      : options_(options), allocate_(std::move(allocate)) {}
+  /// Without a source of pieces the path is direct.
+  RelayHub(const TransportOptions& options, Source source)
+      : options_(options), source_(std::move(source)) {}
 
   const TransportOptions& options() const { return options_; }
-  bool is_staged() const { return static_cast<bool>(allocate_); }
-
-  void reserve(Index bytes, Index pieces);
-  /// The smallest idle piece that is large enough, or else a new one.
-  Piece borrow(Index bytes);
-  void give_back(const Piece& piece) { idle_.emplace(piece.bytes, piece); }
+  bool is_staged() const { return static_cast<bool>(source_); }
+  Piece borrow(Index bytes) const { return source_(bytes); }
 
   void enlist(Relay* relay) { active_.push_back(relay); }
   /// Advances every message, so that a wait for one never holds up another that others wait for.
@@ -46,8 +37,7 @@ class RelayHub {
 
  private:
   TransportOptions options_;
-  std::function<Piece(Index)> allocate_;
-  std::multimap<Index, Piece> idle_;
+  Source source_;
   std::vector<Relay*> active_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <lytikos/comm/machine.hpp>
 #include <lytikos/comm/transport.hpp>
-#include <lytikos/core/memory.hpp>
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/region.hpp>
 
 #include "comm/src/relay.hpp"
@@ -22,10 +22,17 @@ Copier copier_on(const Exec& exec) {
           [exec] { exec.fence(); }};
 }
 
+/// Pieces are taken while messages are under way, where an exception on one rank would leave the
+/// others waiting. So ordinary memory, which is only slower, stands in for pinned that is refused.
 template <class Exec>
-RelayHub::Piece allocate_piece(Index bytes) {
-  const auto piece = allocate<char, StagingMemory<Exec>>("lytikos::staging", bytes);
-  return {{piece.data(), [piece](char*) {}}, bytes};
+RelayHub::Source pieces_of(const Communicator& comm) {
+  return [comm](Index bytes) -> RelayHub::Piece {
+    try {
+      return comm.buffers().take<char, StagingMemory<Exec>>("lytikos::staging", bytes);
+    } catch (const OutOfMemory&) {
+      return {new char[bytes], std::default_delete<char[]>()};
+    }
+  };
 }
 
 /// Two pinned pieces take turns, so that one is copied while MPI sums the other.
@@ -38,7 +45,7 @@ void sum_in_pieces(RelayHub& hub, const Copier& copier, const Communicator& comm
   const Index pieces = divide_up(count, length);
   copier.fence();
   const Index piece_bytes = piece_at(0).size() * size;
-  std::array pinned{hub.borrow(piece_bytes), hub.borrow(piece_bytes)};
+  const std::array pinned{hub.borrow(piece_bytes), hub.borrow(piece_bytes)};
   char* const bytes = reinterpret_cast<char*>(values);
   const auto fetch = [&](Index i) {
     copier.to_host(pinned[i % 2].get(), bytes + piece_at(i).begin * size,
@@ -53,7 +60,6 @@ void sum_in_pieces(RelayHub& hub, const Copier& copier, const Communicator& comm
                      piece_at(i).size() * size);
   }
   copier.fence();
-  for (const auto& piece : pinned) hub.give_back(piece);
 }
 
 }  // namespace
@@ -67,7 +73,7 @@ Route quicker_route(const Communicator& comm, Index bytes) {
 template <class Exec>
 Transport<Exec>::Transport(const Communicator& comm) {
   const bool staged = comm.path(is_device<Exec>).path == Path::staged && comm.size() > 1;
-  hub_ = std::make_shared<RelayHub>(comm.options(), staged ? &allocate_piece<Exec> : nullptr);
+  hub_ = std::make_shared<RelayHub>(comm.options(), staged ? pieces_of<Exec>(comm) : nullptr);
 }
 
 template <class Exec>
@@ -77,13 +83,18 @@ bool Transport<Exec>::is_staged() const {
 
 template <class Exec>
 void Transport<Exec>::reserve(Index bytes, Index messages) {
-  const Index piece_bytes = hub_->options().piece_bytes;
-  hub_->reserve(smaller(bytes, piece_bytes), messages * divide_up(bytes, piece_bytes));
+  reserve(std::vector(messages, Buffer(static_cast<char*>(nullptr), bytes)));
 }
 
 template <class Exec>
 void Transport<Exec>::reserve(const std::vector<Buffer>& buffers) {
-  for (const Buffer& buffer : buffers) reserve(buffer.bytes, 1);
+  const Index piece_bytes = hub_->options().piece_bytes;
+  std::vector<RelayHub::Piece> pieces;
+  for (const Buffer& buffer : buffers) {
+    for (Index left = buffer.bytes; is_staged() && left > 0; left -= piece_bytes) {
+      pieces.push_back(hub_->borrow(smaller(left, piece_bytes)));
+    }
+  }
 }
 
 template <class Exec>

@@ -50,7 +50,14 @@ StepCosts step_costs(const Machine& machine, const DenseJob& job, const DensePla
   if (lu) {
     const double staging = processor.asynchronous ? 2 * machine.bus.latency : 0;
     const double election = machine.reduction_seconds(plan.grid.rows, width * bytes) + staging;
-    costs.panel += width * (processor.launch_latency + (plan.grid.rows > 1 ? election : 0));
+    costs.panel += width * processor.launch_latency;
+    if (plan.panel == PanelStrategy::gathered) {
+      // One rank does the work of all, and takes their parts in and out.
+      costs.panel += recursion_seconds(left) - recursion_seconds(left / plan.grid.rows) +
+                     2 * (plan.grid.rows - 1) * message_seconds(plan.grid.rows, rows);
+    } else if (plan.grid.rows > 1) {
+      costs.panel += width * election;
+    }
     // Each swapped entry brings a cache line along.
     costs.rows += recursion_seconds(columns) + message_seconds(plan.grid.rows, columns) +
                   64 * width * columns / processor.memory_bandwidth;
@@ -126,16 +133,24 @@ DensePlan complete_plan(const Machine& machine, const DenseJob& job, int ranks,
   std::vector pipelines{Pipeline::none, Pipeline::lookahead, Pipeline::chunked, Pipeline::split};
   if (given.pipeline != Pipeline::automatic) pipelines = {given.pipeline};
 
+  std::vector panels{PanelStrategy::gathered, PanelStrategy::columns};
+  if (!machine.processor.asynchronous) panels = {PanelStrategy::columns};
+  if (given.panel != PanelStrategy::automatic && given.panel != PanelStrategy::device) {
+    panels = {given.panel};
+  }
+
   DensePlan best = given;
   double least = std::numeric_limits<double>::infinity();
   for (const GridShape grid : shapes_to_try(ranks, given.grid)) {
     for (const Index block : blocks) {
       for (const Pipeline pipeline : pipelines) {
-        const DensePlan plan{grid, block, pipeline};
-        const double seconds = predict_seconds(machine, job, plan);
-        if (seconds >= least) continue;
-        least = seconds;
-        best = plan;
+        for (const PanelStrategy panel : panels) {
+          const DensePlan plan{grid, block, pipeline, panel, given.kernels};
+          const double seconds = predict_seconds(machine, job, plan);
+          if (seconds >= least) continue;
+          least = seconds;
+          best = plan;
+        }
       }
     }
   }
@@ -145,8 +160,15 @@ DensePlan complete_plan(const Machine& machine, const DenseJob& job, int ranks,
 double workspace_bytes(const DenseJob& job, const DensePlan& plan) {
   const auto n = static_cast<double>(job.n), width = std::min(n, static_cast<double>(plan.block));
   const double rows = n / plan.grid.rows + width, columns = n / plan.grid.columns + width;
-  // Two panels; the block row of U and the rows on their way.
-  return (2.5 * rows + 2 * columns) * width * job.scalar_bytes();
+  const bool lu = job.kind == Factorization::lu;
+  // GETRF takes a backup of its panel, and a vendor's workspace may be as large.
+  if (plan.panel == PanelStrategy::whole) return (lu ? 2 * n : width) * n * job.scalar_bytes();
+  // Two panels; the block row of U and the rows on their way, which a device moves all at once.
+  double lines = 2.5 * rows + 2 * columns;
+  if (lu && plan.panel == PanelStrategy::gathered) {
+    lines += (plan.grid.rows > 1 ? 4 : 2) * n + 1.5 * rows + 3 * columns;
+  }
+  return lines * width * job.scalar_bytes();
 }
 
 }  // namespace lytikos

@@ -16,10 +16,12 @@ Distribution::Distribution(const ProcessGrid& grid, Index rows, Index columns, B
   require(Range{0, grid.rows()}.contains(blocking.first_row) &&
               Range{0, grid.columns()}.contains(blocking.first_column),
           "the first block must lie within the process grid");
-  const Index block =
-      complete_plan(typical_machine(grid.all(), is_device<DefaultExecution>),
-                    {Factorization::lu, rows}, grid.all().size(), {grid.shape(), blocking.block})
-          .block;
+  const Index block = blocking.block > 0
+                          ? blocking.block
+                          : plan_for(grid.all(), is_device<DefaultExecution>,
+                                     {Factorization::lu, rows}, grid.all().size(),
+                                     {grid.shape(), 0, Pipeline::automatic, PanelStrategy::device})
+                                .block;
   rows_ = {rows, block, grid.rows(), grid.my_row(), blocking.first_row};
   columns_ = {columns, block, grid.columns(), grid.my_column(), blocking.first_column};
 }

@@ -1,5 +1,3 @@
-#include <optional>
-
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/factor.hpp>
 #include <lytikos/dense/multiply.hpp>
@@ -11,30 +9,38 @@
 #include "dense/src/solve/sweep.hpp"
 
 namespace lytikos {
-namespace {
 
-/// b = P b, or Pᵀ b.
 template <class Scalar, class Exec>
-void permute_rows(const Exec& exec, const std::vector<Index>& pivots, Op op,
-                  MatrixOn<Scalar, Exec>& b) {
-  std::vector<RowMove> moves = moves_of_swaps(pivots, {0, b.rows()});
-  for (RowMove& move : moves) {
-    if (op != Op::plain) std::swap(move.from, move.to);
-  }
-  const ProcessGrid& grid = b.grid();
-  Transport<Exec> transport(grid.along_column());
-  std::optional<RowShuffle<Scalar, Exec>> shuffle;
+struct Factor<Scalar, Exec>::Permutation {
+  RowShuffle<Scalar, Exec> shuffle;
+  /// What its buffers were made for.
+  Index columns;
+  bool device_shape;
+};
+
+template <class Scalar, class Exec>
+void Factor<Scalar, Exec>::permute_rows(const Exec& exec, Matrix& b, Op op) const {
+  const ProcessGrid& grid = factors_.grid();
+  const Index columns = smaller<Index>(b.tile().columns, 128);
+  const bool device_shape = has_device_shape<Exec>();
+  std::shared_ptr<Permutation>& kept = permutations_[op == Op::plain ? 0 : 1];
+  std::shared_ptr<Permutation> permutation = kept;
   grid.all().collectively([&] {
-    shuffle.emplace(grid.along_column(), b.distribution().rows(), b.rows(),
-                    smaller<Index>(b.tile().columns, 128));
-    shuffle->reserve(transport);
+    if (kept && kept->columns >= columns && kept->device_shape == device_shape) return;
+    std::vector<RowMove> moves = moves_of_swaps(pivots(), {0, b.rows()});
+    for (RowMove& move : moves) {
+      if (op != Op::plain) std::swap(move.from, move.to);
+    }
+    const Index width = larger(columns, kept ? kept->columns : 0);
+    permutation = std::make_shared<Permutation>(Permutation{
+        {grid.along_column(), b.distribution().rows(), b.rows(), width}, width, device_shape});
+    permutation->shuffle.plan(exec, moves);
   });
-  shuffle->plan(exec, moves);
-  shuffle->apply(exec, transport, b.tile());
+  kept = permutation;  // on all ranks or on none, so that they cut their messages alike
+  Transport<Exec> transport(grid.along_column());
+  kept->shuffle.apply(exec, transport, b.tile());
   exec.fence();
 }
-
-}  // namespace
 
 template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::require_usable(const Matrix& b, Op op) const {
@@ -52,15 +58,18 @@ void Factor<Scalar, Exec>::solve(const Exec& exec, Matrix& b, Op op) const {
   if (kind_ == Factorization::cholesky) {
     if (op == Op::transpose) conjugate_tile(exec, b.tile());  // Aᵀ is the conjugate of A
     solve_with<Scalar>(exec, factors_,
-                       {{Triangle::lower, Op::plain}, {Triangle::lower, Op::adjoint}}, b);
+                       {{Triangle::lower, Op::plain}, {Triangle::lower, Op::adjoint}}, b,
+                       findings_.kernels);
     if (op == Op::transpose) conjugate_tile(exec, b.tile());
     exec.fence();
   } else if (op == Op::plain) {
-    permute_rows<Scalar>(exec, pivots(), op, b);
-    solve_with<Scalar>(exec, factors_, {{Triangle::unit_lower, op}, {Triangle::upper, op}}, b);
+    permute_rows(exec, b, op);
+    solve_with<Scalar>(exec, factors_, {{Triangle::unit_lower, op}, {Triangle::upper, op}}, b,
+                       findings_.kernels);
   } else {
-    solve_with<Scalar>(exec, factors_, {{Triangle::upper, op}, {Triangle::unit_lower, op}}, b);
-    permute_rows<Scalar>(exec, pivots(), op, b);
+    solve_with<Scalar>(exec, factors_, {{Triangle::upper, op}, {Triangle::unit_lower, op}}, b,
+                       findings_.kernels);
+    permute_rows(exec, b, op);
   }
 }
 
@@ -69,14 +78,14 @@ void Factor<Scalar, Exec>::solve_lower(const Exec& exec, Matrix& b, Op op) const
   const Region region("lytikos::solve");
   require_usable(b, op);
   const Triangle lower = kind_ == Factorization::lu ? Triangle::unit_lower : Triangle::lower;
-  solve_with<Scalar>(exec, factors_, {{lower, op}}, b);
+  solve_with<Scalar>(exec, factors_, {{lower, op}}, b, findings_.kernels);
 }
 
 template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::multiply_lower(const Exec& exec, Matrix& b, Op op) const {
   require_usable(b, op);
   const Structure lower = kind_ == Factorization::lu ? Structure::unit_lower : Structure::lower;
-  multiply<Scalar>(exec, factors_, b, b, {1, 0, lower, op});
+  multiply<Scalar>(exec, factors_, b, b, {1, 0, lower, op, findings_.kernels});
 }
 
 template <class Scalar, class Exec>

@@ -46,26 +46,27 @@ Diagonal inspect_diagonal(const Exec& exec, const MatrixOn<Scalar, Exec>& a) {
 
 template <class Scalar, class Exec>
 typename Factor<Scalar, Exec>::Findings examine(const Exec& exec, Factorization kind,
-                                                const MatrixOn<Scalar, Exec>& a,
-                                                const FactorOptions& options) {
-  a.grid().all().require_same("the factorization and its options", kind, options.pipeline,
-                              options.route, a.rows(), a.columns());
-  require(a.distribution().has_square_blocks(), "a matrix to factor needs square blocks");
+                                                const MatrixOn<Scalar, Exec>& a, Kernels kernels,
+                                                Timeline* timeline) {
   Measurement measured{};
-  Recorder recorder(options.timeline);
+  Recorder recorder(timeline);
   recorder.phase("norm", exec, Span::Track::bulk, 0, [&] {
     measured = measure<Scalar>(exec, a, kind == Factorization::lu ? Norm::one : Norm::hermitian);
   });
   exec.fence();
   recorder.finish();
-  if (measured.first_not_finite < 0) return {{}, measured.norm, 0, {}};
+  // A vendor's TRSM may invert the diagonal, or square it, and so overflow where division does not.
+  const double least = std::sqrt(smallest_normal<Scalar>);
+  const bool vendors = kernels == Kernels::vendor || has_device_shape<Exec>();
+  if (vendors && (measured.norm < least || measured.norm > 1 / least)) kernels = Kernels::portable;
+  if (measured.first_not_finite < 0) return {{}, measured.norm, 0, {}, kernels};
   return {{Status::not_finite, measured.first_not_finite}, measured.norm, NAN, {}};
 }
 
 #define INSTANTIATE(S, Exec)                                                    \
   template Diagonal inspect_diagonal<S>(const Exec&, const MatrixOn<S, Exec>&); \
   template Factor<S, Exec>::Findings examine<S>(const Exec&, Factorization,     \
-                                                const MatrixOn<S, Exec>&, const FactorOptions&);
+                                                const MatrixOn<S, Exec>&, Kernels, Timeline*);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

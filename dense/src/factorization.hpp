@@ -1,9 +1,29 @@
 #pragma once
 
 #include <lytikos/dense/cholesky.hpp>
+#include <lytikos/dense/cost.hpp>
 #include <lytikos/dense/lu.hpp>
 
 namespace lytikos {
+
+/// A complete plan, on which ranks agree though they may differ in their execution space.
+struct FactorPlan : DensePlan {
+  /// Whether any rank has a device.
+  bool devices;
+};
+
+/// Checks the options, and settles what they leave open. Collective.
+FactorPlan plan_factorization(const Distribution& layout, const DenseJob& job,
+                              const FactorOptions& options, bool device, bool device_shape);
+
+template <class Scalar, class Exec>
+FactorPlan plan_factorization(Factorization kind, const MatrixOn<Scalar, Exec>& a,
+                              const FactorOptions& options) {
+  const DenseJob job{kind, smaller(a.rows(), a.columns()), is_complex<Scalar>, is_single<Scalar>,
+                     options.matrix_units};
+  return plan_factorization(a.distribution(), job, options, is_device<Exec>,
+                            has_device_shape<Exec>());
+}
 
 struct Diagonal {
   /// The sum of log |a_ii|.
@@ -16,11 +36,11 @@ struct Diagonal {
 template <class Scalar, class Exec>
 Diagonal inspect_diagonal(const Exec& exec, const MatrixOn<Scalar, Exec>& a);
 
-/// Checks the options, and returns the norm of A and whether it is finite. Collective.
+/// The norm of A, whether it is finite, and the kernels that can solve with it. Collective.
 template <class Scalar, class Exec>
 typename Factor<Scalar, Exec>::Findings examine(const Exec& exec, Factorization kind,
-                                                const MatrixOn<Scalar, Exec>& a,
-                                                const FactorOptions& options);
+                                                const MatrixOn<Scalar, Exec>& a, Kernels kernels,
+                                                Timeline* timeline);
 
 template <class Scalar, class Exec>
 Factor<Scalar, Exec> factorize(const Exec& exec, Factorization kind, MatrixOn<Scalar, Exec>&& a,

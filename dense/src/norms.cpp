@@ -1,9 +1,11 @@
 #include <numeric>
 
 #include <lytikos/comm/transport.hpp>
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/norms.hpp>
 
+#include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/update.hpp"
 
 namespace lytikos {
@@ -109,11 +111,10 @@ Measurement largest_sum(const Exec& exec, const double* sums, Index count) {
 }
 
 template <class Exec>
-Array<double, Exec> allocate_zeros(const Exec& exec, const Communicator& comm, Index count) {
-  Array<double, Exec> zeros;
-  comm.collectively([&] { zeros = allocate<double, Exec>("lytikos::norms", count); });
-  for_each_index(
-      "lytikos::zero", exec, count, KOKKOS_LAMBDA(Index i) { zeros(i) = 0; });
+std::shared_ptr<double> take_zeros(const Exec& exec, const Communicator& comm, Index count) {
+  std::shared_ptr<double> zeros;
+  comm.collectively([&] { zeros = comm.buffers().take<double, Exec>("lytikos::norms", count); });
+  set_to_zero(exec, Tile<double>::contiguous(zeros.get(), count, 1));
   return zeros;
 }
 
@@ -129,15 +130,13 @@ Measurement measure(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind
           "a Hermitian matrix is square, and this one is " + std::to_string(a.rows()) + " x " +
               std::to_string(a.columns()));
   const Index count = kind == Norm::one ? a.columns() : a.rows();
-  const auto sums = allocate_zeros(exec, comm, count);
+  const auto sums = take_zeros(exec, comm, count);
   const LineSums<Scalar> lines{
-      a.tile(), {a.distribution().rows(), a.distribution().columns()}, kind, sums.data()};
+      a.tile(), {a.distribution().rows(), a.distribution().columns()}, kind, sums.get()};
   if (has_device_shape<Exec>()) sum_lines_by_teams(exec, lines);
   else if constexpr (!is_device<Exec>) sum_lines_on_host(exec, lines);
-  Transport<Exec> transport(comm);
-  comm.collectively([&] { transport.reserve(count * sizeof(double), 2); });
-  transport.sum(exec, comm, sums);
-  return largest_sum(exec, sums.data(), count);
+  Transport<Exec>(comm).sum(exec, comm, sums.get(), count);
+  return largest_sum(exec, sums.get(), count);
 }
 
 template <class Scalar, class Exec>
@@ -145,7 +144,8 @@ std::vector<double> column_maxima(const Exec& exec, const MatrixOn<Scalar, Exec>
   const Communicator& comm = x.grid().all();
   const BlockCyclic columns = x.distribution().columns();
   const Tile<Scalar> tile = x.tile();
-  const auto maxima = allocate_zeros(exec, comm, columns.size);
+  const auto buffer = take_zeros(exec, comm, columns.size);
+  double* const maxima = buffer.get();
   for_each_team(
       "lytikos::column_maxima", exec, tile.columns, 256, KOKKOS_LAMBDA(const Team<Exec>& team) {
         const Index j = team.league_rank();
@@ -155,11 +155,11 @@ std::vector<double> column_maxima(const Exec& exec, const MatrixOn<Scalar, Exec>
             [&](Index i, double& own) { own = larger(own, nan_as_infinity(modulus(tile(i, j)))); },
             Kokkos::Max<double>(most));
         Kokkos::single(Kokkos::PerTeam(team),
-                       [&] { maxima(columns.global(j)) = larger(most, 0.0); });
+                       [&] { maxima[columns.global(j)] = larger(most, 0.0); });
       });
   std::vector<double> result(columns.size);
   const Region region("lytikos::scalars");
-  download(exec, result.data(), maxima.data(), columns.size);
+  download(exec, result.data(), maxima, columns.size);
   comm.max(result.data(), columns.size);
   for (double& most : result) most += nan_unless_finite(most);
   return result;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lytikos/comm/process_grid.hpp>
+#include <lytikos/core/scalar.hpp>
 #include <lytikos/dense/options.hpp>
 
 #include "drivers/frame/options.hpp"
@@ -13,11 +14,16 @@ using ScalarKind = std::pair<bool, bool>;
 
 inline const Choices<ScalarKind> scalar_choices{
     {"s", {false, true}}, {"d", {false, false}}, {"c", {true, true}}, {"z", {true, false}}};
-inline const Choices<Pipeline> pipeline_choices{{"auto", Pipeline::automatic},
-                                                {"none", Pipeline::none},
-                                                {"lookahead", Pipeline::lookahead},
-                                                {"chunked", Pipeline::chunked},
-                                                {"split", Pipeline::split}};
+inline const Choices<Pivoting> pivoting_choices{{"partial", Pivoting::partial},
+                                                {"tournament", Pivoting::tournament}};
+
+/// Calls `work` with a value of that scalar type.
+template <class Work>
+auto with_scalar(ScalarKind kind, const Work& work) {
+  const auto [complex, single] = kind;
+  if (!complex) return single ? work(float{}) : work(double{});
+  return single ? work(Kokkos::complex<float>{}) : work(Kokkos::complex<double>{});
+}
 
 /// "2x3".
 inline std::string name_of_grid(GridShape grid) {

@@ -24,12 +24,13 @@ inline Structure structure_for(Factorization kind) {
 /// HPL's ‖A x − b‖∞ / (ε (‖A‖∞ ‖x‖∞ + ‖b‖∞) n) in the worst column, or NaN. It overwrites `b`.
 template <class Scalar, class Exec>
 double scaled_residual(const Exec& exec, Factorization kind, const MatrixOn<Scalar, Exec>& a,
-                       const MatrixOn<Scalar, Exec>& x, MatrixOn<Scalar, Exec>& b) {
+                       const MatrixOn<Scalar, Exec>& x, MatrixOn<Scalar, Exec>& b,
+                       Kernels kernels = Kernels::automatic) {
   const double a_norm =
       norm<Scalar>(exec, a, kind == Factorization::lu ? Norm::infinity : Norm::hermitian);
   const std::vector<double> x_norms = column_maxima<Scalar>(exec, x);
   const std::vector<double> b_norms = column_maxima<Scalar>(exec, b);
-  multiply<Scalar>(exec, a, x, b, {-1, 1, structure_for(kind)});
+  multiply<Scalar>(exec, a, x, b, {-1, 1, structure_for(kind), Op::plain, kernels});
   const std::vector<double> r_norms = column_maxima<Scalar>(exec, b);
 
   double worst = 0;

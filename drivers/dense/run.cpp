@@ -13,17 +13,11 @@
 namespace lytikos::drivers {
 namespace {
 
-/// Calls `work` with a value of the job's scalar type.
-template <class Work>
-auto with_scalar_of(const DenseJob& job, const Work& work) {
-  if (!job.complex) return job.single ? work(float{}) : work(double{});
-  return job.single ? work(Kokkos::complex<float>{}) : work(Kokkos::complex<double>{});
-}
-
 /// The job as its factorization sees it.
 DenseJob factored_job(const DenseRun& run) {
   DenseJob job = run.job;
   job.single = job.single || run.mixed;
+  job.matrix_units = run.mixed;
   return job;
 }
 
@@ -36,6 +30,8 @@ class DenseSolve {
         a_(Distribution(grid, run.job.n, run.job.n, {run.plan.block}), Uninitialized{}),
         x_(a_.distribution().with_columns(run.right_hand_sides), Uninitialized{}) {
     run_.options.pipeline = run.plan.pipeline;
+    run_.options.panel = run.plan.panel;
+    run_.options.kernels = run.plan.kernels;
   }
 
   DenseOutcome carry_out() {
@@ -64,7 +60,8 @@ class DenseSolve {
     if (run_.rhs_file != nullptr) return read_matrix(*run_.rhs_file, b);
     if (run_.random_rhs) return b.fill(RandomEntries<Scalar>{run_.job.n});
     b.fill(KnownSolution<Scalar>{});
-    multiply<Scalar>(exec_, a_, b, b, {1, 0, structure_for(run_.job.kind)});
+    multiply<Scalar>(exec_, a_, b, b,
+                     {1, 0, structure_for(run_.job.kind), Op::plain, run_.plan.kernels});
   }
 
   template <class Solver, class Solve>
@@ -103,7 +100,7 @@ class DenseSolve {
     if (!run_.mixed) set_matrix(Structure::general);
     DenseMatrix<Scalar> b(x_.distribution(), Uninitialized{});
     set_right_hand_sides(b);
-    outcome_.residual = scaled_residual<Scalar>(exec_, run_.job.kind, a_, x_, b);
+    outcome_.residual = scaled_residual<Scalar>(exec_, run_.job.kind, a_, x_, b, run_.plan.kernels);
     return judge(outcome_.residual);
   }
 
@@ -134,8 +131,15 @@ DenseRun warm_up_for(const DenseRun& run) {
 }  // namespace
 
 void complete_run(const Communicator& comm, int ranks, DenseRun& run) {
-  const Machine machine = typical_machine(comm, is_device<DefaultExecution>);
-  run.plan = complete_plan(machine, factored_job(run), ranks, run.plan);
+  const auto plan = [&] {
+    return plan_for(comm, is_device<DefaultExecution>, factored_job(run), ranks, run.plan);
+  };
+  // Who names a block size means it to be used.
+  if (run.plan.block != 0 && run.plan.panel == PanelStrategy::automatic &&
+      plan().panel == PanelStrategy::whole) {
+    run.plan.panel = PanelStrategy::device;
+  }
+  run.plan = plan();
 }
 
 MemoryNeed memory_need(const DenseRun& run, int row, int column) {
@@ -153,16 +157,18 @@ MemoryNeed memory_need(const DenseRun& run, int row, int column) {
 }
 
 void warn_of_slow_gemm(const Communicator& world, const DenseJob& job) {
-  const GemmPath path = with_scalar_of(
-      job, [](auto scalar) { return trace_gemm<decltype(scalar)>(DefaultExecution()); });
+  if (!vendor_libraries(is_device<DefaultExecution>).blas.empty()) return;
+  const GemmPath path = with_scalar({job.complex, job.single}, [](auto scalar) {
+    return trace_gemm<decltype(scalar)>(DefaultExecution());
+  });
   if (!path.vendor.empty()) return;
   warn(world, path.vendor_available
                   ? "GEMM misses the vendor's BLAS that Kokkos Kernels has, and will be very slow"
-                  : "Kokkos Kernels was built without a vendor's BLAS, so GEMM will be very slow");
+                  : "this build has no vendor's BLAS, so GEMM will be very slow");
 }
 
 DenseOutcome solve_dense(const ProcessGrid& grid, const DenseRun& run) {
-  return with_scalar_of(run.job, [&](auto scalar) {
+  return with_scalar({run.job.complex, run.job.single}, [&](auto scalar) {
     using Solve = DenseSolve<decltype(scalar)>;
     static_cast<void>(Solve(grid, warm_up_for(run)).carry_out());
     return Solve(grid, run).carry_out();

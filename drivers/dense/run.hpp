@@ -19,7 +19,7 @@ struct DenseRun {
   DensePlan plan;
   Index right_hand_sides = 1;
   bool mixed = false;
-  /// Its pipeline is taken from the plan.
+  /// Its pipeline, panel and kernels are taken from the plan.
   FactorOptions options;
 
   /// Without a file, the matrix is generated.

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <lytikos/dense/gemm.hpp>
+
 #include "drivers/dense/choices.hpp"
 #include "drivers/dense/run.hpp"
 #include "drivers/dense/trace.hpp"
@@ -12,12 +14,11 @@
 namespace lytikos::drivers {
 namespace {
 
-const Choices<PanelPlace> panel_choices{{"device", PanelPlace::device}, {"host", PanelPlace::host}};
 const Choices<PanelRoute> route_choices{
     {"auto", PanelRoute::automatic}, {"ring", PanelRoute::ring}, {"tree", PanelRoute::tree}};
 
-std::vector<Option> dense_options() {
-  return {
+std::vector<Option> dense_options(Factorization kind) {
+  std::vector<Option> options{
       {"n", "N", "4000", "The order of a generated matrix"},
       {"matrix", "FILE", "", "The matrix, as .mtx or .npy, in place of a generated one"},
       {"rhs", "FILE", "", "The right-hand sides, as a vector or matrix in either format"},
@@ -30,9 +31,15 @@ std::vector<Option> dense_options() {
       {"block", "SIZE", "", "The order of the blocks (default: from the cost formula)"},
       {"grid", "PxQ", "", "The process grid (default: from the cost formula)"},
       {"pipeline", "auto|none|lookahead|chunked|split", "auto", "What runs beside the update"},
-      {"panel", "device|host", "device", "Where panels are factored"},
+      {"panel", "auto|device|host|columns|gathered|whole", "auto", "How panels are factored"},
+      {"kernels", "auto|vendor|portable", "auto", "Whose BLAS and LAPACK do the work"},
       {"broadcast", "auto|ring|tree", "auto", "How panels travel"},
       {"timeline", "FILE", "", "Write each rank's phases as a trace for Perfetto"}};
+  if (kind == Factorization::lu) {
+    options.push_back({"pivoting", "partial|tournament", "partial",
+                       "tournament takes few messages on many process rows, and other pivots"});
+  }
+  return options;
 }
 
 void settle_sizes(const Options& options, DenseRun& run) {
@@ -74,7 +81,18 @@ void settle_plan(const Communicator& world, const Options& options, DenseRun& ru
     run.plan.grid = {static_cast<int>(shape[0]), static_cast<int>(shape[1])};
   }
   run.plan.pipeline = options.choice("pipeline", pipeline_choices);
-  run.options.panel = options.choice("panel", panel_choices);
+  run.plan.panel = options.choice("panel", panel_choices);
+  if (run.plan.panel == PanelStrategy::whole && world.size() > 1) {
+    options.refuse("panel", "the whole matrix can be one panel only on one rank");
+  }
+  run.plan.kernels = options.choice("kernels", kernels_choices);
+  if (run.plan.kernels == Kernels::vendor &&
+      vendor_libraries(is_device<DefaultExecution>).blas.empty()) {
+    options.refuse("kernels", "this build found no vendor's library");
+  }
+  if (run.job.kind == Factorization::lu) {
+    run.options.pivoting = options.choice("pivoting", pivoting_choices);
+  }
   run.options.route = options.choice("broadcast", route_choices);
   complete_run(world, world.size(), run);
 }
@@ -105,7 +123,11 @@ Report report_on(const Communicator& world, const Options& options, const DenseR
   }
   if (options.flag("json")) {
     const double in_gemm = world.sum(seconds_in(*run.options.timeline, "update")) / world.size();
-    report.add("panel", options.text("panel"))
+    const std::string place = run.plan.panel == PanelStrategy::host ? "host" : "device";
+    if (run.job.kind == Factorization::lu) report.add("pivoting", options.text("pivoting"));
+    report.add("panel", options.text("panel") == "auto" ? place : options.text("panel"))
+        .add("panel_strategy", name_of(run.plan.panel, panel_choices))
+        .add("kernels", name_of(run.plan.kernels, kernels_choices))
         .add("broadcast", options.text("broadcast"))
         .add("factor_seconds", outcome.factor_seconds)
         .add("share_outside_gemm", 1 - in_gemm / outcome.seconds)
@@ -147,14 +169,15 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
 }  // namespace
 
 Subcommand lu_subcommand() {
-  return {"lu", "Solve a dense system by LU with partial pivoting", dense_options(),
-          [](const Communicator& world, const Options& options) {
+  return {"lu", "Solve a dense system by LU with partial pivoting",
+          dense_options(Factorization::lu), [](const Communicator& world, const Options& options) {
             return run_dense(Factorization::lu, world, options);
           }};
 }
 
 Subcommand cholesky_subcommand() {
-  return {"cholesky", "Solve a dense Hermitian positive definite system", dense_options(),
+  return {"cholesky", "Solve a dense Hermitian positive definite system",
+          dense_options(Factorization::cholesky),
           [](const Communicator& world, const Options& options) {
             return run_dense(Factorization::cholesky, world, options);
           }};

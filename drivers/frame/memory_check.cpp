@@ -44,12 +44,15 @@ void require_room(const Communicator& world, const Pool& pool, double own,
 
 void require_memory(const Communicator& world, MemoryNeed need) {
   require_room(world, device_pool(world), need.device, "on the device");
+  if (device_shares_host_memory()) need.host += need.device;
   require_room(world, host_pool(world), need.host, "on the node");
 }
 
 double free_memory_per_rank(const Communicator& world) {
-  const Pool pool = is_device<DefaultExecution> ? device_pool(world) : host_pool(world);
-  return -world.max(-pool.free / pool.ranks.size());
+  const auto share = [](const Pool& pool) { return pool.free / pool.ranks.size(); };
+  const double on_host = share(host_pool(world)), on_device = share(device_pool(world));
+  const bool apart = is_device<DefaultExecution> && !device_shares_host_memory();
+  return world.all_reduce(Reduction::min, apart ? on_device : std::min(on_host, on_device));
 }
 
 double peak_host_memory(const Communicator& world) {

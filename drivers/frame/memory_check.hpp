@@ -17,7 +17,7 @@ struct MemoryNeed {
 };
 
 /// Throws OutOfMemory on all ranks if those of some node, or of some device, together need more
-/// than it has free. Collective.
+/// than it has free. A device that draws on the host's memory counts for both. Collective.
 void require_memory(const Communicator& world, MemoryNeed need);
 
 /// The bytes that every rank can take at once where the default backend computes. Collective.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <lytikos/comm/communicator.hpp>
+#include <lytikos/core/tuning.hpp>
 
 namespace lytikos::drivers {
 
@@ -19,17 +20,6 @@ struct Option {
   std::string otherwise;
   std::string help;
 };
-
-template <class Value>
-using Choices = std::vector<std::pair<std::string, Value>>;
-
-template <class Value>
-std::string name_of(const Value& value, const Choices<Value>& choices) {
-  for (const auto& choice : choices) {
-    if (choice.second == value) return choice.first;
-  }
-  return {};
-}
 
 /// The options of one run, from the command line and from --parameters. They are kept as text and
 /// converted strictly on request. A bad one throws InvalidArgument, with where it came from.

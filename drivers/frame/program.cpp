@@ -11,6 +11,9 @@
 
 #include "comm/adapters/startup/cores.hpp"
 #include "comm/adapters/startup/start_kokkos.hpp"
+#include "comm/src/gpu_awareness.hpp"
+#include "drivers/frame/machine_option.hpp"
+#include "drivers/frame/trial_messages.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -21,7 +24,11 @@ constexpr int bad_input = 2;
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
-std::vector<Option> with_common_options(std::vector<Option> options) {
+std::vector<Option> with_common_options(const Subcommand& subcommand) {
+  std::vector<Option> options = subcommand.options;
+  if (subcommand.takes_machine) {
+    options.push_back({"machine", "FILE", "", "What `tune` wrote (default: $LYTIKOS_MACHINE)"});
+  }
   options.insert(
       options.end(),
       {{"json", "", "", "Print one JSON object, and nothing else, on standard output"},
@@ -43,7 +50,9 @@ std::string overview(const std::string& program, const std::vector<Subcommand>& 
 
 Status dispatch(const std::string& program, const std::vector<Subcommand>& subcommands,
                 const Words& arguments) {
-  const Communicator plain(MPI_COMM_WORLD);
+  TransportOptions transport;
+  transport.machine = std::make_shared<MachineFile>();
+  const Communicator plain(MPI_COMM_WORLD, transport);
   const auto answer = [&](const std::string& text) {
     if (plain.rank() == 0) std::cout << text;
     return Status::ok;
@@ -56,7 +65,7 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
                                        [&](const Subcommand& each) { return each.name == name; });
   require(subcommand != subcommands.end(), "unknown subcommand '" + name + "'; --help lists them");
 
-  const std::vector<Option> known = with_common_options(subcommand->options);
+  const std::vector<Option> known = with_common_options(*subcommand);
   if (std::any_of(arguments.begin(), arguments.end(), asks_for_help)) {
     return answer("Usage: " + program + " " + name + " [--name=value ...]\n" + subcommand->summary +
                   ".\n\n" + describe(known));
@@ -67,11 +76,21 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
                       [](const std::string& word) { return word.rfind("--kokkos-", 0) == 0; });
   const Options options(plain, known, own);
   options.flag("json");  // a bad value is refused before the work, not after
-  const auto path = options.choice<Path>(
+  transport.path = options.choice<Path>(
       "transport", {{"auto", Path::automatic}, {"direct", Path::direct}, {"staged", Path::staged}});
+  if (subcommand->takes_machine) {
+    transport.machine = std::make_shared<MachineFile>(machine_file_for(plain, options));
+    if (!transport.machine->suits(is_device<DefaultExecution>)) {
+      warn(plain, transport.machine->path + " is for " +
+                      (is_device<DefaultExecution> ? "CPUs" : "GPUs") + ", and this build is not");
+    }
+  }
   limit_threads(share_of_cores(plain));
   start_kokkos(plain, for_kokkos);
-  return subcommand->run(Communicator(MPI_COMM_WORLD, {path}), options);
+  return subcommand->run(subcommand->needs_working_transport
+                             ? with_working_transport(program, transport)
+                             : Communicator(MPI_COMM_WORLD, transport),
+                         options);
 }
 
 }  // namespace
@@ -79,6 +98,7 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
 int run_program(int argc, char** argv, const std::string& program,
                 const std::vector<Subcommand>& subcommands) {
   int provided = 0, rank = 0, exit_status = bad_input;
+  withdraw_hopeless_gpu_support();
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   try {

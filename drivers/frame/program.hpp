@@ -20,6 +20,10 @@ struct Subcommand {
   /// Runs on every rank, with MPI and Kokkos started. The exit status is 0 for `ok`, 1 for any
   /// other outcome, and 2 if it throws, which it should do on all ranks alike.
   std::function<Status(const Communicator& world, const Options& options)> run;
+  /// Whether it has --machine, and `world` carries that file or the one of LYTIKOS_MACHINE.
+  bool takes_machine = true;
+  /// Whether `world` comes with its transport tried.
+  bool needs_working_transport = true;
 };
 
 /// All of main: starts MPI, gives this rank its device and threads, starts Kokkos, and runs the

@@ -70,6 +70,11 @@ Report& Report::append(const std::string& key, Value value) {
   return *this;
 }
 
+Report& Report::add_all(const Report& other) {
+  for (std::size_t i = 0; i < other.keys_.size(); ++i) append(other.keys_[i], other.values_[i]);
+  return *this;
+}
+
 std::string Report::json() const {
   return ToJson()(*this).dump(-1, ' ', false, ToJson::Json::error_handler_t::replace);
 }

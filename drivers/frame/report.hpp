@@ -43,6 +43,8 @@ class Report {
     }
   }
 
+  Report& add_all(const Report& other);
+
   /// On rank 0's standard output, in the form that --json chooses.
   void print(const Communicator& world, const Options& options) const;
 

@@ -58,6 +58,7 @@ HplInput input_for_memory(const Communicator& world, const Options& options) {
   DenseRun run;
   run.job = {Factorization::lu,
              static_cast<Index>(std::sqrt(bytes * world.size() / sizeof(double)))};
+  run.plan.panel = PanelStrategy::device;
   complete_run(world, world.size(), run);
   const auto fits = [&] {
     const MemoryNeed need = memory_need(run, 0, 0);

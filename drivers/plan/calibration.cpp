@@ -20,9 +20,10 @@ constexpr bool on_device = is_device<Calibrated>;
 constexpr Index probe_bytes = 16 << 20;
 
 /// Two products of an update's shape give the two figures of rate(k) = R k / (k + h).
-void measure_gemm(const Communicator& world, Processor& processor) {
+void measure_gemm(const Communicator& world, double effort, Processor& processor) {
   const Calibrated exec;
-  const Index largest = on_device ? 8192 : 2304, narrow = on_device ? 256 : 64, wide = 4 * narrow;
+  const Index largest = on_device ? 8192 : static_cast<Index>(2304 * std::sqrt(effort));
+  const Index narrow = on_device ? 256 : 64, wide = 4 * narrow;
   const DenseMatrix<double> storage(ProcessGrid(world.split(world.rank(), 0)), largest + wide,
                                     largest + wide);
   const Tile<double> a = storage.tile();
@@ -36,8 +37,8 @@ void measure_gemm(const Communicator& world, Processor& processor) {
     };
   };
   // A slow device is busy with less, and would take minutes over the largest.
-  while (n < largest && time_in_turns(world, {product(wide)}, 0).front() < 0.05) n *= 2;
-  const auto seconds = time_in_turns(world, {product(narrow), product(wide)}, 1);
+  while (n < largest && time_in_turns(world, {product(wide)}, 0).front() < 0.05 * effort) n *= 2;
+  const auto seconds = time_in_turns(world, {product(narrow), product(wide)}, effort);
   const double for_each_k =
       std::max(seconds[1] - seconds[0], seconds[1] / 10) / double(wide - narrow);
   processor.gemm_rate = 2 * double(n) * double(n) / for_each_k;
@@ -85,10 +86,11 @@ void measure_device(const Communicator& world, Machine& machine) {
 }
 
 /// Of the slowest rank, with a slab far larger than its caches.
-double bandwidth_of_steps(const Communicator& comm, bool multigrid) {
-  const auto measure = [&](Index side) {
+double bandwidth_of_steps(const Communicator& comm, bool multigrid, double effort) {
+  const auto measure = [&](double full_side) {
+    const auto side = static_cast<Index>(full_side * std::cbrt(effort));
     const HelmholtzJob job{{side, side, side}, Method::cocg, multigrid};
-    return -comm.max(-measure_bandwidth(Calibrated(), comm, job, side));
+    return -comm.max(-measure_bandwidth(Calibrated(), comm, job, side, 0.5 * effort));
   };
   const double bandwidth = measure(144);
   return on_device && bandwidth > 50e9 ? measure(280) : bandwidth;  // a quick one needs more work
@@ -96,18 +98,18 @@ double bandwidth_of_steps(const Communicator& comm, bool multigrid) {
 
 }  // namespace
 
-MachineFigures calibrate(const Communicator& world) {
+MachineFile calibrate(const Communicator& world, double effort) {
   const Communicator node = world.node();
   Machine machine = typical_machine(world, on_device);
   const Link typical_network = machine.network;
-  measure_gemm(world, machine.processor);
+  measure_gemm(world, effort, machine.processor);
   if (on_device) measure_device(world, machine);
 
-  const double together = bandwidth_of_steps(world, false);
-  const double with_multigrid = bandwidth_of_steps(world, true);
+  const double together = bandwidth_of_steps(world, false, effort);
+  const double with_multigrid = bandwidth_of_steps(world, true, effort);
   const Communicator alone = world.split(world.rank(), 0);
   double by_itself = together;
-  if (world.size() > 1 && world.rank() == 0) by_itself = bandwidth_of_steps(alone, false);
+  if (world.size() > 1 && world.rank() == 0) by_itself = bandwidth_of_steps(alone, false, effort);
   sleep_until_all_come(world.native());
   machine.processor.memory_bandwidth = std::max(by_itself, together);
 
@@ -124,11 +126,9 @@ MachineFigures calibrate(const Communicator& world) {
   const int ranks_per_node = std::max(node.size(), room);
   const double memory =
       on_device ? free_device_memory().value_or(0) * ranks_per_node : free_host_memory();
-  MachineFigures figures{
-      {machine, ranks_per_node, memory, together * ranks_per_node, between_nodes},
-      with_multigrid / together};
-  world.broadcast(&figures, sizeof figures, 0);
-  return figures;
+  Cluster cluster{machine, ranks_per_node, memory, together * ranks_per_node, between_nodes};
+  world.broadcast(&cluster, sizeof cluster, 0);
+  return {cluster, with_multigrid / together};
 }
 
 }  // namespace lytikos::drivers

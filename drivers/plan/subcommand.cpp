@@ -5,6 +5,8 @@
 #include <lytikos/sparse/cost.hpp>
 
 #include "drivers/dense/choices.hpp"
+#include "drivers/files/output_file.hpp"
+#include "drivers/frame/machine_option.hpp"
 #include "drivers/plan/calibration.hpp"
 #include "drivers/plan/forecast.hpp"
 #include "drivers/subcommands.hpp"
@@ -85,18 +87,18 @@ Status run_plan(const Communicator& world, const Options& options) {
   const Index largest = kind ? largest_dense : largest_grid;
   const Index n = options.given("n") ? options.integer("n", 1, largest) : kind ? 16000 : 256;
   const std::vector<Index> counts = options.integers("ranks", ',', 1, 10'000'000);
-  MachineFigures figures{};
+  MachineFile figures;
   const CostFormula formula = kind ? dense_formula(*kind, options)
                                    : helmholtz_formula(options, figures.multigrid_efficiency);
   options.exclude("machine", "save-machine");
   std::optional<OutputFile> saved;
   if (options.given("save-machine"))
     saved.emplace(world, options.file("save-machine", {".yaml", ".yml"}));
-  figures =
-      options.given("machine") ? read_machine(world, options.text("machine")) : calibrate(world);
-  if (saved) write_machine(*saved, figures);
+  if (!saved) figures = machine_file_for(world, options);
+  if (!figures.cluster) figures = calibrate(world);
+  if (saved) saved->write_text(figures.yaml());
 
-  const Cluster& cluster = figures.cluster;
+  const Cluster& cluster = *figures.cluster;
   const double alone = formula(cluster.for_ranks(1), n, 1).seconds;
   std::vector<Report> predictions;
   for (const Index count : counts) {
@@ -124,7 +126,7 @@ Status run_plan(const Communicator& world, const Options& options) {
       .add("status", Status::ok)
       .add("solver", options.text("solver"))
       .add("n", n)
-      .add("machine", options.given("machine") ? options.text("machine") : "calibrated")
+      .add("machine", figures.path.empty() ? "calibrated" : figures.path)
       .add("predictions", predictions)
       .print(world, options);
   return Status::ok;
@@ -133,21 +135,22 @@ Status run_plan(const Communicator& world, const Options& options) {
 }  // namespace
 
 Subcommand plan_subcommand() {
-  return {
-      "plan",
-      "Predict a solver's time and memory, and whether more ranks pay",
-      {{"solver", "lu|cholesky|helmholtz", "lu", "What to plan"},
-       {"n", "N", "", "The matrix's order (default: 16000), or the side of the grid (256)"},
-       {"ranks", "R0,R1,...", "1,2,4", "The numbers of ranks"},
-       {"machine", "FILE", "", "The machine's figures (default: measured now, in a few seconds)"},
-       {"save-machine", "FILE", "", "Write the measured figures, as .yaml"},
-       {"scalar", "s|d|c|z", "", "As for the solver"},
-       {"block", "SIZE", "", "Dense: the order of the blocks (default: the best)"},
-       {"pipeline", "auto|none|lookahead|chunked|split", "auto", "Dense: the schedule"},
-       {"method", "bicg|cocg|bicgstab", "cocg", "Helmholtz: the Krylov method"},
-       {"preconditioner", "none|multigrid", "multigrid", "Helmholtz: the preconditioner"},
-       {"iterations", "COUNT", "", "Helmholtz: the steps (default: as for a uniform medium)"}},
-      run_plan};
+  return {"plan",
+          "Predict a solver's time and memory, and whether more ranks pay",
+          {{"solver", "lu|cholesky|helmholtz", "lu", "What to plan"},
+           {"n", "N", "", "The matrix's order (default: 16000), or the side of the grid (256)"},
+           {"ranks", "R0,R1,...", "1,2,4", "The numbers of ranks"},
+           {"machine", "FILE", "",
+            "The machine's figures (default: $LYTIKOS_MACHINE, or measured now)"},
+           {"save-machine", "FILE", "", "Write the measured figures, as .yaml"},
+           {"scalar", "s|d|c|z", "", "As for the solver"},
+           {"block", "SIZE", "", "Dense: the order of the blocks (default: the best)"},
+           {"pipeline", "auto|none|lookahead|chunked|split", "auto", "Dense: the schedule"},
+           {"method", "bicg|cocg|bicgstab", "cocg", "Helmholtz: the Krylov method"},
+           {"preconditioner", "none|multigrid", "multigrid", "Helmholtz: the preconditioner"},
+           {"iterations", "COUNT", "", "Helmholtz: the steps (default: as for a uniform medium)"}},
+          run_plan,
+          false};
 }
 
 }  // namespace lytikos::drivers

@@ -1,8 +1,9 @@
 #include <lytikos/comm/transport.hpp>
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/launch.hpp>
-#include <lytikos/core/memory.hpp>
 
 #include "tests/harness/ranks.hpp"
+#include "tests/harness/tools.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -101,6 +102,22 @@ TEST(CommTransport, ExchangesHalosAlongAChain) {
     EXPECT_TRUE(is_ramp(below, first ? -1 : 10 * rank - 9));
     EXPECT_TRUE(is_ramp(above, last ? -1 : 10 * rank + 10));
   });
+}
+
+TEST(CommBufferPool, LendsABufferToOneUserAtATimeAndKeepsNoMoreThanWereInUse) {
+  const auto pool = BufferPool::make();
+  const auto take = [&](Index count) { return pool->take<double, Exec>("test", count); };
+  Observer observer;
+  for (int round = 0; round < 3; ++round) {
+    const auto first = take(100), second = take(10);
+    EXPECT_NE(first, second);
+  }
+  EXPECT_EQ(observer.allocations.size(), 2U);
+  const std::weak_ptr<double> outgrown = take(100);
+  take(1000);
+  EXPECT_TRUE(outgrown.expired());
+  EXPECT_NE(take(500), take(10));
+  EXPECT_EQ(observer.allocations.size(), 3U);
 }
 
 TEST(CommTransport, RefusesAViewWithGaps) {

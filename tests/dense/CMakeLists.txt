@@ -1,9 +1,11 @@
 target_sources(lytikos-tests PRIVATE
   conventions_test.cpp
+  counts_test.cpp
   factor_test.cpp
   fault_test.cpp
   matrix_test.cpp
   mixed_test.cpp
+  panel_test.cpp
   pipeline_test.cpp
   redistribution_test.cpp
   reference.cpp

@@ -1,5 +1,6 @@
 // What Kokkos Tools can see of a solve.
-#include <lytikos/dense/gemm.hpp>
+#include <lytikos/core/compat/device.hpp>
+#include <lytikos/dense/mixed.hpp>
 
 #include "tests/dense/fixture.hpp"
 #include "tests/harness/tools.hpp"
@@ -15,7 +16,7 @@ TYPED_TEST(DenseVendor, EveryProductOfASolveReachesTheVendorLibrary) {
   using Scalar = TypeParam;
   const GemmPath path = trace_gemm<Scalar>(Exec());
   EXPECT_EQ(path.vendor.empty(), !path.vendor_available);
-  if (!path.vendor_available) GTEST_SKIP() << "Kokkos Kernels has no vendor BLAS here";
+  if (!path.vendor_available) GTEST_SKIP() << "this build has no vendor's BLAS";
   on_grid({1, 2}, {}, [&](const ProcessGrid& grid) {
     const Observer observer;
     for (const Factorization kind : both_factorizations) {
@@ -23,11 +24,69 @@ TYPED_TEST(DenseVendor, EveryProductOfASolveReachesTheVendorLibrary) {
     }
     Index products = 0;
     for (const std::string& region : observer.regions) {
-      if (region.rfind("KokkosBlas::gemm", 0) != 0) continue;
+      if (region.find("::gemm[") == std::string::npos) continue;
       ++products;
-      EXPECT_NE(region.find("TPL_" + path.vendor), std::string::npos) << region;
+      EXPECT_NE(region.find(path.vendor), std::string::npos) << region;
     }
     EXPECT_GT(products, 0);
+  });
+}
+
+TEST(DenseConventions, TheKernelsThatWereAskedForDoTheWork) {
+  if (!has_vendor_kernels()) {
+    FactorOptions options;
+    options.kernels = Kernels::vendor;
+    return on_grid({1, 2}, {}, [&](const ProcessGrid& grid) {
+      EXPECT_THROW(static_cast<void>(lu(Exec(), DenseMatrix<double>(grid, 4, 4), options)),
+                   InvalidArgument);
+    });
+  }
+  on_grid({1, 1}, {}, [](const ProcessGrid& grid) {
+    for (const Kernels kernels : {Kernels::vendor, Kernels::portable}) {
+      FactorOptions options;
+      options.kernels = kernels;
+      options.panel = PanelStrategy::device;
+      const Observer observer;
+      for (const Factorization kind : both_factorizations) {
+        expect_solved<double>(kind, grid, good_matrix<double>(kind, 90), {40}, options);
+      }
+      std::set<std::string> called;
+      for (const std::string& region : observer.regions) {
+        if (region.rfind("lytikos::", 0) != 0 || region.back() != ']') continue;
+        called.insert(region.substr(9, region.find('[') - 9));
+      }
+      const std::set<std::string> all{"gemm", "getrf", "herk", "potrf", "trsm"};
+      EXPECT_EQ(called, kernels == Kernels::vendor ? all : std::set<std::string>());
+    }
+  });
+}
+
+TEST(DenseConventions, KernelsRunOnTheInstanceThatWasPassedInOrOnItsUrgentOne) {
+  if (!has_second_instance()) GTEST_SKIP() << "this build has one instance";
+  const auto id_of = [](const Exec& exec) { return Kokkos::Tools::Experimental::device_id(exec); };
+  const Exec own = *make_urgent_instance(Exec());
+  const std::set allowed{id_of(own), id_of(*make_urgent_instance(own))};
+  EXPECT_EQ(allowed.count(id_of(Exec())), 0U);
+  on_grid({2, 2}, {}, [&](const ProcessGrid& grid) {
+    for (const Factorization kind : both_factorizations) {
+      for (const Pivoting pivoting : {Pivoting::partial, Pivoting::tournament}) {
+        auto a = spread<double>(grid, good_matrix<double>(kind, 50), {8});
+        auto b = spread<double>(grid, random_matrix(50, 2, false), {8});
+        FactorOptions options;
+        options.pivoting = pivoting;
+        options.kernels = pivoting == Pivoting::partial ? Kernels::portable : Kernels::automatic;
+        const Observer observer;
+        EXPECT_TRUE(MixedSolver<double>(own, kind, a, options).solve(own, b));
+        const auto factor = kind == Factorization::lu ? lu(own, std::move(a), options)
+                                                      : cholesky(own, std::move(a), options);
+        EXPECT_GT(factor.reciprocal_condition(own), 0);
+        std::set<std::uint32_t> used;
+        for (const Observer::Launch& launch : observer.launches) {
+          if (launch.label.back() != ']') used.insert(launch.instance);
+        }
+        EXPECT_EQ(used, allowed);
+      }
+    }
   });
 }
 

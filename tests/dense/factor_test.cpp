@@ -1,4 +1,5 @@
 #include "tests/dense/fixture.hpp"
+#include "tests/harness/tools.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -48,9 +49,16 @@ TYPED_TEST(DenseFactor, RecursesWithinWideBlocksInBothKernelShapes) {
     if (device_shape && is_device<Exec>) continue;
     const ForceDeviceShape shape(device_shape);
     for (const GridShape grid_shape : {GridShape{1, 1}, {1, 2}, {2, 1}}) {
-      on_grid(grid_shape, {}, [](const ProcessGrid& grid) {
+      on_grid(grid_shape, {}, [&](const ProcessGrid& grid) {
         for (const Factorization kind : both_factorizations) {
           expect_solved<Scalar>(kind, grid, good_matrix<Scalar>(kind, 301), {75});
+          FactorOptions recursive;
+          recursive.kernels = Kernels::portable;
+          recursive.panel = PanelStrategy::columns;
+          const Observer observer;
+          expect_solved<Scalar>(kind, grid, good_matrix<Scalar>(kind, 301), {75}, recursive);
+          EXPECT_EQ(observer.kernels.count("lytikos::sum_columns") == 1,
+                    device_shape || is_device<Exec>);
         }
       });
     }
@@ -66,6 +74,22 @@ TYPED_TEST(DenseFactor, DividesByPivotsTooSmallToInvert) {
     const auto factor = lu(Exec(), spread<Scalar>(grid, a, {1}));
     EXPECT_TRUE(factor);
     EXPECT_EQ(collect(factor.matrix()).entries, (std::vector<Complex>{tiny, 0.5, 1, 0.5}));
+  });
+}
+
+TYPED_TEST(DenseFactor, SolvesASystemOfSubnormalNumbersWithAnyKernels) {
+  using Scalar = TypeParam;
+  const double tiny = smallest_normal<Scalar> / 64;
+  Whole a(2, 2), b(2, 2);
+  a.entries = b.entries = {tiny, 2 * tiny, 2 * tiny, 2 * tiny};
+  on_grid({1, 1}, {}, [&](const ProcessGrid& grid) {
+    for (const Kernels kernels : all_kernels()) {
+      FactorOptions options;
+      options.kernels = kernels;
+      auto x = spread<Scalar>(grid, b, {2});
+      lu(Exec(), spread<Scalar>(grid, a, {2}), options).solve(Exec(), x);
+      EXPECT_EQ(collect(x).entries, (std::vector<Complex>{1, 0, 0, 1}));
+    }
   });
 }
 

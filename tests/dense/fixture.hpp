@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lytikos/dense/cholesky.hpp>
+#include <lytikos/dense/gemm.hpp>
 #include <lytikos/dense/host_copy.hpp>
 #include <lytikos/dense/lu.hpp>
 
@@ -13,6 +14,14 @@ namespace lytikos::test {
 using AllScalars = testing::Types<float, double, Kokkos::complex<float>, Kokkos::complex<double>>;
 inline constexpr std::array both_factorizations{Factorization::lu, Factorization::cholesky};
 inline constexpr std::array all_ops{Op::plain, Op::transpose, Op::adjoint};
+
+inline bool has_vendor_kernels() { return !vendor_libraries(is_device<Exec>).blas.empty(); }
+
+/// Those that this build has.
+inline std::vector<Kernels> all_kernels() {
+  if (!has_vendor_kernels()) return {Kernels::portable};
+  return {Kernels::automatic, Kernels::vendor, Kernels::portable};
+}
 
 inline const char* name_of(Factorization kind) {
   return kind == Factorization::lu ? "LU" : "Cholesky";

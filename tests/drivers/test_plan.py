@@ -71,7 +71,7 @@ class Plan(ProgramTest):
             ("gemm-rate", "gem-rate", "'gem-rate' is no figure"),
             ("  node-memory: 64.0e9\n", "", "'node-memory' is missing"),
             ("per-node: 4", "per-node: 0", "ranks-per-node: 0"),
-            ("format: 1", "format: 2", "format: 2"),
+            ("format: 1", "format: 3", "format: 3"),
         ]:
             self.write("bad.yaml", GPUS.replace(old, new))
             self.assert_refused("plan --machine=bad.yaml", "bad.yaml: " + pattern)

@@ -1,6 +1,7 @@
 // Each allocation of a solve fails in turn, on one rank. A rank that did not hear of it would hang.
 #include <cstring>
 
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/dense/mixed.hpp>
 #include <lytikos/dense/redistribution.hpp>
 #include <lytikos/sparse/jacobi.hpp>
@@ -26,6 +27,8 @@ class FailingAllocation {
   FailingAllocation(const FailingAllocation&) = delete;
   FailingAllocation& operator=(const FailingAllocation&) = delete;
 
+  static bool has_struck() { return left_ < 0; }
+
  private:
   static inline int left_ = -1;
   Kokkos::Tools::Experimental::EventSet before_;
@@ -40,13 +43,15 @@ void fail_each_allocation(const std::function<void(const Communicator&)>& work) 
         std::string message;
         try {
           const FailingAllocation failing(comm.rank() == victim ? number : -1);
+          comm.buffers().clear();
           work(comm);
         } catch (const OutOfMemory& error) {
           message = error.what();
         }
         const std::vector<std::string> all = comm.all_gather(message);
         EXPECT_EQ(all, std::vector<std::string>(comm.size(), message));
-        failed = !all[victim].empty();
+        // A staging buffer that is refused costs speed alone, so not every failure shows.
+        failed = comm.any(comm.rank() == victim && FailingAllocation::has_struck());
       }
       EXPECT_GT(number, 5);
     });
@@ -66,6 +71,23 @@ TEST(FaultsAllocation, InDenseSolves) {
       EXPECT_GT(factor.reciprocal_condition(Exec()), 0);
     });
   }
+}
+
+TEST(FaultsAllocation, InEachPanelStrategyAndInCopiesToTheHost) {
+  const Whole a = good_matrix<double>(Factorization::lu, 10);
+  fail_each_allocation([&](const Communicator& comm) {
+    const ProcessGrid grid(comm);
+    const Kokkos::View<double**, Kokkos::HostSpace> whole("test", 10, 10);
+    for (const auto& [panel, pivoting] : {std::pair{PanelStrategy::gathered, Pivoting::partial},
+                                          {PanelStrategy::host, Pivoting::tournament}}) {
+      FactorOptions options;
+      options.panel = panel;
+      options.pivoting = pivoting;
+      auto matrix = lu(Exec(), spread<double>(grid, a, {2}), options).release();
+      gather(Exec(), matrix, whole, 2);
+      scatter(Exec(), whole, 0, matrix);
+    }
+  });
 }
 
 TEST(FaultsAllocation, InRedistribution) {

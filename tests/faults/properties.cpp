@@ -19,7 +19,11 @@ class Dice {
   bool toss() { return below(2) == 1; }
   template <class Value>
   Value among(std::initializer_list<Value> values) {
-    return values.begin()[below(static_cast<int>(values.size()))];
+    return among(std::vector(values));
+  }
+  template <class Value>
+  Value among(const std::vector<Value>& values) {
+    return values[below(static_cast<int>(values.size()))];
   }
 
  private:
@@ -45,7 +49,12 @@ void check_random_solve(Dice& dice, const ProcessGrid& grid) {
   FactorOptions options;
   options.pipeline = dice.among({Pipeline::automatic, Pipeline::none, Pipeline::lookahead,
                                  Pipeline::chunked, Pipeline::split});
-  options.panel = dice.among({PanelPlace::device, PanelPlace::host});
+  options.panel =
+      dice.among({PanelStrategy::automatic, PanelPlace::device, PanelPlace::host,
+                  PanelStrategy::columns, PanelStrategy::gathered,
+                  grid.all().size() == 1 ? PanelStrategy::whole : PanelStrategy::gathered});
+  options.kernels = dice.among(all_kernels());
+  options.pivoting = dice.below(4) == 0 ? Pivoting::tournament : Pivoting::partial;
   options.route = dice.among({PanelRoute::automatic, PanelRoute::ring, PanelRoute::tree});
   const ForceDeviceShape shape(dice.toss());
   const Op op = all_ops[dice.below(3)];
@@ -64,7 +73,7 @@ void check_random_solve(Dice& dice, const ProcessGrid& grid) {
   constexpr double roundoff = unit_roundoff<Scalar>;
   EXPECT_LT(factor_error(kind, a, factors, factor.pivots()), 30 * roundoff);
   const Oracle lapack(a);
-  if (kind == Factorization::lu && !is_single<Scalar>) {
+  if (kind == Factorization::lu && !is_single<Scalar> && options.pivoting == Pivoting::partial) {
     EXPECT_EQ(factor.pivots(), lapack.pivots);
   }
   if (!square) return;

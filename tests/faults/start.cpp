@@ -1,8 +1,10 @@
 #include <cstdlib>
 
-#include <gtest/gtest.h>
-
+#include "comm/adapters/startup/cores.hpp"
+#include "comm/adapters/startup/launcher.hpp"
 #include "comm/adapters/startup/start_kokkos.hpp"
+#include "tests/harness/ranks.hpp"
+#include "tests/harness/variable.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -19,6 +21,21 @@ TEST(FaultsStart, RanksTakeDevicesInTurnUnlessTheUserChose) {
   setenv("KOKKOS_DEVICE_ID", "1", 1);
   EXPECT_EQ(with_device({"p"}, 2, 4), Words{"p"});
   unsetenv("KOKKOS_DEVICE_ID");
+}
+
+TEST(FaultsStart, APartOfTheJobKnowsItsPlaceAmongAllRanksOfTheNode) {
+  on_ranks(4, {}, [](const Communicator& job) {
+    const Communicator grid = job.split(job.rank() / 2, job.rank());
+    const Variable ranks("OMPI_COMM_WORLD_LOCAL_SIZE", "4000");
+    {
+      const Variable rank("OMPI_COMM_WORLD_LOCAL_RANK", std::to_string(job.rank()));
+      EXPECT_EQ(place_on_node(grid).rank, job.rank());
+      EXPECT_LE(share_of_cores(grid), std::thread::hardware_concurrency() / 4000.0);
+    }
+    // As an outer launcher leaves them.
+    const Variable stale("OMPI_COMM_WORLD_LOCAL_RANK", "0");
+    EXPECT_EQ(place_on_node(grid).rank, grid.node().rank());
+  });
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 
 #include <mpi.h>
 
+#include "tests/harness/traffic.hpp"
+
 namespace lytikos::test {
 namespace {
 
@@ -78,9 +80,18 @@ int UnrulyMpi::faults() const {
 }  // namespace lytikos::test
 
 using lytikos::test::airspace;
+using lytikos::test::traffic;
+
+int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op op,
+                  MPI_Comm comm) {
+  ++traffic.messages;
+  return PMPI_Allreduce(from, to, count, type, op, comm);
+}
 
 int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
               MPI_Request* request) {
+  ++traffic.messages;
+  traffic.start();
   if (!airspace || type != MPI_BYTE) return PMPI_Isend(buffer, count, type, to, tag, comm, request);
   auto& flight = airspace->take_off(buffer, count, false, request);
   return PMPI_Isend(flight.twin.data(), count, type, to, tag, comm, &flight.real);
@@ -88,6 +99,7 @@ int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag,
 
 int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
               MPI_Request* request) {
+  traffic.start();
   if (!airspace || type != MPI_BYTE)
     return PMPI_Irecv(buffer, count, type, from, tag, comm, request);
   auto& flight = airspace->take_off(buffer, count, true, request);
@@ -95,11 +107,13 @@ int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI
 }
 
 int MPI_Test(MPI_Request* request, int* done, MPI_Status* status) {
+  traffic.poll();
   if (airspace) airspace->poll(*request);
   return PMPI_Test(request, done, status);
 }
 
 int MPI_Testall(int count, MPI_Request* requests, int* done, MPI_Status* statuses) {
+  traffic.poll();
   for (int k = 0; airspace && k < count; ++k) airspace->poll(requests[k]);
   return PMPI_Testall(count, requests, done, statuses);
 }

@@ -9,6 +9,7 @@
 
 #include <gtest/gtest.h>
 
+#include <lytikos/comm/machine_file.hpp>
 #include <lytikos/comm/process_grid.hpp>
 #include <lytikos/core/compat/spaces.hpp>
 
@@ -18,6 +19,12 @@ using Exec = DefaultExecution;
 
 /// Staged, in pieces so small that a test's messages have several.
 inline const TransportOptions staged_in_pieces{Path::staged, 4096};
+
+/// As if a machine file held these settings.
+inline TransportOptions tuned(const Tuning& tuning, TransportOptions options = {}) {
+  options.machine = std::make_shared<MachineFile>(MachineFile{std::nullopt, 1, tuning});
+  return options;
+}
 
 /// Runs `body` on the first `ranks` ranks, if the launch has that many, while the rest sleep.
 inline void on_ranks(int ranks, const TransportOptions& options,

@@ -17,7 +17,8 @@ bool inside_kokkos_kernels() {
                      [](const std::string& name) { return name.rfind("KokkosBlas", 0) == 0; });
 }
 
-void note_kernel(const char* name, std::uint32_t, std::uint64_t*) {
+void note_kernel(const char* name, std::uint32_t instance, std::uint64_t*) {
+  listener->launches.push_back({name, open_regions, instance});
   if (!inside_kokkos_kernels()) listener->kernels.insert(name);
 }
 
@@ -43,9 +44,18 @@ Observer::Observer() : before_(tools::get_callbacks()) {
       });
   tools::set_push_region_callback([](const char* name) {
     listener->regions.insert(name);
+    const std::string label = name;
+    const bool vendors = label.rfind("lytikos::", 0) == 0 || label.find("[TPL_") != label.npos;
+    if (vendors && label.back() == ']') listener->launches.push_back({label, open_regions, 0});
     open_regions.emplace_back(name);
   });
   tools::set_pop_region_callback([] { open_regions.pop_back(); });
+}
+
+int Observer::launches_in(const std::string& region) const {
+  return static_cast<int>(std::count_if(launches.begin(), launches.end(), [&](const Launch& each) {
+    return region.empty() || std::count(each.regions.begin(), each.regions.end(), region) > 0;
+  }));
 }
 
 Observer::~Observer() {

@@ -22,6 +22,18 @@ class Observer {
     std::uint64_t bytes;
   };
 
+  /// A kernel, or a call of a vendor's library, whose label is its region's.
+  struct Launch {
+    std::string label;
+    std::vector<std::string> regions;
+    /// As device_id gives it; zero for a vendor's call.
+    std::uint32_t instance;
+  };
+
+  /// The launches within a region, or all.
+  int launches_in(const std::string& region = "") const;
+
+  std::vector<Launch> launches;
   /// The kernels launched outside Kokkos Kernels.
   std::set<std::string> kernels;
   /// The views allocated outside Kokkos Kernels, in order.

@@ -1,4 +1,9 @@
+#include <iostream>
+
+#include <lytikos/core/compat/device.hpp>
+
 #include "tests/harness/tools.hpp"
+#include "tests/harness/traffic.hpp"
 #include "tests/sparse/problems.hpp"
 
 namespace lytikos::test {
@@ -26,6 +31,65 @@ TEST(SparseConventions, StepsAllocateNothingAndDownloadOnlyMessages) {
     for (const std::string& label : labels) {
       // Kokkos destroys views, and takes scratch memory for its sums, under its own name.
       EXPECT_TRUE(label.rfind("lytikos::", 0) == 0 || label.rfind("Kokkos::", 0) == 0) << label;
+    }
+  });
+}
+
+TEST(SparseConventions, AVCycleOfFourLevelsWaitsAtMostEightTimes) {
+  const Medium medium = rough_medium({170, 12, 12}, 2);
+  const ForceDeviceShape shape;
+  // By default, and with every level on several ranks, as on a large grid.
+  for (const Index grain : {0, 1}) {
+    on_ranks(3, tuned({{}, {}, {}, grain}), [&](const Communicator& comm) {
+      const HelmholtzOperator<ComplexDouble> H(Exec(), Slabs(comm, medium.grid()), medium, 0.1);
+      const Multigrid M(Exec(), H);
+      const auto b = H.make_vector(Exec()), x = H.make_vector(Exec());
+      const long before = traffic.waits;
+      M.apply(Exec(), b, x);
+      const double waits = comm.max(double(traffic.waits - before));
+      if (comm.rank() == 0) std::cout << waits << " waits with grain " << grain << '\n';
+      EXPECT_EQ(M.levels(), 4);
+      EXPECT_GE(waits, 4);
+      EXPECT_LE(waits, 8);
+    });
+  }
+}
+
+TEST(SparseConventions, TheInteriorIsQueuedBeforeTheHostWaitsForHalos) {
+  if (is_device<Exec> && !has_second_instance()) GTEST_SKIP() << "this build has one instance";
+  const Medium medium = rough_medium({14, 6, 6}, 0);
+  const ForceDeviceShape shape;
+  on_ranks(2, {}, [&](const Communicator& comm) {
+    const HelmholtzOperator<ComplexDouble> H(Exec(), Slabs(comm, medium.grid()), medium, 0.1);
+    const auto x = H.make_vector(Exec()), y = H.make_vector(Exec());
+    const Observer restores_the_callbacks;
+    static std::vector<long> sent_before_kernel;
+    sent_before_kernel.clear();
+    Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
+        [](const char*, std::uint32_t, std::uint64_t*) {
+          sent_before_kernel.push_back(traffic.messages);
+        });
+    const long start = traffic.messages;
+    H.apply(Exec(), x, y);
+    EXPECT_EQ(sent_before_kernel, (std::vector{start, start + 1, start + 1}));
+  });
+}
+
+TEST(SparseConventions, KernelsRunOnTheInstanceThatWasPassedIn) {
+  if (!has_second_instance()) GTEST_SKIP() << "this build has one instance";
+  const Medium medium = rough_medium({14, 6, 6}, 2);
+  const Exec own = *make_urgent_instance(Exec());
+  on_ranks(2, {}, [&](const Communicator& comm) {
+    const Observer observer;
+    const HelmholtzOperator<ComplexDouble> H(own, Slabs(comm, medium.grid()), medium, 0.1);
+    const auto b = H.make_vector(own), x = H.make_vector(own);
+    Wavefield(H).radiate(own, {{{4.5, 1.2, 2.7}}}, b);
+    for (const Method method : all_methods) {
+      EXPECT_FALSE(Krylov{method}(own, H, Multigrid(own, H), b, x, {0, 2}));
+    }
+    EXPECT_GT(observer.launches_in(), 50);
+    for (const Observer::Launch& launch : observer.launches) {
+      EXPECT_EQ(launch.instance, Kokkos::Tools::Experimental::device_id(own)) << launch.label;
     }
   });
 }

@@ -11,7 +11,7 @@ namespace {
 std::vector<Medium> awkward_media() {
   std::vector<Medium> media;
   for (const Extents& nodes :
-       {Extents{16, 9, 12}, {9, 8, 7}, {7, 2, 1}, {2, 3, 1031}, {13, 1, 18}}) {
+       {Extents{16, 9, 12}, {9, 8, 7}, {7, 2, 1}, {2, 3, 1031}, {91, 6, 5}, {13, 1, 18}}) {
     media.push_back(rough_medium(nodes, 0));
   }
   media.back().planar = true;

@@ -91,8 +91,11 @@ inline void on_each_cut(const Extents& grid, const std::function<void(const Slab
   cut({1}, {}, false);
   if (!is_device<Exec>) cut({1}, {}, true);
   cut({1, 1}, {Path::staged, 256}, false);
+  // Short marches of small teams, and coarse levels that stay on several ranks in either way.
+  const TransportOptions finely = tuned({{}, {}, {16, 3}, 1});
   cut({5, 0, 2}, {}, true);
-  cut({0, 1, 1, 1, 1, 4}, {}, false);
+  cut({0, 1, 1, 1, 1, 4}, finely, false);
+  cut({3, 4, 0, 5}, finely, true);
 }
 
 }  // namespace lytikos::test

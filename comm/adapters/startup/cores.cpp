@@ -4,12 +4,16 @@
 #include <bitset>
 #include <cstdlib>
 #include <fstream>
+#include <numeric>
 #include <vector>
 
 #include <dlfcn.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <lytikos/core/compat/spaces.hpp>
+
+#include "comm/adapters/startup/launcher.hpp"
 
 namespace lytikos {
 namespace {
@@ -56,11 +60,36 @@ double container_quota() {
   return limit >> time >> period ? time / period : CPU_SETSIZE;
 }
 
+CoreSet cores_among(const std::vector<int>& processors) {
+  CoreSet cores;
+  for (const int processor : processors) cores.set(core_of(processor) % CPU_SETSIZE);
+  return cores;
+}
+
+double cores_of_node() {
+  std::vector<int> processors(sysconf(_SC_NPROCESSORS_ONLN));
+  std::iota(processors.begin(), processors.end(), 0);
+  return static_cast<double>(cores_among(processors).count());
+}
+
 }  // namespace
 
+std::string allowed_cores() {
+  const CoreSet own = cores_among(allowed_processors());
+  std::string list;
+  for (std::size_t first = 0; first < own.size(); ++first) {
+    if (!own[first]) continue;
+    std::size_t last = first;
+    while (last + 1 < own.size() && own[last + 1]) ++last;
+    list += (list.empty() ? "" : ",") + std::to_string(first);
+    if (last > first) list += "-" + std::to_string(last);
+    first = last;
+  }
+  return list;
+}
+
 double share_of_cores(const Communicator& world) {
-  CoreSet own;
-  for (const int processor : allowed_processors()) own.set(core_of(processor) % CPU_SETSIZE);
+  const CoreSet own = cores_among(allowed_processors());
   const std::vector<CoreSet> all = world.node().all_gather(own);
   double share = 0;
   for (std::size_t core = 0; core < own.size(); ++core) {
@@ -68,7 +97,10 @@ double share_of_cores(const Communicator& world) {
     share += 1.0 / std::count_if(all.begin(), all.end(),
                                  [&](const CoreSet& cores) { return cores[core]; });
   }
-  return std::min(share, container_quota() / all.size());
+  // The ranks of the node that are not in `world` need their share too.
+  const int ranks = place_on_node(world).ranks;
+  if (ranks > static_cast<int>(all.size())) share = std::min(share, cores_of_node() / ranks);
+  return std::min(share, container_quota() / ranks);
 }
 
 void limit_threads(double cores) {

@@ -4,6 +4,9 @@
 
 namespace lytikos {
 
+/// The cores that this rank may run on, as in "0-3,8".
+std::string allowed_cores();
+
 /// The cores that this rank may run on, each divided among the ranks that may run on it.
 /// Collective.
 double share_of_cores(const Communicator& world);

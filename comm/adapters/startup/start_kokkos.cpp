@@ -5,6 +5,8 @@
 
 #include <lytikos/core/compat/device.hpp>
 
+#include "comm/adapters/startup/launcher.hpp"
+
 namespace lytikos {
 namespace {
 
@@ -32,7 +34,7 @@ std::vector<std::string> with_device(std::vector<std::string> arguments, int nod
 }
 
 void start_kokkos(const Communicator& world, std::vector<std::string> arguments) {
-  arguments = with_device(arguments, world.node().rank(), visible_device_count());
+  arguments = with_device(arguments, place_on_node(world).rank, visible_device_count());
   // Kokkos prints its warnings on standard output, which is the program's.
   if (std::getenv("KOKKOS_DISABLE_WARNINGS") == nullptr) {
     arguments.emplace_back("--kokkos-disable-warnings");

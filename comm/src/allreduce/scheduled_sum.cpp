@@ -2,8 +2,8 @@
 
 #include <lytikos/comm/schedule.hpp>
 #include <lytikos/comm/transport.hpp>
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/launch.hpp>
-#include <lytikos/core/memory.hpp>
 
 namespace lytikos {
 namespace {
@@ -46,18 +46,15 @@ void Transport<Exec>::sum_by_schedule(const Exec& exec, const Communicator& comm
     }
     room = larger(room, arriving);
   }
-  comm.collectively([&] {
-    if (arrivals_.size() > room * sizeof(Part)) return;
-    reserve(segment * sizeof(Part), 2);
-    arrivals_ = allocate<char, Exec>("lytikos::arrivals", room + 1, sizeof(Part));
-  });
+  std::shared_ptr<Part> arrivals;  // what has come and is still to be added
+  comm.collectively([&] { arrivals = comm.buffers().take<Part, Exec>("lytikos::arrivals", room); });
 
   for (Index first = 0; first < count; first += segment) {
     const Index length = smaller(segment, count - first);
     for (const auto& moves : batches) {
       std::vector<std::pair<AddArrived<Part>, Index>> additions;
       Transfer transfer;
-      Part* free = reinterpret_cast<Part*>(arrivals_.data());
+      Part* free = arrivals.get();
       for (const auto& move : moves) {
         const Range range = move.elements(length);
         Part* place = values + first + range.begin;

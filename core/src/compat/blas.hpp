@@ -25,6 +25,13 @@ constexpr bool built_with_vendor_blas() {
   return is_device<Exec> ? on_device : on_host;
 }
 
+/// Kokkos Kernels has one rocBLAS handle for all instances, and a handle has one workspace.
+#if defined(KOKKOSKERNELS_ENABLE_TPL_ROCBLAS)
+constexpr bool products_share_a_workspace = true;
+#else
+constexpr bool products_share_a_workspace = false;
+#endif
+
 #if defined(KOKKOSKERNELS_VERSION)
 
 template <class Exec, class... Arguments>

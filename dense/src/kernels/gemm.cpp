@@ -4,6 +4,8 @@
 
 #include "core/src/compat/blas.hpp"
 #include "dense/src/kernels/copy.hpp"
+#include "dense/src/kernels/queue.hpp"
+#include "dense/src/vendor/found.hpp"
 
 namespace lytikos {
 namespace {
@@ -20,39 +22,43 @@ BlasView<Element**, Exec> blas_view(Tile<Scalar> tile) {
                          std::pair<Index, Index>(0, tile.rows), Kokkos::ALL);
 }
 
-template <class Scalar>
-const char* blas_letter(Op op) {
-  return op == Op::plain ? "N" : op == Op::adjoint && is_complex<Scalar> ? "C" : "T";
-}
-
 /// Region names tell the path, as in "KokkosBlas::gemm[TPL_CUBLAS,double]".
 std::string vendor_seen;
 void note_vendor(const char* region) {
-  const std::string name = region, marker = "gemm[TPL_";
-  const std::size_t found = name.find(marker);
-  if (found == std::string::npos) return;
-  const std::size_t begin = found + marker.size();
-  vendor_seen = name.substr(begin, name.find(',', begin) - begin);
+  const std::string name = region;
+  for (const std::string marker : {"KokkosBlas::gemm[TPL_", "lytikos::gemm["}) {
+    if (name.rfind(marker, 0) != 0) continue;
+    vendor_seen = name.substr(marker.size(), name.find_first_of(",]") - marker.size());
+  }
 }
 
 }  // namespace
 
 template <class Scalar, class Exec>
-void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile<Scalar> b,
-          double beta, Tile<Scalar> c) {
-  if (a.empty() || c.empty()) return;
-  const auto scale_product = make_scalar<Scalar>(alpha, 0.0);
-  const auto scale_c = make_scalar<Scalar>(beta, 0.0);
+void portable_gemm(const Exec& exec, Op op_a, Op op_b, Scalar alpha, Tile<Scalar> a, Tile<Scalar> b,
+                   Scalar beta, Tile<Scalar> c) {
+  const auto letter = [](Op op) { return name_of_op<Scalar, const char*>(op, "N", "T", "C"); };
   if (c.columns == 1 && op_b == Op::plain) {
-    // A GEMM would copy `a` before it reads it.
-    compat::gemv(exec, blas_letter<Scalar>(op_a), scale_product, blas_view<const Scalar, Exec>(a),
-                 BlasView<const Scalar*, Exec>(b.data, b.rows), scale_c,
+    compat::gemv(exec, letter(op_a), alpha, blas_view<const Scalar, Exec>(a),
+                 BlasView<const Scalar*, Exec>(b.data, b.rows), beta,
                  BlasView<Scalar*, Exec>(c.data, c.rows));
   } else {
-    compat::gemm(exec, blas_letter<Scalar>(op_a), blas_letter<Scalar>(op_b), scale_product,
-                 blas_view<const Scalar, Exec>(a), blas_view<const Scalar, Exec>(b), scale_c,
-                 blas_view<Scalar, Exec>(c));
+    compat::gemm(exec, letter(op_a), letter(op_b), alpha, blas_view<const Scalar, Exec>(a),
+                 blas_view<const Scalar, Exec>(b), beta, blas_view<Scalar, Exec>(c));
   }
+}
+
+bool portable_gemm_runs_side_by_side() { return !compat::products_share_a_workspace; }
+
+template <class Scalar, class Exec>
+void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile<Scalar> b,
+          double beta, Tile<Scalar> c) {
+  Queue<Scalar, Exec>(exec, Kernels::automatic).gemm(op_a, op_b, alpha, a, b, beta, c);
+}
+
+VendorLibraries vendor_libraries(bool device) {
+  const Vendor vendor = found_vendor(device);
+  return {vendor.blas, vendor.lapack};
 }
 
 template <class Scalar, class Exec>
@@ -71,11 +77,12 @@ GemmPath trace_gemm(const Exec& exec) {
        whole.at(second, second));
   tools::set_callbacks(before);
   exec.fence();
-  return {compat::built_with_vendor_blas<Exec>(), vendor_seen};
+  return {found_vendor(is_device<Exec>) || compat::built_with_vendor_blas<Exec>(), vendor_seen};
 }
 
 #define INSTANTIATE(S, Exec)                                                          \
   template void gemm(const Exec&, Op, Op, double, Tile<S>, Tile<S>, double, Tile<S>); \
+  template void portable_gemm(const Exec&, Op, Op, S, Tile<S>, Tile<S>, S, Tile<S>);  \
   template GemmPath trace_gemm<S>(const Exec&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

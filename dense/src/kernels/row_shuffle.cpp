@@ -1,18 +1,23 @@
 #include "dense/src/kernels/row_shuffle.hpp"
 
-#include <map>
+#include <numeric>
 
 #include <lytikos/core/launch.hpp>
 
 namespace lytikos {
 
 std::vector<RowMove> moves_of_swaps(const std::vector<Index>& pivots, Range rows) {
-  std::map<Index, Index> sources;
-  const auto source = [&](Index row) -> Index& { return sources.emplace(row, row).first->second; };
+  Range reach = rows;
+  for (Index i = rows.begin; i < rows.end; ++i) {
+    reach = {smaller(reach.begin, pivots[i]), larger(reach.end, pivots[i] + 1)};
+  }
+  std::vector<Index> sources(reach.size());
+  std::iota(sources.begin(), sources.end(), reach.begin);
+  const auto source = [&](Index row) -> Index& { return sources[row - reach.begin]; };
   for (Index i = rows.begin; i < rows.end; ++i) std::swap(source(i), source(pivots[i]));
   std::vector<RowMove> moves;
-  for (const auto& [to, from] : sources) {
-    if (from != to) moves.push_back({from, to});
+  for (Index to = reach.begin; to < reach.end; ++to) {
+    if (source(to) != to) moves.push_back({source(to), to});
   }
   return moves;
 }
@@ -70,9 +75,10 @@ RowShuffle<Scalar, Exec>::RowShuffle(const Communicator& column, const BlockCycl
     : column_(column), rows_(rows) {
   const Index most_here = smaller(most_moves, rows.seen_by(rows.first).local_size());
   elements_ = most_here * larger<Index>(width, 1);
-  const bool buffered = rows.ranks > 1 || has_device_shape<Exec>();
+  // Moves within the rank pass through the buffer in the device's shape alone.
+  const Index sides = rows.ranks > 1 ? 2 : has_device_shape<Exec>() ? 1 : 0;
   slots_ = allocate<RowSlot, Exec>("lytikos::row_slots", 2 * most_here);
-  buffer_ = allocate<Scalar, Exec>("lytikos::moving_rows", buffered ? 2 * elements_ : 0);
+  buffer_ = allocate<Scalar, Exec>("lytikos::moving_rows", sides * elements_);
 }
 
 template <class Scalar, class Exec>
@@ -118,7 +124,7 @@ void RowShuffle<Scalar, Exec>::apply_at_once(const Exec& exec, Transport<Exec>& 
                                              Tile<Scalar> tile) {
   const RowSlot* const slots = slots_.data();
   const auto place_of = [&](Range range) {
-    return buffer_.data() + (buffer_.size() > 0 ? range.begin * tile.columns : 0);
+    return buffer_.data() + (rows_.ranks > 1 ? range.begin * tile.columns : 0);
   };
   const auto message = [&](Range range) {
     return Buffer(place_of(range), range.size() * tile.columns);

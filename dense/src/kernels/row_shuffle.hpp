@@ -35,14 +35,6 @@ class RowShuffle {
   /// plan travel together, and more of a shorter one.
   RowShuffle(const Communicator& column, const BlockCyclic& rows, Index most_moves, Index width);
 
-  /// Sets aside what a staged transport needs for the rows, on this rank alone.
-  void reserve(Transport<Exec>& transport) const {
-    if (rows_.ranks == 1) return;
-    transport.reserve(elements_ * sizeof(Scalar), 2);
-    transport.reserve(smaller<Index>(elements_ * sizeof(Scalar), column_.options().piece_bytes),
-                      2 * rows_.ranks);
-  }
-
   /// Every rank of the column gives the same moves.
   void plan(const Exec& exec, const std::vector<RowMove>& moves);
   /// Applies the plan to a tile that has all local rows. The last kernels are left queued.

@@ -1,7 +1,4 @@
-#include "dense/src/kernels/triangular.hpp"
-
-#include <lytikos/dense/gemm.hpp>
-
+#include "dense/src/kernels/queue.hpp"
 #include "dense/src/kernels/substitution.hpp"
 
 namespace lytikos {
@@ -29,26 +26,25 @@ Substitution<Scalar> as_substitution(Side side, Triangle triangle, Op op, bool f
 }  // namespace
 
 template <class Scalar, class Exec>
-void solve_triangular(const Exec& exec, Side side, Triangle triangle, Op op, Tile<Scalar> t,
-                      Tile<Scalar> b) {
-  if (b.empty()) return;
+void portable_trsm(const Queue<Scalar, Exec>& queue, Side side, Triangle triangle, Op op,
+                   Tile<Scalar> t, Tile<Scalar> b) {
   const bool left = side == Side::left, forward = left == acts_as_lower(triangle, op);
   if (t.rows <= substitution_order) {
-    return substitute(exec, as_substitution(side, triangle, op, forward, t, b));
+    return substitute(queue.exec(), as_substitution(side, triangle, op, forward, t, b));
   }
   const Range low{0, half_in_leaves(t.rows, substitution_order)}, high{low.end, t.rows};
   const Range first = forward ? low : high, second = forward ? high : low;
   const Tile<Scalar> coupling = triangle == Triangle::upper ? t.at(low, high) : t.at(high, low);
   const auto part = [&](Range range) { return left ? b.rows_in(range) : b.columns_in(range); };
 
-  solve_triangular(exec, side, triangle, op, t.at(first, first), part(first));
-  if (left) gemm(exec, op, Op::plain, -1, coupling, part(first), 1, part(second));
-  else gemm(exec, Op::plain, op, -1, part(first), coupling, 1, part(second));
-  solve_triangular(exec, side, triangle, op, t.at(second, second), part(second));
+  portable_trsm(queue, side, triangle, op, t.at(first, first), part(first));
+  if (left) queue.gemm(op, Op::plain, -1, coupling, part(first), 1, part(second));
+  else queue.gemm(Op::plain, op, -1, part(first), coupling, 1, part(second));
+  portable_trsm(queue, side, triangle, op, t.at(second, second), part(second));
 }
 
 #define INSTANTIATE(S, Exec) \
-  template void solve_triangular(const Exec&, Side, Triangle, Op, Tile<S>, Tile<S>);
+  template void portable_trsm(const Queue<S, Exec>&, Side, Triangle, Op, Tile<S>, Tile<S>);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

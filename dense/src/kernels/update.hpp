@@ -3,8 +3,8 @@
 
 #include <lytikos/core/launch.hpp>
 #include <lytikos/dense/block_cyclic.hpp>
-#include <lytikos/dense/options.hpp>
-#include <lytikos/dense/tile.hpp>
+
+#include "dense/src/kernels/queue.hpp"
 
 namespace lytikos {
 
@@ -40,17 +40,12 @@ struct Placement {
   }
 };
 
-/// The scratch elements that subtract_lower needs: the area of the pieces on the diagonal, half of
-/// whose work is wasted, and which a device needs large to be busy.
-template <class Exec>
-constexpr Index lower_scratch_size = is_device<Exec> ? 1024 * 1024 : 64 * 64;
-
 template <class Scalar, class Exec>
-void subtract(const Exec& exec, const Update<Scalar>& update);
+void subtract(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update);
 
 /// Touches nothing above the diagonal.
 template <class Scalar, class Exec>
-void subtract_lower(const Exec& exec, const Update<Scalar>& update, const Placement& placement,
-                    Scalar* scratch);
+void subtract_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update,
+                    const Placement& placement);
 
 }  // namespace lytikos

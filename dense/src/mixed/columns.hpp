@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/matrix.hpp>
 
@@ -17,18 +18,19 @@ class ColumnAlgebra {
 
   ColumnAlgebra(const Exec& exec, const Distribution& distribution)
       : exec_(exec), comm_(distribution.grid().all()), columns_(distribution.columns()) {
-    comm_.collectively(
-        [&] { numbers_ = allocate<Scalar, Exec>("lytikos::column_numbers", columns_.size); });
+    comm_.collectively([&] {
+      numbers_ = comm_.buffers().take<Scalar, Exec>("lytikos::column_numbers", columns_.size);
+    });
   }
 
   /// x_jᴴ y_j.
   Numbers dots(const Matrix& x, const Matrix& y) const {
     Numbers result(columns_.size);
-    upload(exec_, numbers_.data(), result.data(), columns_.size);
+    upload(exec_, numbers_.get(), result.data(), columns_.size);
     for_each_team("lytikos::column_dots", exec_, x.tile().columns, 256,
-                  Dot{x.tile(), y.tile(), columns_, numbers_.data()});
+                  Dot{x.tile(), y.tile(), columns_, numbers_.get()});
     const Region region("lytikos::scalars");
-    download(exec_, result.data(), numbers_.data(), columns_.size);
+    download(exec_, result.data(), numbers_.get(), columns_.size);
     comm_.sum(reinterpret_cast<double*>(result.data()),
               columns_.size * (is_complex<Scalar> ? 2 : 1));
     return result;
@@ -76,15 +78,15 @@ class ColumnAlgebra {
  private:
   template <class From, class To>
   void combine(const Numbers& weights, const Tile<From>& x, const Tile<To>& y, bool adds) const {
-    upload(exec_, numbers_.data(), weights.data(), columns_.size);
+    upload(exec_, numbers_.get(), weights.data(), columns_.size);
     for_each_entry("lytikos::combine_columns", exec_, y.rows, y.columns,
-                   Combination<From, To>{x, y, columns_, numbers_.data(), adds});
+                   Combination<From, To>{x, y, columns_, numbers_.get(), adds});
   }
 
   Exec exec_;
   Communicator comm_;
   BlockCyclic columns_;
-  Array<Scalar, Exec> numbers_;
+  std::shared_ptr<Scalar> numbers_;
 };
 
 }  // namespace lytikos

@@ -30,15 +30,18 @@ class Refinement {
     double norm;                                 ///< ‖A‖∞
     const Factor<Single<Scalar>, Exec>& factor;  ///< of `scale` A
     double scale;
+    Kernels kernels;
   };
 
-  Refinement(const Exec& exec, const System& system, const Distribution& distribution)
+  Refinement(const Exec& exec, const System& system, const Distribution& distribution,
+             BufferPool& pool)
       : exec_(exec),
         system_(system),
+        pool_(pool),
         algebra_(exec, distribution),
-        x_(distribution, Uninitialized{}),
-        residual_(distribution, Uninitialized{}),
-        narrow_(distribution, Uninitialized{}) {}
+        x_(borrow<Scalar>(distribution)),
+        residual_(borrow<Scalar>(distribution)),
+        narrow_(borrow<Single<Scalar>>(distribution)) {}
 
   /// Overwrites `b` with the solution, or leaves it and returns false.
   bool solve(Matrix& b, MixedReport& report) {
@@ -66,6 +69,17 @@ class Refinement {
  private:
   using Numbers = std::vector<Scalar>;
 
+  /// Uninitialized, and valid while `borrowed_` holds its memory.
+  template <class Entry>
+  MatrixOn<Entry, Exec> borrow(const Distribution& layout) {
+    const Index stride = padded_stride<Entry>(layout.rows().local_size());
+    layout.grid().all().collectively([&] {
+      borrowed_.push_back(
+          pool_.take<Entry, Exec>("lytikos::refinement", stride * layout.columns().local_size()));
+    });
+    return {layout, static_cast<Entry*>(borrowed_.back().get()), stride};
+  }
+
   template <class Values, class Function>
   static Numbers map(const Values& values, const Function& function) {
     Numbers result(values.size());
@@ -92,7 +106,8 @@ class Refinement {
   /// Forms the residual, and returns the worst ‖r‖∞ / (ε ‖A‖∞ ‖x‖∞), or NaN.
   double backward_error(const Matrix& b) {
     copy_tile(exec_, b.tile(), residual_.tile());
-    multiply<Scalar>(exec_, system_.a, x_, residual_, {-1, 1, system_.structure});
+    multiply<Scalar>(exec_, system_.a, x_, residual_,
+                     {-1, 1, system_.structure, Op::plain, system_.kernels});
     const auto r = column_maxima<Scalar>(exec_, residual_), x = column_maxima<Scalar>(exec_, x_);
     double worst = 0;
     for (std::size_t j = 0; j < r.size(); ++j) {
@@ -123,15 +138,17 @@ class Refinement {
     const Index most_steps =
         std::clamp<Index>(std::max<Index>(x_.rows(), 1024) / (4 * x_.columns()), 4, 50);
     std::vector<Matrix> basis, directions;
-    basis.emplace_back(x_.distribution(), Uninitialized{});
+    const std::size_t borrowed_before = borrowed_.size();
+    basis.push_back(borrow<Scalar>(x_.distribution()));
     const Numbers sizes = normalize(residual_, basis[0].tile()), lengths = make_unit(basis[0]);
     std::vector<HessenbergLeastSquares<Scalar>> problems;
     for (const Scalar& length : lengths) problems.emplace_back(real_part(length));
 
     for (bool done = false; !done && static_cast<Index>(directions.size()) < most_steps;) {
-      precondition(basis.back(), directions.emplace_back(x_.distribution(), Uninitialized{}));
-      Matrix next(x_.distribution(), Uninitialized{});
-      multiply<Scalar>(exec_, system_.a, directions.back(), next, {1, 0, system_.structure});
+      precondition(basis.back(), directions.emplace_back(borrow<Scalar>(x_.distribution())));
+      Matrix next = borrow<Scalar>(x_.distribution());
+      multiply<Scalar>(exec_, system_.a, directions.back(), next,
+                       {1, 0, system_.structure, Op::plain, system_.kernels});
       std::vector<Numbers> coefficients;
       for (const Matrix& earlier : basis) {
         coefficients.push_back(algebra_.dots(earlier, next));
@@ -155,11 +172,14 @@ class Refinement {
     }
     for (std::size_t k = 0; k < weights.size(); ++k) algebra_.add(weights[k], directions[k], x_);
     exec_.fence();
+    borrowed_.resize(borrowed_before);
     return static_cast<int>(directions.size());
   }
 
   Exec exec_;
   System system_;
+  BufferPool& pool_;
+  std::vector<std::shared_ptr<void>> borrowed_;
   ColumnAlgebra<Scalar, Exec> algebra_;
   Matrix x_;
   Matrix residual_;

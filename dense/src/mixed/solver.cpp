@@ -1,7 +1,7 @@
 #include "dense/src/factorization.hpp"
 #include "dense/src/mixed/refinement.hpp"
 #include "dense/src/solve/strips.hpp"
-#include "dense/src/vendor/matrix_units.hpp"
+#include "dense/src/vendor/found.hpp"
 
 namespace lytikos {
 namespace {
@@ -28,13 +28,14 @@ void copy_narrowed(const Exec& exec, Factorization kind, double scale,
 template <class Scalar, class Exec>
 MixedSolver<Scalar, Exec>::MixedSolver(const Exec& exec, Factorization kind, const Matrix& a,
                                        FactorOptions options)
-    : kind_(kind), a_(&a), options_(std::move(options)) {
+    : kind_(kind), a_(&a), options_(std::move(options)), vectors_(BufferPool::make()) {
   const Region region("lytikos::mixed");
   require_system(a, a);
   const bool general = kind == Factorization::lu;
   const Measurement measured = measure<Scalar>(exec, a, general ? Norm::infinity : Norm::hermitian);
   if (measured.first_not_finite >= 0) {
-    failure_ = examine<Scalar>(exec, kind, a, options_).failure;  // which names the column
+    failure_ = examine<Scalar>(exec, kind, a, options_.kernels, nullptr)
+                   .failure;  // which names the column
     return;
   }
   norm_ = measured.norm;
@@ -55,6 +56,8 @@ MixedSolver<Scalar, Exec>::MixedSolver(const Exec& exec, Factorization kind, con
 template <class Scalar, class Exec>
 void MixedSolver<Scalar, Exec>::fall_back(const Exec& exec, const std::string& reason) {
   narrow_.reset();
+  vectors_->clear();
+  options_.matrix_units = false;
   fallback_ = reason;
   Matrix copy(a_->distribution(), Uninitialized{});
   copy_tile(exec, a_->tile(), copy.tile());
@@ -70,10 +73,10 @@ MixedReport MixedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b) {
   if (narrow_) {
     const Structure structure =
         kind_ == Factorization::lu ? Structure::general : Structure::hermitian;
-    if (Refinement<Scalar, Exec>(exec, {*a_, structure, norm_, *narrow_, scale_}, b.distribution())
-            .solve(b, report)) {
-      return report;
-    }
+    Refinement<Scalar, Exec> refinement(exec,
+                                        {*a_, structure, norm_, *narrow_, scale_, options_.kernels},
+                                        b.distribution(), *vectors_);
+    if (refinement.solve(b, report)) return report;
     fallback_ = "refinement did not reach double precision";
   }
   if (*this && !wide_) fall_back(exec, fallback_);  // again, if memory was short before
@@ -93,7 +96,8 @@ template <class Scalar, class Exec>
 double MixedSolver<Scalar, Exec>::reciprocal_condition(const Exec& exec) {
   if (narrow_) {
     // Rounding moves any matrix about this far from singular.
-    const double roundoff = has_matrix_units<Single<Scalar>, Exec> ? 0x1p-11 : unit_roundoff<float>;
+    const double roundoff =
+        found_vendor(is_device<Exec>).matrix_units ? 0x1p-11 : unit_roundoff<float>;
     const double estimate = narrow_->reciprocal_condition(exec);
     if (estimate > a_->grid().all().max(16 * roundoff)) return estimate;
     fall_back(exec, "the condition number is beyond single precision");

@@ -1,121 +1,86 @@
-#include "dense/src/panel/lu_panel.hpp"
-
-#include <lytikos/core/region.hpp>
-#include <lytikos/dense/gemm.hpp>
-
-#include "dense/src/kernels/triangular.hpp"
-#include "dense/src/panel/elimination.hpp"
+#include "dense/src/kernels/recursive_lu.hpp"
+#include "dense/src/panel/gathered.hpp"
+#include "dense/src/panel/tournament.hpp"
 
 namespace lytikos {
 namespace {
 
-constexpr Index lu_leaf_width = 16;
+/// All ranks eliminate in their own rows, and meet to find each pivot.
+template <class Scalar, class Exec>
+class LuPanelByColumns final : public PanelFactorizer<Scalar> {
+ public:
+  explicit LuPanelByColumns(const PanelContext<Scalar, Exec>& context)
+      : queue_(context.queue),
+        share_top_(context),
+        lu_(context.exec(), context.layout.most_rows(), context.layout.width, &context.column) {}
 
-/// Puts the elected row at `column` of the top, and what stood there in the elected row's place.
-template <class Scalar>
-struct PlacePivotRow {
-  Panel<Scalar> panel;
-  Index column;
-  Index winner;
-  Index winner_row;
-  const Scalar* entries;
-
-  KOKKOS_FUNCTION void operator()(Index k) const {
-    if (winner_row >= 0) panel.tile(winner_row, k) = panel.tile(column, k);
-    panel.tile(column, k) = entries[k];
-    if (k == 0) panel.notes[column] = winner;
+  void factor(const Panel<Scalar>& panel) override {
+    share_top_(panel);
+    lu_.factor(queue_, panel);
   }
+
+ private:
+  const Queue<Scalar, Exec>& queue_;
+  TopBroadcast<Scalar, Exec> share_top_;
+  RecursiveLu<Scalar, Exec> lu_;
+};
+
+/// The panel goes to the host's cores and back, so no device waits in the search for pivots.
+template <class Scalar, class Exec>
+class LuPanelOnHost final : public PanelFactorizer<Scalar> {
+  using Host = StagingMemory<Exec>;
+
+ public:
+  LuPanelOnHost(const PanelContext<Scalar, Exec>& context, DensePlan plan, Pivoting pivoting)
+      : exec_(context.exec()),
+        layout_(context.layout),
+        queue_(HostExecution(), plan.kernels),
+        transport_(context.column),
+        copy_(allocate<Scalar, Host>("lytikos::host_panel", layout_.buffer_size())) {
+    plan.panel = PanelStrategy::columns;
+    on_host_ = make_lu_factorizer<Scalar, HostExecution>(
+        {queue_, transport_, context.column, layout_}, plan, pivoting);
+  }
+
+  void factor(const Panel<Scalar>& panel) override {
+    const Buffer buffer = layout_.message(panel);
+    char* const host = reinterpret_cast<char*>(copy_.data());
+    copy_elements<Host, Exec>(exec_, host, buffer.data, buffer.bytes);
+    exec_.fence();
+    on_host_->factor(layout_.panel_in(copy_.data(), panel.diagonal));
+    copy_elements<Exec, Host>(exec_, buffer.data, host, buffer.bytes);
+  }
+
+ private:
+  Exec exec_;
+  PanelLayout<Scalar> layout_;
+  Queue<Scalar, HostExecution> queue_;
+  Transport<HostExecution> transport_;
+  Array<Scalar, Host> copy_;
+  std::unique_ptr<PanelFactorizer<Scalar>> on_host_;
 };
 
 }  // namespace
 
 template <class Scalar, class Exec>
-LuPanelFactorizer<Scalar, Exec>::LuPanelFactorizer(const Communicator& column, Index rows,
-                                                   Index width)
-    : row_(allocate<Scalar, StagingMemory<Exec>>("lytikos::pivot_row", width)),
-      device_row_(allocate<Scalar, Exec>("lytikos::pivot_row", width)),
-      candidates_(allocate<char, Exec>("lytikos::candidates", sizeof(Candidate),
-                                       1 + rows / TeamElimination<Scalar, Exec>::rows_per_team)),
-      teams_done_(allocate<int, Exec>("lytikos::teams_done", 1)) {
-  if (column.size() > 1) election_.emplace(column, width * sizeof(Scalar));
-  const int none = 0;
-  upload(Exec(), teams_done_.data(), &none, 1);
-}
-
-template <class Scalar, class Exec>
-void LuPanelFactorizer<Scalar, Exec>::factor_columns(const Exec& exec, const Panel<Scalar>& panel,
-                                                     Range columns) {
-  if (columns.size() <= lu_leaf_width) {
-    if (has_device_shape<Exec>()) return factor_leaf_by_teams(exec, panel, columns);
-    return factor_leaf_on_host(exec, panel, columns);
+std::unique_ptr<PanelFactorizer<Scalar>> make_lu_factorizer(
+    const PanelContext<Scalar, Exec>& context, const DensePlan& plan, Pivoting pivoting) {
+  if (plan.panel == PanelStrategy::host) {
+    return std::make_unique<LuPanelOnHost<Scalar, Exec>>(context, plan, pivoting);
   }
-  // Leaves swap rows across the whole panel, so the halves need no swaps of their own.
-  const Tile<Scalar>& a = panel.tile;
-  const Range left{columns.begin, columns.begin + half_in_leaves(columns.size(), lu_leaf_width)};
-  const Range right{left.end, columns.end}, under{left.end, a.rows};
-  factor_columns(exec, panel, left);
-  solve_triangular(exec, Side::left, Triangle::unit_lower, Op::plain, a.at(left, left),
-                   a.at(left, right));
-  gemm(exec, Op::plain, Op::plain, -1, a.at(under, left), a.at(left, right), 1, a.at(under, right));
-  factor_columns(exec, panel, right);
-}
-
-template <class Scalar, class Exec>
-Index LuPanelFactorizer<Scalar, Exec>::elect(const Panel<Scalar>& panel, const Candidate& nominee) {
-  const Index row = panel.global_row(nominee.row);
-  return election_ ? election_->vote(nominee.key, row, row_.data()).position : row;
-}
-
-template <class Scalar, class Exec>
-void LuPanelFactorizer<Scalar, Exec>::factor_leaf_on_host(
-    [[maybe_unused]] const Exec& exec, [[maybe_unused]] const Panel<Scalar>& panel,
-    [[maybe_unused]] Range leaf) {
-  if constexpr (!is_device<Exec>) {
-    std::vector<Candidate> candidates(threads_for(exec, panel.tile.rows, 512));
-    for (Index j = leaf.begin; j <= leaf.end; ++j) {
-      const Elimination<Scalar> pass{panel, leaf, j};
-      for_each_share(
-          "lytikos::eliminate", exec, pass.rows(), static_cast<Index>(candidates.size()),
-          [&](Range rows, Index thread) { candidates[thread] = eliminate_runs(pass, rows); });
-      if (!pass.searches()) return;
-      Candidate best;
-      for (const Candidate& candidate : candidates) {
-        if (candidate.key > best.key) best = candidate;
-      }
-      for (Index k = 0; k < panel.width(); ++k) row_[k] = panel.tile(best.row, k);
-      const Index winner = elect(panel, best);
-      const PlacePivotRow<Scalar> place{panel, j, winner, panel.row_of(winner), row_.data()};
-      for (Index k = 0; k < panel.width(); ++k) place(k);
-    }
+  // A tournament of one is partial pivoting.
+  if (pivoting == Pivoting::tournament && context.column.size() > 1) {
+    return std::make_unique<TournamentLuPanel<Scalar, Exec>>(context);
   }
-}
-
-template <class Scalar, class Exec>
-void LuPanelFactorizer<Scalar, Exec>::factor_leaf_by_teams(const Exec& exec,
-                                                           const Panel<Scalar>& panel, Range leaf) {
-  using Kernel = TeamElimination<Scalar, Exec>;
-  auto* const candidates = reinterpret_cast<Candidate*>(candidates_.data());
-  Scalar* const nominee = election_ ? device_row_.data() : nullptr;
-  for (Index j = leaf.begin; j <= leaf.end; ++j) {
-    const Elimination<Scalar> pass{panel, leaf, j};
-    for_each_team("lytikos::eliminate", exec, divide_up(pass.rows().size(), Kernel::rows_per_team),
-                  Kernel::rows_per_team, Kernel{pass, candidates, teams_done_.data(), nominee});
-    if (!election_ || !pass.searches()) continue;
-
-    Candidate best;
-    {
-      const Region region("lytikos::message");
-      copy_elements<StagingMemory<Exec>, Exec>(exec, row_.data(), nominee, panel.width());
-      download(exec, &best, candidates, 1);
-    }
-    const Index winner = elect(panel, best);
-    copy_elements<Exec, StagingMemory<Exec>>(exec, nominee, row_.data(), panel.width());
-    for_each_index("lytikos::place_pivot_row", exec, panel.width(),
-                   PlacePivotRow<Scalar>{panel, j, winner, panel.row_of(winner), nominee});
+  if (plan.panel == PanelStrategy::columns) {
+    return std::make_unique<LuPanelByColumns<Scalar, Exec>>(context);
   }
+  return std::make_unique<GatheredLuPanel<Scalar, Exec>>(context);
 }
 
-#define INSTANTIATE(S, Exec) template class LuPanelFactorizer<S, Exec>;
+#define INSTANTIATE(S, Exec)                                                                    \
+  template std::unique_ptr<PanelFactorizer<S>> make_lu_factorizer(const PanelContext<S, Exec>&, \
+                                                                  const DensePlan&, Pivoting);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lytikos/comm/transport.hpp>
 #include <lytikos/dense/block_cyclic.hpp>
 #include <lytikos/dense/tile.hpp>
 
@@ -31,6 +32,31 @@ struct Panel {
   KOKKOS_INLINE_FUNCTION Index row_of(Index global) const {
     if (diagonal.contains(global)) return global - diagonal.begin;
     return rows.owns(global) ? width() + rows.local(global) - rows.local(diagonal.end) : -1;
+  }
+};
+
+/// How a rank keeps a panel in a buffer that can be sent: the notes, and then the tile.
+template <class Scalar>
+struct PanelLayout {
+  BlockCyclic rows;
+  /// Of the widest panel.
+  Index width;
+
+  /// In scalars, as are the other sizes.
+  Index notes_size() const { return divide_up(width * sizeof(Index), 64) * 64 / sizeof(Scalar); }
+  Index most_rows() const { return smaller(width + rows.local_size(), rows.size); }
+  Index buffer_size() const { return notes_size() + padded_stride<Scalar>(most_rows()) * width; }
+
+  Panel<Scalar> panel_in(Scalar* buffer, Range diagonal) const {
+    const Index height = diagonal.size() + rows.local_size() - rows.local(diagonal.end);
+    return {{buffer + notes_size(), height, diagonal.size(), padded_stride<Scalar>(height)},
+            reinterpret_cast<Index*>(buffer),
+            diagonal,
+            rows};
+  }
+  Buffer message(const Panel<Scalar>& panel) const {
+    return {reinterpret_cast<Scalar*>(panel.notes),
+            notes_size() + panel.tile.stride * panel.width()};
   }
 };
 

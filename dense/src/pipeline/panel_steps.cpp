@@ -2,54 +2,54 @@
 
 #include <cmath>
 
-#include <lytikos/dense/cost.hpp>
-
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/pipeline/schedules.hpp"
 
 namespace lytikos {
 
+namespace {
+
+/// On one rank every block size gives the same layout, so the plan's may differ from the matrix's.
+BlockCyclic in_blocks_of(Index block, BlockCyclic axis) {
+  axis.block = block;
+  return axis;
+}
+
+}  // namespace
+
 template <class Scalar, class Exec>
 PanelSteps<Scalar, Exec>::PanelSteps(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
-                                     const FactorOptions& options)
-    : bulk_(exec),
-      urgent_(make_urgent_instance(exec)),
+                                     const FactorPlan& plan, const FactorOptions& options)
+    : plan_(plan),
+      bulk_(exec, plan.kernels),
+      urgent_instance_(bulk_.has_vendor_gemm() || portable_gemm_runs_side_by_side()
+                           ? make_urgent_instance(exec)
+                           : std::make_shared<Exec>(exec)),
+      urgent_(*urgent_instance_, plan.kernels),
       grid_(a.grid()),
-      rows_(a.distribution().rows()),
-      columns_(a.distribution().columns()),
+      rows_(in_blocks_of(plan.block, a.distribution().rows())),
+      columns_(in_blocks_of(plan.block, a.distribution().columns())),
       a_(a.tile()),
       options_(options),
       transport_(grid_.all()),
       recorder_(options.timeline),
-      order_(smaller(a.rows(), a.columns())) {
-  const Index tallest = factors_in_place() ? 0 : padded_stride<Scalar>(width() + a_.rows);
-  const Index panel_size = notes_size() + tallest * width();
+      order_(smaller(a.rows(), a.columns())),
+      layout_{rows_, width()} {
+  const Index panel_size = factors_in_place() ? layout_.notes_size() : layout_.buffer_size();
   for (auto& buffer : panels_) buffer = allocate<Scalar, Exec>("lytikos::panel", panel_size);
-  if (options.panel == PanelPlace::host) {
-    host_panel_ = allocate<Scalar, StagingMemory<Exec>>("lytikos::host_panel", panel_size);
-  }
-  if (grid_.rows() > 1) top_ = allocate<Scalar, Exec>("lytikos::panel_top", width(), width());
   if (grid_.all().size() > 1) {
     block_row_ = allocate<Scalar, Exec>("lytikos::block_row", width(), a_.columns);
   }
-  transport_.reserve(panel_size * sizeof(Scalar), grid_.columns() > 1 ? 2 : 0);
-  transport_.reserve(top_.size() * sizeof(Scalar), 1);
 }
 
 template <class Scalar, class Exec>
-void PanelSteps<Scalar, Exec>::run(Factorization kind) {
-  // Ranks may differ in their execution space, and must not in their schedule.
-  const Communicator& comm = grid_.all();
-  const bool devices = comm.max(is_device<Exec> ? 1 : 0) > 0;
-  const DensePlan plan = complete_plan(typical_machine(comm, devices),
-                                       {kind, order_, is_complex<Scalar>, is_single<Scalar>},
-                                       comm.size(), {grid_.shape(), block(), options_.pipeline});
-  bulk_.fence();
-  run_schedule(plan.pipeline, *this);
+void PanelSteps<Scalar, Exec>::run() {
+  bulk_.exec().fence();
+  run_schedule(plan_.pipeline, *this);
   for (Flight& flight : panel_flights_) flight.transfer.wait();
   conclude();
-  urgent_->fence();
-  bulk_.fence();
+  urgent_.exec().fence();
+  bulk_.exec().fence();
   recorder_.finish();
 }
 
@@ -59,35 +59,15 @@ Range PanelSteps<Scalar, Exec>::trailing_columns(Index k) const {
 }
 
 template <class Scalar, class Exec>
-Index PanelSteps<Scalar, Exec>::notes_size() const {
-  return divide_up(width() * sizeof(Index), 64) * 64 / sizeof(Scalar);
-}
-
-template <class Scalar, class Exec>
 bool PanelSteps<Scalar, Exec>::factors_in_place() const {
-  return grid_.all().size() == 1 && options_.panel == PanelPlace::device;
-}
-
-template <class Scalar, class Exec>
-Panel<Scalar> PanelSteps<Scalar, Exec>::panel_in(Scalar* buffer, Index k) const {
-  const Range top = diagonal(k);
-  const Index height = top.size() + a_.rows - rows_.local(top.end);
-  return {{buffer + notes_size(), height, top.size(), padded_stride<Scalar>(height)},
-          reinterpret_cast<Index*>(buffer),
-          top,
-          rows_};
+  return grid_.all().size() == 1 && plan_.panel != PanelStrategy::host;
 }
 
 template <class Scalar, class Exec>
 Panel<Scalar> PanelSteps<Scalar, Exec>::panel(Index k) const {
-  Panel<Scalar> panel = panel_in(panels_[k % 2].data(), k);
+  Panel<Scalar> panel = layout_.panel_in(panels_[k % 2].data(), diagonal(k));
   if (factors_in_place()) panel.tile = a_.at({panel.diagonal.begin, a_.rows}, panel.diagonal);
   return panel;
-}
-
-template <class Scalar, class Exec>
-Buffer PanelSteps<Scalar, Exec>::message(const Panel<Scalar>& panel) const {
-  return {reinterpret_cast<Scalar*>(panel.notes), notes_size() + panel.tile.stride * panel.width()};
 }
 
 template <class Scalar, class Exec>
@@ -99,7 +79,7 @@ Route PanelSteps<Scalar, Exec>::route_for(Index bytes) const {
 template <class Scalar, class Exec>
 void PanelSteps<Scalar, Exec>::start_panel(Index k) {
   if (k >= steps()) return;
-  const Exec& exec = *urgent_;
+  const Exec& exec = urgent_.exec();
   const Panel<Scalar> own = panel(k);
   const int owner = columns_.owner(own.diagonal.begin);
   const Tile<Scalar> home = a_.columns_in(columns_.local(own.diagonal));
@@ -112,10 +92,10 @@ void PanelSteps<Scalar, Exec>::start_panel(Index k) {
     recorder_.phase("panel", exec, Span::Track::urgent, k, [&] {
       if (own.owns_top()) copy_tile(exec, home_top, own.top());
       copy_tile(exec, home_below, own.below());
-      factor_panel(own);
+      factorizer_->factor(own);
     });
   }
-  const Buffer buffer = message(own);
+  const Buffer buffer = layout_.message(own);
   flight.transfer =
       transport_.broadcast(exec, grid_.along_row(), buffer, owner, route_for(buffer.bytes));
   flight.start = wall_time();
@@ -138,7 +118,7 @@ bool PanelSteps<Scalar, Exec>::finish_panel(Index k) {
     if (is_asynchronous()) flight.transfer.wait();
     else flight.transfer.wait_for_arrival();
     const Region region("lytikos::pivots");
-    download(*urgent_, notes.data(), own.notes, own.width());
+    download(urgent_.exec(), notes.data(), own.notes, own.width());
   });
   recorder_.add(Span{"panel broadcast", Span::Track::network, k, flight.start,
                      flight.transfer.arrival_time()});
@@ -159,7 +139,7 @@ template <class Scalar, class Exec>
 void PanelSteps<Scalar, Exec>::finish_rows(Index k) {
   recorder_.idle("wait for rows", k, [&] {
     row_flight_.transfer.wait();
-    urgent_->fence();
+    urgent_.exec().fence();
   });
   recorder_.add(Span{"row broadcast", Span::Track::network, k, row_flight_.start,
                      row_flight_.transfer.arrival_time()});
@@ -169,7 +149,7 @@ void PanelSteps<Scalar, Exec>::finish_rows(Index k) {
 template <class Scalar, class Exec>
 void PanelSteps<Scalar, Exec>::update(Index k, Range columns, Lane lane) {
   const bool bulk = lane == Lane::bulk;
-  const Exec& exec = bulk ? bulk_ : *urgent_;
+  const Queue<Scalar, Exec>& queue = bulk ? bulk_ : urgent_;
   const auto messages_are_done = [&] {
     return panel_flights_[0].transfer.test() && panel_flights_[1].transfer.test() &&
            row_flight_.transfer.test();
@@ -179,15 +159,15 @@ void PanelSteps<Scalar, Exec>::update(Index k, Range columns, Lane lane) {
   while (!columns.empty()) {
     const bool pause = !is_asynchronous() && !messages_are_done();
     const Range part = pause ? columns.piece(columns.begin, piece) : columns;
-    recorder_.phase("update", exec, bulk ? Span::Track::bulk : Span::Track::urgent, k,
-                    [&] { subtract_product(exec, lane, panel(k), part); });
+    recorder_.phase("update", queue.exec(), bulk ? Span::Track::bulk : Span::Track::urgent, k,
+                    [&] { subtract_product(queue, panel(k), part); });
     columns.begin = part.end;
   }
 }
 
 template <class Scalar, class Exec>
 void PanelSteps<Scalar, Exec>::finish_updates(Index k) {
-  if (is_asynchronous()) recorder_.idle("wait for update", k, [&] { bulk_.fence(); });
+  if (is_asynchronous()) recorder_.idle("wait for update", k, [&] { bulk_.exec().fence(); });
 }
 
 template <class Scalar, class Exec>
@@ -200,28 +180,8 @@ template <class Scalar, class Exec>
 Transfer PanelSteps<Scalar, Exec>::broadcast_down(Tile<Scalar> tile, Index global_row) {
   const Buffer buffer(tile.data, tile.stride * tile.columns);
   const Communicator& column = grid_.along_column();
-  return transport_.broadcast(*urgent_, column, buffer, rows_.owner(global_row),
+  return transport_.broadcast(urgent_.exec(), column, buffer, rows_.owner(global_row),
                               quicker_route(column, buffer.bytes));
-}
-
-template <class Scalar, class Exec>
-void PanelSteps<Scalar, Exec>::share_top(const Panel<Scalar>& panel) {
-  if (grid_.rows() == 1) return;
-  const auto packed = Tile<Scalar>::contiguous(top_.data(), panel.width(), panel.width());
-  if (panel.owns_top()) copy_tile(*urgent_, panel.top(), packed);
-  broadcast_down(packed, panel.diagonal.begin).wait();
-  if (!panel.owns_top()) copy_tile(*urgent_, packed, panel.top());
-}
-
-template <class Scalar, class Exec>
-void PanelSteps<Scalar, Exec>::work_on_host(const Panel<Scalar>& panel,
-                                            const std::function<void(const Panel<Scalar>&)>& work) {
-  const Buffer buffer = message(panel);
-  char* const host = reinterpret_cast<char*>(host_panel_.data());
-  copy_elements<StagingMemory<Exec>, Exec>(*urgent_, host, buffer.data, buffer.bytes);
-  urgent_->fence();
-  work(panel_in(host_panel_.data(), panel.diagonal.begin / block()));
-  copy_elements<Exec, StagingMemory<Exec>>(*urgent_, buffer.data, host, buffer.bytes);
 }
 
 #define INSTANTIATE(S, Exec) template class PanelSteps<S, Exec>;

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <vector>
 
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/dense/matrix.hpp>
 #include <lytikos/dense/options.hpp>
 
-#include "dense/src/panel/panel.hpp"
+#include "dense/src/factorization.hpp"
+#include "dense/src/panel/factorizer.hpp"
 #include "dense/src/pipeline/recorder.hpp"
 #include "dense/src/pipeline/steps.hpp"
 
@@ -20,10 +20,11 @@ template <class Scalar, class Exec>
 class PanelSteps : public FactorSteps {
  public:
   /// Allocates on this rank alone.
-  PanelSteps(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const FactorOptions& options);
+  PanelSteps(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const FactorPlan& plan,
+             const FactorOptions& options);
 
-  /// Factors the matrix under the schedule that the options, or else the cost formula, choose.
-  void run(Factorization kind);
+  /// Factors the matrix under the plan's schedule.
+  void run();
 
   bool is_asynchronous() const final { return is_device<Exec>; }
   Index block() const final { return rows_.block; }
@@ -36,13 +37,11 @@ class PanelSteps : public FactorSteps {
   void finish_updates(Index k) final;
 
  protected:
-  /// Factors a panel whose top is still on its owner alone.
-  virtual void factor_panel(const Panel<Scalar>& panel) = 0;
   /// Takes note of a panel that has arrived. False stops the factorization.
   virtual bool accept_panel(const Panel<Scalar>& panel, const std::vector<Index>& notes) = 0;
   /// Returns the broadcasts that it started.
   virtual Transfer form_rows(Index k, const Panel<Scalar>& panel, Range columns) = 0;
-  virtual void subtract_product(const Exec& exec, Lane lane, const Panel<Scalar>& panel,
+  virtual void subtract_product(const Queue<Scalar, Exec>& queue, const Panel<Scalar>& panel,
                                 Range columns) = 0;
   /// What is left to do after the last step.
   virtual void conclude() {}
@@ -55,14 +54,14 @@ class PanelSteps : public FactorSteps {
   Tile<Scalar> block_row(const Panel<Scalar>& panel, Range columns) const;
   /// Starts a broadcast of whole columns of a buffer from the process row that owns `global_row`.
   Transfer broadcast_down(Tile<Scalar> tile, Index global_row);
-  /// Copies the top from its owner to the rest of the process column.
-  void share_top(const Panel<Scalar>& panel);
-  /// Runs `work` on a host copy of the panel, and copies that back.
-  void work_on_host(const Panel<Scalar>& panel,
-                    const std::function<void(const Panel<Scalar>&)>& work);
+  PanelContext<Scalar, Exec> panel_context() {
+    return {urgent_, transport_, grid_.along_column(), layout_};
+  }
 
-  Exec bulk_;
-  std::shared_ptr<const Exec> urgent_;
+  FactorPlan plan_;
+  Queue<Scalar, Exec> bulk_;
+  std::shared_ptr<const Exec> urgent_instance_;
+  Queue<Scalar, Exec> urgent_;
   ProcessGrid grid_;
   BlockCyclic rows_;
   BlockCyclic columns_;
@@ -70,6 +69,8 @@ class PanelSteps : public FactorSteps {
   FactorOptions options_;
   Transport<Exec> transport_;
   Recorder recorder_;
+  /// The constructor of a factorization sets it.
+  std::unique_ptr<PanelFactorizer<Scalar>> factorizer_;
 
  private:
   /// A broadcast, and when it started.
@@ -78,18 +79,13 @@ class PanelSteps : public FactorSteps {
     double start = 0;
   };
 
-  /// The notes come first in a panel's buffer, and take this many scalars.
-  Index notes_size() const;
   bool factors_in_place() const;
-  Panel<Scalar> panel_in(Scalar* buffer, Index k) const;
   Panel<Scalar> panel(Index k) const;
-  Buffer message(const Panel<Scalar>& panel) const;
   Route route_for(Index bytes) const;
 
   Index order_;
+  PanelLayout<Scalar> layout_;
   std::array<Array<Scalar, Exec>, 2> panels_;
-  Array<Scalar, StagingMemory<Exec>> host_panel_;
-  Array<Scalar, Exec> top_;
   Array<Scalar, Exec> block_row_;
   std::array<Flight, 2> panel_flights_;
   Flight row_flight_;

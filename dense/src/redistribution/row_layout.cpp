@@ -121,12 +121,6 @@ void RowLayout<Scalar, Exec>::move(const Exec& exec, const MatrixOn<Scalar, Exec
                                       columns.local(strip), served_buffer.data(), !to_matrix};
     const std::vector<Buffer> served_parts =
         served_.shares.buffers(served_buffer.data(), served_side.range.size());
-    if (left == 0) {
-      grid.all().collectively([&] {
-        transport.reserve(own_parts);
-        transport.reserve(served_parts);
-      });
-    }
 
     const auto run = [&](bool packs) {
       const auto launch = [&](const Shuttle<Scalar>& side, Index slots) {

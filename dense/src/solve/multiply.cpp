@@ -1,5 +1,5 @@
+#include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/region.hpp>
-#include <lytikos/dense/gemm.hpp>
 #include <lytikos/dense/multiply.hpp>
 
 #include "dense/src/kernels/copy.hpp"
@@ -16,8 +16,10 @@ class StripProduct {
   StripProduct(Strips<Scalar, Exec>& strips, Structure structure)
       : s_(strips), structure_(structure), by_columns_(strips, s_.a.columns) {
     const Index order = structure == Structure::general ? 0 : smaller(s_.rows.block, s_.rows.size);
-    s_.grid.all().collectively(
-        [&] { diagonal_ = allocate<Scalar, Exec>("lytikos::diagonal_block", order, order); });
+    const Communicator& comm = s_.grid.all();
+    comm.collectively([&] {
+      diagonal_ = comm.buffers().take<Scalar, Exec>("lytikos::diagonal_block", order * order);
+    });
   }
 
   /// Adds to `y` a term whose sum along the process row is the product with the whole strip `x`.
@@ -33,7 +35,7 @@ class StripProduct {
     for_each_piece(with_diagonal, [&](Tile<Scalar> piece, Range rows, Range columns) {
       const Tile<Scalar> in = op == Op::plain ? turned.rows_in(columns) : x.rows_in(rows);
       const Tile<Scalar> out = op == Op::plain ? y.rows_in(rows) : turned.rows_in(columns);
-      gemm(s_.exec, op, Op::plain, 1, piece, in, 1, out);
+      s_.queue.gemm(op, Op::plain, 1, piece, in, 1, out);
     });
     if (op != Op::plain) {
       s_.sum(s_.grid.along_column(), turned);
@@ -63,7 +65,7 @@ class StripProduct {
     }
     if (!with_diagonal) return;
     for_each_diagonal([&](Range rows, Range columns) {
-      const auto full = Tile<Scalar>::contiguous(diagonal_.data(), rows.size(), rows.size());
+      const auto full = Tile<Scalar>::contiguous(diagonal_.get(), rows.size(), rows.size());
       copy_in_full(s_.exec, structure_, s_.a.at(rows, columns), full);
       visit(full, rows, columns);
     });
@@ -72,7 +74,7 @@ class StripProduct {
   Strips<Scalar, Exec>& s_;
   Structure structure_;
   typename Strips<Scalar, Exec>::Space by_columns_;
-  Array<Scalar, Exec> diagonal_;
+  std::shared_ptr<Scalar> diagonal_;
 };
 
 }  // namespace
@@ -83,7 +85,7 @@ void multiply(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<
   const Region region("lytikos::multiply");
   require_system(a, x);
   require_system(a, y);
-  Strips<Scalar, Exec> strips(exec, a, x);
+  Strips<Scalar, Exec> strips(exec, a, x, options.kernels);
   const Communicator& comm = strips.grid.all();
   comm.require_same("the product's options", options.alpha, options.beta, options.structure,
                     options.op);

@@ -1,13 +1,16 @@
 #include "dense/src/solve/strips.hpp"
 
+#include <lytikos/core/buffer_pool.hpp>
+
 #include "dense/src/kernels/copy.hpp"
 
 namespace lytikos {
 
 template <class Scalar, class Exec>
 Strips<Scalar, Exec>::Strips(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
-                             const MatrixOn<Scalar, Exec>& b)
+                             const MatrixOn<Scalar, Exec>& b, Kernels kernels)
     : exec(exec),
+      queue(exec, kernels),
       grid(a.grid()),
       rows(a.distribution().rows()),
       columns(a.distribution().columns()),
@@ -18,10 +21,9 @@ Strips<Scalar, Exec>::Strips(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
 
 template <class Scalar, class Exec>
 Strips<Scalar, Exec>::Space::Space(Strips& strips, Index most_rows) : strip_(strips.strip_) {
-  strips.grid.all().collectively([&] {
-    storage_ = allocate<Scalar, Exec>("lytikos::strip", most_rows, strips.width_);
-    // A sum takes two pieces at a time, or else reserves for itself.
-    strips.transport_.reserve(smaller<Index>(storage_.size() * sizeof(Scalar), 4 << 20), 2);
+  const Communicator& comm = strips.grid.all();
+  comm.collectively([&] {
+    storage_ = comm.buffers().take<Scalar, Exec>("lytikos::strip", most_rows * strips.width_);
   });
 }
 

@@ -3,6 +3,8 @@
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/dense/matrix.hpp>
 
+#include "dense/src/kernels/queue.hpp"
+
 namespace lytikos {
 
 /// Throws on every rank unless A is square and `b` is distributed by its rows.
@@ -28,7 +30,8 @@ void require_system(const Matrix& a, const Matrix& b) {
 template <class Scalar, class Exec>
 class Strips {
  public:
-  Strips(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<Scalar, Exec>& b);
+  Strips(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<Scalar, Exec>& b,
+         Kernels kernels);
 
   /// Calls visit() with each strip in turn as the current one, and waits.
   template <class Visit>
@@ -46,12 +49,12 @@ class Strips {
    public:
     Space(Strips& strips, Index most_rows);
     Tile<Scalar> tile(Index rows) const {
-      return Tile<Scalar>::contiguous(storage_.data(), rows, strip_.size());
+      return Tile<Scalar>::contiguous(storage_.get(), rows, strip_.size());
     }
 
    private:
     const Range& strip_;
-    Array<Scalar, Exec> storage_;
+    std::shared_ptr<Scalar> storage_;
   };
 
   /// Fills `term` with this rank's columns of the strip and zeros, whose sum along the process row
@@ -74,6 +77,7 @@ class Strips {
   }
 
   const Exec exec;
+  const Queue<Scalar, Exec> queue;
   const ProcessGrid grid;
   const BlockCyclic rows;
   const BlockCyclic columns;

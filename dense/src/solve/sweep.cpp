@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <lytikos/dense/gemm.hpp>
-
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/solve/strips.hpp"
 
@@ -63,21 +61,23 @@ class Sweep {
   }
 
   /// The tile for a block's unknowns: they stay on its process column, and pass through others.
+  /// Where none travel, they are solved in place.
   Tile<Scalar> unknowns(Range block) const {
+    if (s_.grid.all().size() == 1) return x_.rows_in(block);
     return (s_.columns.owns(block.begin) ? own_space_ : passing_space_).tile(block.size());
   }
 
   void solve_diagonal(Range block) {
     if (!s_.owns_diagonal(block)) return;
-    solve_triangular(s_.exec, Side::left, factor_.triangle, factor_.op,
-                     s_.a.at(s_.rows.local(block), s_.columns.local(block)), unknowns(block));
+    s_.queue.trsm(Side::left, factor_.triangle, factor_.op,
+                  s_.a.at(s_.rows.local(block), s_.columns.local(block)), unknowns(block));
   }
 
   /// With T itself, solved unknowns are taken out of the equations to come.
   void push_from(const Group& group) {
     const auto push = [&](Range rows) {
-      gemm(s_.exec, Op::plain, Op::plain, -1, s_.a.at(rows, s_.columns.local(group.own)),
-           unknowns(group.own), 1, x_.rows_in(rows));
+      s_.queue.gemm(Op::plain, Op::plain, -1, s_.a.at(rows, s_.columns.local(group.own)),
+                    unknowns(group.own), 1, x_.rows_in(rows));
     };
     for (const Range block : group.blocks) {
       const Tile<Scalar> home = x_.rows_in(s_.rows.local(block));
@@ -98,8 +98,8 @@ class Sweep {
   /// With its transpose, an equation collects the unknowns that are solved, which x holds in full.
   void pull_into(const Group& group) {
     const auto pull = [&](Range rows) {
-      gemm(s_.exec, factor_.op, Op::plain, -1, s_.a.at(rows, s_.columns.local(group.own)),
-           x_.rows_in(rows), 1, unknowns(group.own));
+      s_.queue.gemm(factor_.op, Op::plain, -1, s_.a.at(rows, s_.columns.local(group.own)),
+                    x_.rows_in(rows), 1, unknowns(group.own));
     };
     if (s_.rows.owns(group.own.begin)) {
       copy_tile(s_.exec, x_.rows_in(s_.rows.local(group.own)), unknowns(group.own));
@@ -130,8 +130,9 @@ class Sweep {
 
 template <class Scalar, class Exec>
 void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
-                std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b) {
-  Strips<Scalar, Exec> strips(exec, a, b);
+                std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b,
+                Kernels kernels) {
+  Strips<Scalar, Exec> strips(exec, a, b, kernels);
   const typename Strips<Scalar, Exec>::Space space(strips, strips.a.rows);
   Sweep<Scalar, Exec> sweep(strips);
   strips.for_each([&] {
@@ -143,9 +144,10 @@ void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
   });
 }
 
-#define INSTANTIATE(S, Exec)                                         \
-  template void solve_with<S>(const Exec&, const MatrixOn<S, Exec>&, \
-                              std::initializer_list<TriangularFactor>, MatrixOn<S, Exec>&);
+#define INSTANTIATE(S, Exec)                                                               \
+  template void solve_with<S>(const Exec&, const MatrixOn<S, Exec>&,                       \
+                              std::initializer_list<TriangularFactor>, MatrixOn<S, Exec>&, \
+                              Kernels);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

@@ -4,7 +4,7 @@
 
 #include <lytikos/dense/matrix.hpp>
 
-#include "dense/src/kernels/triangular.hpp"
+#include "dense/src/kernels/triangle.hpp"
 
 namespace lytikos {
 
@@ -16,6 +16,7 @@ struct TriangularFactor {
 /// Overwrites `b` with op(T)⁻¹ b for each of these triangles of `a` in turn. Collective, and waits.
 template <class Scalar, class Exec>
 void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
-                std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b);
+                std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b,
+                Kernels kernels = Kernels::automatic);
 
 }  // namespace lytikos

@@ -49,11 +49,12 @@ int owner_among(const Shares& shares, Index index) {
 template <class Scalar, class Exec>
 struct RowBlock<Scalar, Exec>::Compressed {
   Compressed(const Exec& exec, const RowLists<Scalar>& lists, Index columns)
-      : matrix("lytikos::crs", static_cast<int>(lists.starts.size()) - 1, static_cast<int>(columns),
-               lists.starts.back(), copy_of_list(exec, lists.values),
-               copy_of_list(exec, lists.starts), copy_of_list(exec, lists.columns)) {}
+      : multiply(compat::CrsMatrix<Scalar, Exec>(
+            "lytikos::crs", static_cast<int>(lists.starts.size()) - 1, static_cast<int>(columns),
+            lists.starts.back(), copy_of_list(exec, lists.values), copy_of_list(exec, lists.starts),
+            copy_of_list(exec, lists.columns))) {}
 
-  compat::CrsMatrix<Scalar, Exec> matrix;
+  compat::SparseProduct<Scalar, Exec> multiply;
 };
 
 template <class Scalar, class Exec>
@@ -99,7 +100,6 @@ RowBlock<Scalar, Exec>::RowBlock(const Exec& exec, const Communicator& comm, con
     wanted_ = copy_of_list(exec, local);
     for (Parcels<Scalar, Exec>* side : {&sent_, &ghosts_}) {
       side->items = allocate<Scalar, Exec>("lytikos::ghosts", side->shares.total());
-      transport_.reserve(side->buffers());
     }
   });
 }
@@ -114,10 +114,10 @@ void RowBlock<Scalar, Exec>::apply(const Exec& exec, const Array<const Scalar, E
       "lytikos::pack_ghosts", exec, wanted_.size(),
       KOKKOS_LAMBDA(Index k) { sent[k] = in[wanted[k]]; });
   Transfer transfer = transport_.exchange(exec, comm_, sent_.buffers(), ghosts_.buffers());
-  if (y.size() > 0) compat::spmv(exec, inner_->matrix, x, y);
+  if (y.size() > 0) inner_->multiply(exec, x, y);
   transfer.wait();
   if (border_rows_.size() == 0) return;
-  compat::spmv(exec, border_->matrix, Array<const Scalar, Exec>(ghosts_.items), border_sums_);
+  border_->multiply(exec, ghosts_.items, border_sums_);
   for_each_index(
       "lytikos::add_border", exec, border_rows_.size(),
       KOKKOS_LAMBDA(Index k) { out[border_rows[k]] += border_sums[k]; });

@@ -53,8 +53,8 @@ bool fits(const HelmholtzJob& job, const std::vector<Worker>& workers) {
 
 /// Seconds for a step on `planes` planes of a lossy box, on each rank by itself.
 template <class Scalar, class Exec>
-double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob& job,
-                 Index planes) {
+double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob& job, Index planes,
+                 double least_seconds) {
   const Communicator alone = comm.split(comm.rank(), 0);
   Medium medium{{planes, job.grid[1], job.grid[2]}, job.spacing};
   medium.planar = job.grid[1] == 1;
@@ -75,7 +75,7 @@ double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob&
     estimate = run(2);
   });
   // Ranks that share a memory bus or a core must be timed at the same time, and equally long.
-  const double duration = std::max(0.5, 3 * comm.max(estimate));
+  const double duration = std::max(least_seconds, 3 * comm.max(estimate));
   double seconds = 0;
   comm.collectively([&] { seconds = run(static_cast<Index>(std::min(duration / estimate, 1e3))); });
   return seconds > 0 ? seconds : estimate;
@@ -87,7 +87,8 @@ double HelmholtzJob::stored_bytes(double planes, bool device) const {
   const MethodCost cost = cost_of(method);
   double vectors = 4 + cost.vectors + (device ? cost.directions : 0);
   if (multigrid) vectors += larger(cost.directions, 1) + 1 + 4 * coarse_share(*this);
-  const double halos = multigrid ? 8 : 4;
+  // On a device the coarse levels have five planes of overlap at either end, in five vectors.
+  const double halos = !multigrid ? 4 : device ? 8 + 50 * 2 * coarse_share(*this) : 8;
   return (vectors * planes + halos) * plane_bytes();
 }
 
@@ -100,7 +101,8 @@ double HelmholtzJob::moved_bytes(double planes) const {
 double HelmholtzJob::step_seconds(const Machine& machine, Index planes, int ranks) const {
   if (planes == 0) return 0;
   const MethodCost cost = cost_of(method);
-  constexpr int launches_in_cycle = 46, exchanges_in_cycle = 19;  // on four levels
+  // On four levels. A device gathers the coarse ones.
+  const int launches_in_cycle = 46, exchanges_in_cycle = machine.processor.asynchronous ? 8 : 19;
   const int cycles = multigrid ? cost.products : 0;
   const double work = moved_bytes(planes) / machine.processor.memory_bandwidth;
   const double launches =
@@ -123,9 +125,10 @@ Index HelmholtzJob::typical_iterations() const {
 
 template <class Exec>
 double measure_bandwidth(const Exec& exec, const Communicator& comm, const HelmholtzJob& job,
-                         Index planes) {
-  const double seconds = job.single ? time_step<Kokkos::complex<float>>(exec, comm, job, planes)
-                                    : time_step<Kokkos::complex<double>>(exec, comm, job, planes);
+                         Index planes, double least_seconds) {
+  const double seconds =
+      job.single ? time_step<Kokkos::complex<float>>(exec, comm, job, planes, least_seconds)
+                 : time_step<Kokkos::complex<double>>(exec, comm, job, planes, least_seconds);
   Machine machine = typical_machine(comm, is_device<Exec>);
   machine.processor.memory_bandwidth = infinity;
   const double overhead = job.step_seconds(machine, planes, 1);
@@ -167,7 +170,7 @@ std::vector<double> balance_slabs(const HelmholtzJob& job, const std::vector<Wor
 template <class Exec>
 std::vector<double> balance_slabs(const Exec& exec, const Communicator& comm,
                                   const HelmholtzJob& job, double free_bytes) {
-  Worker own{typical_machine(comm, is_device<Exec>), free_bytes};
+  Worker own{machine_of(comm, is_device<Exec>), free_bytes};
   if (comm.size() > 1 && fits(job, comm.all_gather(own))) {
     // An even share, but no more than it takes to outgrow the caches.
     const Index ample =
@@ -179,9 +182,10 @@ std::vector<double> balance_slabs(const Exec& exec, const Communicator& comm,
   return balance_slabs(job, comm.all_gather(own));
 }
 
-#define INSTANTIATE(Exec)                                                                          \
-  template double measure_bandwidth(const Exec&, const Communicator&, const HelmholtzJob&, Index); \
-  template std::vector<double> balance_slabs(const Exec&, const Communicator&,                     \
+#define INSTANTIATE(Exec)                                                                         \
+  template double measure_bandwidth(const Exec&, const Communicator&, const HelmholtzJob&, Index, \
+                                    double);                                                      \
+  template std::vector<double> balance_slabs(const Exec&, const Communicator&,                    \
                                              const HelmholtzJob&, double);
 LYTIKOS_FOR_EACH_SPACE(INSTANTIATE)
 #undef INSTANTIATE

@@ -9,15 +9,13 @@ namespace lytikos {
 namespace {
 
 template <class Scalar>
-struct StencilProduct {
-  static constexpr int sums = 0;
+struct StencilProduct : AroundOneField<Scalar> {
   const Scalar* diagonal;
-  Field<Scalar> x;
   Scalar* y;
 
   template <class At>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value*) const {
-    at.set(y, at.product(at(diagonal), x));
+    at.set(y, at.product(at(diagonal), this->x));
   }
 };
 
@@ -59,10 +57,8 @@ HelmholtzOperator<Scalar, Exec>::HelmholtzOperator(const Exec& exec, const Slabs
   const Discretization scheme(medium_, frequency);
   std::array<std::vector<double>, 3> ramps;
   slabs.comm().collectively([&] {
-    Transport<Exec> transport(slabs.comm());
-    stencil_ = std::make_shared<Stencil<Scalar, Exec>>(exec, slabs, scheme.coupling(), transport);
-    constexpr Index messages = 8;  // two vectors, to and from two neighbours
-    transport.reserve(slabs.plane_size() * sizeof(Scalar), messages);
+    stencil_ = std::make_shared<Stencil<Scalar, Exec>>(exec, slabs, scheme.coupling(),
+                                                       Transport<Exec>(slabs.comm()));
     for (int axis = 0; axis < 3; ++axis) ramps[axis] = absorption_along(medium_, axis);
   });
   const double centre = stencil_->centre();
@@ -95,8 +91,8 @@ template <class Scalar, class Exec>
 void HelmholtzOperator<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x,
                                             const Vector& y) const {
   const Stencil<Scalar, Exec>& A = *stencil_;
-  A.sweep_with_halos("lytikos::helmholtz_product", exec, x.data(),
-                     StencilProduct<Scalar>{A.diagonal.data(), A.field(x.data()), y.data()});
+  A.sweep_with_halos("lytikos::helmholtz_product", exec,
+                     StencilProduct<Scalar>{{A.field(x.data())}, A.diagonal.data(), y.data()});
 }
 
 template <class Scalar, class Exec>

@@ -8,11 +8,10 @@
 // `at` is one entry on a device and a register's worth on a host. The body adds to sum[0...].
 #pragma once
 
-#include <lytikos/core/compat/sums.hpp>
 #include <lytikos/core/launch.hpp>
-#include <lytikos/core/operator.hpp>
 
 #include "sparse/src/kernels/pack.hpp"
+#include "sparse/src/kernels/pinned_sums.hpp"
 
 namespace lytikos {
 
@@ -59,45 +58,38 @@ KOKKOS_FORCEINLINE_FUNCTION void add_products(const Value& u, const Value& v, Va
   sum[2] += by_parts(v, v);
 }
 
-inline Products as_products(const Sums<6>& sums) {
-  return {{sums[0], sums[1]}, sums[2] + sums[3], sums[4] + sums[5]};
-}
-
 namespace detail {
 
-template <class Body, class Locate>
-struct AtPoint {
+template <class Scalar, class Body>
+struct AtIndex {
   Body body;
-  Locate locate;
 
-  KOKKOS_FUNCTION void operator()(Index point, Totals<Body>& totals) const {
-    Subtotals<Body, typename decltype(locate(point))::Value> sums;
-    body(locate(point), sums.values);
+  KOKKOS_FUNCTION void operator()(Index index, Totals<Body>& totals) const {
+    Subtotals<Body, Scalar> sums;
+    body(Entry<Scalar>{index}, sums.values);
     sums.add_to(totals);
   }
 };
 
-template <class Body, class Locate>
-struct AtPointWithoutSums {
-  Body body;
-  Locate locate;
-  KOKKOS_FUNCTION void operator()(Index point) const { body(locate(point), nullptr); }
+template <class Body, class Kernel, class Place>
+struct WithoutSums {
+  Kernel kernel;
+
+  KOKKOS_FUNCTION void operator()(const Place& place) const {
+    Totals<Body> none;
+    kernel(place, none);
+  }
 };
 
 }  // namespace detail
 
-/// The shape for devices: a thread calls the body at locate(point). A `result` that is a view in
-/// pinned memory is not waited for.
-template <class Exec, class Locate, class Body, class Result>
-void for_each_point(const char* label, const Exec& exec, Range points, const Locate& locate,
-                    const Body& body, [[maybe_unused]] Result& result) {
-  if (points.empty()) return;
-  const Indices<Exec> policy(exec, points.begin, points.end);
-  if constexpr (Body::sums == 0) {
-    Kokkos::parallel_for(label, policy, detail::AtPointWithoutSums<Body, Locate>{body, locate});
-  } else {
-    Kokkos::parallel_reduce(label, policy, detail::AtPoint<Body, Locate>{body, locate}, result);
-  }
+/// Launches kernel(place, totals), as a reduction only if the body has sums.
+template <class Body, class Policy, class Kernel, class Result>
+void launch_body(const char* label, const Policy& policy, const Kernel& kernel,
+                 [[maybe_unused]] Result& result) {
+  using WithoutSums = detail::WithoutSums<Body, Kernel, typename Policy::member_type>;
+  if constexpr (Body::sums == 0) Kokkos::parallel_for(label, policy, WithoutSums{kernel});
+  else Kokkos::parallel_reduce(label, policy, kernel, result);
 }
 
 /// The shape for hosts: the sum of work(share) over the shares of `range` that `threads` make.
@@ -117,11 +109,6 @@ auto sum_over_shares(const char* label, const Exec& exec, Range range, Index thr
 constexpr Index entries_per_thread = 2048;
 
 namespace detail {
-
-template <class Scalar>
-struct LocateEntry {
-  KOKKOS_FUNCTION Entry<Scalar> operator()(Index index) const { return {index}; }
-};
 
 /// The body is a copy, which no store can alias.
 template <class Scalar, class Body>
@@ -144,18 +131,28 @@ Totals<Body> run_entries(Range entries, const Body body) {
 
 }  // namespace detail
 
-/// Runs a body that needs no neighbours.
-template <class Scalar, class Exec, class Body>
-Totals<Body> sweep_entries(const char* label, const Exec& exec, Range entries, const Body& body) {
+/// Runs a body that needs no neighbours. A `result` that is PinnedSums is not waited for.
+template <class Scalar, class Exec, class Body, class Result>
+void sweep_entries(const char* label, const Exec& exec, Range entries, const Body& body,
+                   Result& result) {
+  sums_in(result) = {};
   if constexpr (!is_device<Exec>) {
     if (!has_device_shape<Exec>()) {
-      return sum_over_shares(label, exec, entries,
-                             threads_for(exec, entries.size(), entries_per_thread),
-                             [&](Range share) { return detail::run_entries<Scalar>(share, body); });
+      sums_in(result) = sum_over_shares(
+          label, exec, entries, threads_for(exec, entries.size(), entries_per_thread),
+          [&](Range share) { return detail::run_entries<Scalar>(share, body); });
+      return;
     }
   }
+  if (entries.empty()) return;
+  launch_body<Body>(label, Indices<Exec>(exec, entries.begin, entries.end),
+                    detail::AtIndex<Scalar, Body>{body}, result);
+}
+
+template <class Scalar, class Exec, class Body>
+Totals<Body> sweep_entries(const char* label, const Exec& exec, Range entries, const Body& body) {
   Totals<Body> totals;
-  for_each_point(label, exec, entries, detail::LocateEntry<Scalar>(), body, totals);
+  sweep_entries<Scalar>(label, exec, entries, body, totals);
   return totals;
 }
 

@@ -102,6 +102,14 @@ Products Vectors<Scalar, Exec>::products(const Exec& exec, const ConstVector& u,
 }
 
 template <class Scalar, class Exec>
+void Vectors<Scalar, Exec>::queue_products(const Exec& exec, const ConstVector& u,
+                                           const ConstVector& v,
+                                           const PinnedSums<6, Exec>& result) {
+  sweep_entries<Scalar>("lytikos::products", exec, all_of(u),
+                        InnerProducts<Scalar, false>{u.data(), v.data()}, result);
+}
+
+template <class Scalar, class Exec>
 Products Vectors<Scalar, Exec>::hermitian_products(const Exec& exec, const ConstVector& u,
                                                    const ConstVector& v) {
   return as_products(sweep_entries<Scalar>("lytikos::hermitian_products", exec, all_of(u),

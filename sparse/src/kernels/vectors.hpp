@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include <lytikos/core/operator.hpp>
+#include "sparse/src/kernels/pinned_sums.hpp"
 
 namespace lytikos {
 
@@ -27,6 +27,8 @@ struct Vectors {
   static void copy_conjugate(const Exec& exec, const ConstVector& x, const Vector& y);
 
   static Products products(const Exec& exec, const ConstVector& u, const ConstVector& v);
+  static void queue_products(const Exec& exec, const ConstVector& u, const ConstVector& v,
+                             const PinnedSums<6, Exec>& result);
   /// With uᴴv in place of uᵀv.
   static Products hermitian_products(const Exec& exec, const ConstVector& u, const ConstVector& v);
   /// Σ |re| + |im|, which tells the scale of x where squares would overflow or underflow.

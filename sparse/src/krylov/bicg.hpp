@@ -36,17 +36,27 @@ class PlainDirections final : public Directions<Scalar, Exec> {
 
   Products advance(const Exec& exec, Number length, const Array<Scalar, Exec>& x, Number alpha,
                    const Pair& r) override {
+    const auto products = queue_advance(exec, length, x, alpha, r);
+    exec.fence();
+    return products();
+  }
+
+  std::function<Products()> queue_advance(const Exec& exec, Number length,
+                                          const Array<Scalar, Exec>& x, Number alpha,
+                                          const Pair& r) override {
     Local::combine(exec, x, {{1.0, x}, {length, p_[0]}});
     for (int side = 0; side < sides_; ++side) {
       Local::combine(exec, r[side], {{1.0, r[side]}, {-alpha, product_[side]}});
     }
-    return Local::products(exec, r[1], r[0]);
+    Local::queue_products(exec, r[1], r[0], sums_);
+    return [this] { return as_products(sums_()); };
   }
 
  private:
   const Operator<Scalar, Exec>& A_;
   int sides_;
   Pair p_, product_;
+  PinnedSums<6, Exec> sums_ = make_pinned_sums<6, Exec>();
 };
 
 template <class Scalar, class Exec>
@@ -69,7 +79,7 @@ class BiConjugateGradients final : public Recurrence {
     if (two_sided_) Local::copy_conjugate(system_.exec, r_[0], r_[1]);
     directions_->clear(system_.exec);
     previous_rho_.reset();
-    precondition_and_sum(Local::products(system_.exec, r_[1], r_[0]));
+    precondition_and_sum([own = Local::products(system_.exec, r_[1], r_[0])] { return own; });
   }
 
   std::optional<double> step() override {
@@ -82,18 +92,23 @@ class BiConjugateGradients final : public Recurrence {
     if (curvature == Number() || !is_finite(scalar_cast<Scalar>(alpha))) return {};
     previous_rho_ = rho_.dot;
     return precondition_and_sum(
-        directions_->advance(system_.exec, system_.scale * alpha, system_.x, alpha, r_));
+        directions_->queue_advance(system_.exec, system_.scale * alpha, system_.x, alpha, r_));
   }
 
  private:
-  /// Turns this rank's products of r̃ and r into ρ = r̃ᵀz and returns ‖r‖₂, with one global sum.
-  double precondition_and_sum(Products own) {
-    double squared_norm = own.right_squared;
+  /// Turns this rank's products of r̃ and r, which may still be queued, into ρ = r̃ᵀz and returns
+  /// ‖r‖₂, with one wait and one global sum.
+  double precondition_and_sum(const std::function<Products()>& of_residuals) {
+    Products own;
     if (const auto* M = system_.preconditioner) {
       M->apply(system_.exec, r_[0], z_[0]);
       if (two_sided_) M->apply_transpose(system_.exec, r_[1], z_[1]);
       own = Local::products(system_.exec, r_[1], z_[0]);
+    } else {
+      system_.exec.fence();
+      own = of_residuals();
     }
+    double squared_norm = of_residuals().right_squared;
     rho_ = system_.sum(own, &squared_norm);
     return std::sqrt(squared_norm);
   }

@@ -5,8 +5,8 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/sparse/multigrid.hpp>
 
+#include "sparse/src/multigrid/coarsening.hpp"
 #include "sparse/src/multigrid/smoother.hpp"
-#include "sparse/src/multigrid/transfers.hpp"
 
 namespace lytikos {
 namespace {
@@ -27,7 +27,7 @@ struct FromCentre {
 
 template <class Scalar, class Exec>
 void subtract_from_centre(const Exec& exec, const Stencil<Scalar, Exec>& A, Scalar* to) {
-  sweep_entries<Scalar>("lytikos::mass", exec, {0, A.slabs.local_size()},
+  sweep_entries<Scalar>("lytikos::mass", exec, {0, A.size()},
                         FromCentre<Scalar>{Real<Scalar>(A.centre()), A.diagonal.data(), to});
 }
 
@@ -44,7 +44,7 @@ struct LargestRealPart {
 template <class Scalar, class Exec>
 double largest_kh(const Exec& exec, const Stencil<Scalar, Exec>& A, const Scalar* mass) {
   double largest = 0;
-  Kokkos::parallel_reduce("lytikos::largest_mass", Indices<Exec>(exec, 0, A.slabs.local_size()),
+  Kokkos::parallel_reduce("lytikos::largest_mass", Indices<Exec>(exec, 0, A.size()),
                           LargestRealPart<Scalar>{mass}, Kokkos::Max<double>(largest));
   return std::sqrt(6 * A.slabs.comm().max(std::max(largest, 0.0)) / A.centre());
 }
@@ -60,12 +60,19 @@ struct Smoothing {
   int sweeps;
 };
 
+constexpr int most_sweeps = 3;
+
+/// How far beyond its own planes a rank must start, to get through a visit to a level with no
+/// halos. The first sweep needs no neighbours. The others, and the residual with its restriction,
+/// or else the sweeps after the correction, use up a plane each.
+constexpr Index overlap_for(int sweeps) { return sweeps - 1 + larger(sweeps, 2); }
+
 /// Found by a search on the built-in models, in 2D and 3D, at 8 to 14 points per wavelength. The
 /// coarser a level, the more it distorts waves, and the more damping it needs.
 Smoothing smoothing_for(double kh, bool finest) {
   if (kh >= coarsest_kh) return {0.8, 0.8, 1};
   if (kh >= resonant_kh) return {0.75, 0.55, finest ? 1 : 2};
-  return finest ? Smoothing{0.5, 0.85, 1} : Smoothing{0.6, 0.85, 3};
+  return finest ? Smoothing{0.5, 0.85, 1} : Smoothing{0.6, 0.85, most_sweeps};
 }
 
 /// Jacobi smooths only along the axes of strong coupling, so the others wait their turn.
@@ -73,6 +80,19 @@ std::array<bool, 3> axes_to_halve(const Extents& grid, std::array<double, 3> cou
   for (int axis = 0; axis < 3; ++axis) coupling[axis] *= grid[axis] > 1;
   const double half = *std::max_element(coupling.begin(), coupling.end()) / 2;
   return {coupling[0] > half, coupling[1] > half, coupling[2] > half};
+}
+
+/// Where the coarse level goes, if not `beneath` the fine one. To a device a wait costs more than a
+/// few planes, so there every level is gathered; on CPUs only one that is tiny. Collective.
+std::optional<Slabs> gathered_slabs(const Slabs& fine, const Slabs& beneath, bool device_shape) {
+  if (!is_cut(fine)) return {};
+  const bool devices = fine.comm().any(device_shape);
+  const Index tuned =
+      tuning_of(fine.comm(), devices && is_device<DefaultExecution>).multigrid_grain;
+  const Index grain = tuned > 0 ? tuned : devices ? 1 << 19 : 512;
+  if (!devices && beneath.grid()[0] * beneath.plane_size() > grain) return {};
+  return gather_slabs(fine, beneath,
+                      larger(divide_up(grain, beneath.plane_size()), overlap_for(most_sweeps)));
 }
 
 }  // namespace
@@ -84,13 +104,15 @@ struct Multigrid<Scalar, Exec>::Level {
   /// The finest level works on the caller's.
   Vector b, x;
   Smoothing smoothing = {};
+  /// From the level before.
+  std::optional<Coarsening<Scalar, Exec>> way;
 };
 
 template <class Scalar, class Exec>
 Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H) {
   const Region region("lytikos::multigrid_setup");
   const auto make = [](const Level& level, int colour) {
-    return Vectors<Scalar, Exec>::make("lytikos::level", level.A->slabs.local_size(), colour);
+    return Vectors<Scalar, Exec>::make("lytikos::level", level.A->size(), colour);
   };
   auto level = std::make_shared<Level>();
   level->A = H.stencil_;
@@ -107,16 +129,21 @@ Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Sca
 
     std::array<double, 3> coupling = A.coupling;
     for (int axis = 0; axis < 3; ++axis) coupling[axis] /= halve[axis] ? 4 : 1;
+    const Slabs beneath = A.slabs.coarsened(halve);
+    const std::optional<Slabs> gathered =
+        gathered_slabs(A.slabs, beneath, has_device_shape<Exec>());
+    const Index overlap = gathered && is_cut(*gathered) ? overlap_for(most_sweeps) : 0;
     level = std::make_shared<Level>();
     H.comm().collectively([&] {
-      level->A = std::make_shared<Stencil<Scalar, Exec>>(exec, A.slabs.coarsened(halve), coupling,
-                                                         A.transport);
+      level->A = std::make_shared<Stencil<Scalar, Exec>>(exec, gathered.value_or(beneath), coupling,
+                                                         A.transport, overlap);
+      level->way.emplace(A, *level->A, beneath, gathered.has_value());
       level->spare = make(*level, 3);
       level->b = make(*level, 1);
       level->x = make(*level, 7);
     });
     Scalar* const diagonal = level->A->diagonal.data();
-    restrict_to<Scalar>(exec, A, mass, *level->A, diagonal);
+    level->way->restrict_to(exec, mass, diagonal);
     subtract_from_centre(exec, *level->A, diagonal);
   }
 }
@@ -136,28 +163,33 @@ void Multigrid<Scalar, Exec>::cycle(const Exec& exec, int depth, const Scalar* b
       {A.diagonal.data(), Real<Scalar>(A.centre()), Real<Scalar>(shift)}, Real<Scalar>(weight), b};
   // The iterate changes places an odd number of times, and so ends in x.
   Scalar *iterate = level.spare.data(), *other = x;
-  const auto smooth = [&] {
-    A.sweep_with_halos("lytikos::smooth", exec, iterate,
-                       JacobiSweep<Scalar>{smoother, A.field(iterate), other});
+  // On a level with an overlap, the iterate is right this far beyond the rank's own planes.
+  Index margin = overlap_for(sweeps);
+  const auto smooth = [&](bool has_halos) {
+    const JacobiSweep<Scalar> body{{A.field(iterate)}, smoother, other};
+    --margin;
+    if (has_halos) sweep("lytikos::smooth", exec, A.lattice, A.within(0), body);
+    else A.sweep_with_halos("lytikos::smooth", exec, body, margin);
     std::swap(iterate, other);
   };
 
-  sweep_entries<Scalar>("lytikos::first_sweep", exec, {0, A.slabs.local_size()},
+  sweep_entries<Scalar>("lytikos::first_sweep", exec, A.lattice.entries(A.within(margin)),
                         FirstSweep<Scalar>{smoother, iterate});
-  if (depth + 1 == levels()) return smooth();
-  for (int done = 1; done < sweeps; ++done) smooth();
+  if (depth + 1 == levels()) return smooth(false);
+  for (int done = 1; done < sweeps; ++done) smooth(false);
   if (sweeps == 1) {
-    A.sweep_with_halos("lytikos::residual", exec, iterate,
-                       SmoothedResidual<Scalar, true>{smoother, A.field(iterate), other});
+    A.sweep_with_halos("lytikos::residual", exec,
+                       SmoothedResidual<Scalar, true>{{A.field(iterate)}, smoother, other}, 1);
   } else {
-    A.sweep_with_halos("lytikos::residual", exec, iterate,
-                       SmoothedResidual<Scalar, false>{smoother, A.field(iterate), other});
+    A.sweep_with_halos("lytikos::residual", exec,
+                       SmoothedResidual<Scalar, false>{{A.field(iterate)}, smoother, other}, 1);
   }
   const Level& coarse = *levels_[depth + 1];
-  restrict_to<Scalar>(exec, A, other, *coarse.A, coarse.b.data());
+  coarse.way->restrict_to(exec, other, coarse.b.data());
   cycle(exec, depth + 1, coarse.b.data(), coarse.x.data());
-  prolong_to<Scalar>(exec, *coarse.A, coarse.x.data(), A, iterate);
-  for (int done = 0; done < sweeps; ++done) smooth();
+  margin = sweeps;
+  const bool has_halos = coarse.way->prolong_to(exec, coarse.x.data(), iterate, margin);
+  for (int done = 0; done < sweeps; ++done) smooth(has_halos && done == 0);
 }
 
 #define INSTANTIATE(Scalar, Exec) template class Multigrid<Scalar, Exec>;

@@ -41,31 +41,27 @@ struct FirstSweep {
 };
 
 template <class Scalar>
-struct JacobiSweep {
-  static constexpr int sums = 0;
+struct JacobiSweep : AroundOneField<Scalar> {
   Smoother<Scalar> by;
-  Field<Scalar> x;
   Scalar* result;
 
   template <class At>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value*) const {
-    const auto solved = reciprocal(by.diagonal(at)) * (at(by.b) + at.around(x));
-    at.set(result, (1 - by.weight) * at(x.data) + by.weight * solved);
+    const auto solved = reciprocal(by.diagonal(at)) * (at(by.b) + at.around(this->x));
+    at.set(result, (1 - by.weight) * at.here(this->x) + by.weight * solved);
   }
 };
 
 /// b − Ax. After the first sweep alone, the diagonal's part of Ax is known to be weight · b.
 template <class Scalar, bool AfterFirstSweep>
-struct SmoothedResidual {
-  static constexpr int sums = 0;
+struct SmoothedResidual : AroundOneField<Scalar> {
   Smoother<Scalar> by;
-  Field<Scalar> x;
   Scalar* result;
 
   template <class At>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value*) const {
-    if constexpr (AfterFirstSweep) at.set(result, (1 - by.weight) * at(by.b) + at.around(x));
-    else at.set(result, at(by.b) - at.product(by.diagonal(at), x));
+    if constexpr (AfterFirstSweep) at.set(result, (1 - by.weight) * at(by.b) + at.around(this->x));
+    else at.set(result, at(by.b) - at.product(by.diagonal(at), this->x));
   }
 };
 

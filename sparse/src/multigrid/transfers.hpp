@@ -2,7 +2,9 @@
 // node 2I + 1. Prolongation P interpolates linearly, and restriction is Pᵀ scaled to an average.
 #pragma once
 
-#include "sparse/src/stencil/stencil.hpp"
+#include <lytikos/sparse/slabs.hpp>
+
+#include "sparse/src/stencil/site.hpp"
 
 namespace lytikos {
 
@@ -136,23 +138,34 @@ void transfer_row(const GridTransfer<Scalar, Count> transfer, Index row, Scalar*
   for (; k < nodes.end; ++k) put_any(k);
 }
 
+/// Some planes of a grid.
+struct GridPart {
+  Extents grid;
+  Range planes;
+
+  template <class Scalar>
+  Lattice<Scalar> lattice() const {
+    return {planes.size(), grid[1], grid[2], 0, 0, 0};
+  }
+};
+
 template <int Count, class Scalar, class Exec>
-void transfer_grid(const char* label, const Exec& exec, const Stencil<Scalar, Exec>& source,
-                   const Scalar* from, const Stencil<Scalar, Exec>& target, Scalar* to) {
-  const Extents &a = source.slabs.grid(), &b = target.slabs.grid();
+void transfer_grid(const char* label, const Exec& exec, const GridPart& source,
+                   const Field<Scalar>& from, const GridPart& target, Scalar* to) {
+  const Extents &a = source.grid, &b = target.grid;
   const auto axis = [&](int n) {
     return AxisPair<Scalar>{larger(a[n], b[n]), smaller(a[n], b[n])};
   };
   const GridTransfer<Scalar, Count> transfer{axis(0),
                                              axis(1),
                                              axis(2),
-                                             source.field(from),
-                                             source.lattice,
-                                             source.slabs.planes().begin,
+                                             from,
+                                             source.lattice<Scalar>(),
+                                             source.planes.begin,
                                              to,
-                                             target.lattice,
-                                             target.slabs.planes().begin};
-  const Index size = target.slabs.local_size();
+                                             target.lattice<Scalar>(),
+                                             target.planes.begin};
+  const Index size = target.planes.size() * b[1] * b[2];
   if constexpr (!is_device<Exec>) {
     if (!has_device_shape<Exec>()) {
       const Index threads = threads_for(exec, size, entries_per_thread);
@@ -168,34 +181,6 @@ void transfer_grid(const char* label, const Exec& exec, const Stencil<Scalar, Ex
     }
   }
   for_each_index(label, exec, size, transfer);
-}
-
-/// A rank whose outermost fine plane is odd has a coarse plane there, and needs the fine plane
-/// beyond. Otherwise its neighbour has.
-inline std::array<bool, 2> has_coarse_faces(const Slabs& fine) {
-  return {fine.planes().begin % 2 == 1, fine.planes().end % 2 == 0};
-}
-
-/// to = Pᵀ from, as an average.
-template <class Scalar, class Exec>
-void restrict_to(const Exec& exec, const Stencil<Scalar, Exec>& fine, const Scalar* from,
-                 const Stencil<Scalar, Exec>& coarse, Scalar* to) {
-  if (fine.slabs.grid()[0] != coarse.slabs.grid()[0]) {
-    const auto faces = has_coarse_faces(fine.slabs);
-    fine.exchange(exec, fine.slabs, from, 0, {!faces[0], !faces[1]}, faces).wait();
-  }
-  transfer_grid<3>("lytikos::restrict", exec, fine, from, coarse, to);
-}
-
-/// to += P from. Coarse planes go to the neighbours on the fine grid, which may have none.
-template <class Scalar, class Exec>
-void prolong_to(const Exec& exec, const Stencil<Scalar, Exec>& coarse, const Scalar* from,
-                const Stencil<Scalar, Exec>& fine, Scalar* to) {
-  if (fine.slabs.grid()[0] != coarse.slabs.grid()[0]) {
-    const auto faces = has_coarse_faces(fine.slabs);
-    coarse.exchange(exec, fine.slabs, from, 0, faces, {!faces[0], !faces[1]}).wait();
-  }
-  transfer_grid<2>("lytikos::prolong", exec, coarse, from, fine, to);
 }
 
 }  // namespace lytikos

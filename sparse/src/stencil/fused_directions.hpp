@@ -35,35 +35,45 @@ KOKKOS_FORCEINLINE_FUNCTION Value curvature_terms(const Value& diagonal, const V
 
 template <class Scalar, int Sides>
 struct Curvature {
-  static constexpr int sums = 1;
+  static constexpr int sums = 1, fields = Sides;
+  static constexpr bool looks_ahead = false;
   const Scalar* diagonal;
   Field<Scalar> p[Sides];
+
+  KOKKOS_FORCEINLINE_FUNCTION const Field<Scalar>& field(int slot) const { return p[slot]; }
 
   template <class At>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value* sum) const {
     typename At::Value here[Sides], behind[Sides];
     for (int s = 0; s < Sides; ++s) {
-      here[s] = at(p[s].data);
-      behind[s] = at.behind(p[s]);
+      here[s] = at.here(p[s], s);
+      behind[s] = at.behind(p[s], s);
     }
     sum[0] += curvature_terms(at(diagonal), here, behind);
   }
 };
 
 /// Both at once for threads that run in no order, so each renews the neighbours for itself. It
-/// serves interior planes, and cannot work in place.
+/// cannot work in place, nor on a plane that has another rank's behind it.
 template <class Scalar, int Sides>
 struct RenewalWithCurvature {
-  static constexpr int sums = 1;
+  static constexpr int sums = 1, fields = 2 * Sides;
+  static constexpr bool looks_ahead = false;
   Renewal<Scalar, Sides> renewal;
   const Scalar* diagonal;
+  const Scalar* wall;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site<Scalar, Scalar>& at, Scalar* sum) const {
+  KOKKOS_FORCEINLINE_FUNCTION Field<Scalar> field(int slot) const {
+    return {slot < Sides ? renewal.z[slot % Sides] : renewal.p[slot % Sides], wall, wall};
+  }
+
+  template <class At>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, Scalar* sum) const {
     Scalar here[Sides], behind[Sides];
     for (int s = 0; s < Sides; ++s) {
-      const Field<Scalar> z{renewal.z[s], nullptr, nullptr}, p{renewal.p[s], nullptr, nullptr};
-      here[s] = at(z.data) + renewal.beta * at(p.data);
-      behind[s] = at.behind(z) + renewal.beta * at.behind(p);
+      const int old = Sides + s;
+      here[s] = at.here(field(s), s) + renewal.beta * at.here(field(old), old);
+      behind[s] = at.behind(field(s), s) + renewal.beta * at.behind(field(old), old);
     }
     sum[0] += curvature_terms(at(diagonal), here, behind);
     for (int s = 0; s < Sides; ++s) at.set(renewal.renewed[s], here[s]);
@@ -72,19 +82,22 @@ struct RenewalWithCurvature {
 
 template <class Scalar, int Sides>
 struct Advance {
-  static constexpr int sums = 3;
+  static constexpr int sums = 3, fields = Sides;
+  static constexpr bool looks_ahead = true;
   Curvature<Scalar, Sides> matrix;
   Scalar length, alpha;
   Scalar* x;
   Scalar* r[2];
 
+  KOKKOS_FORCEINLINE_FUNCTION const Field<Scalar>& field(int slot) const { return matrix.p[slot]; }
+
   template <class At>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value* sum) const {
     const auto diagonal = at(matrix.diagonal);
-    const auto moved = at(x) + length * at(matrix.p[0].data);
+    const auto moved = at(x) + length * at.here(matrix.p[0]);
     typename At::Value residual[Sides];
     for (int s = 0; s < Sides; ++s) {
-      residual[s] = at(r[s]) - alpha * at.product(diagonal, matrix.p[s]);
+      residual[s] = at(r[s]) - alpha * at.product(diagonal, matrix.p[s], s);
     }
     at.set(x, moved);
     for (int s = 0; s < Sides; ++s) at.set(r[s], residual[s]);
@@ -105,6 +118,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
       p_[s] = make();
       old_p_[s] = in_place_ ? p_[s] : make();
     }
+    for (auto& part : curvature_) part = make_pinned_sums<2, Exec>();
   }
 
   void clear(const Exec& exec) override {
@@ -119,30 +133,32 @@ class FusedDirections final : public Directions<Scalar, Exec> {
       renewal.p[s] = old_p_[s].data();
       renewal.renewed[s] = p_[s].data();
     }
-    A_.on_faces([&](Range face) {
-      sweep_entries<Scalar>("lytikos::renew_face", exec, A_.lattice.entries(face), renewal);
-    });
-    Transfer halos;
-    for (int s = 0; s < Sides; ++s) halos += A_.exchange(exec, p_[s].data(), s);
-    interior_() = {};
-    A_.on_interior(std::move(halos), [&](Range planes) { renew_interior(exec, planes, renewal); });
-    Sums<2> sum;
-    A_.on_faces([&](Range face) {
-      sum += sweep("lytikos::face_curvature", exec, A_.lattice, face, curvature());
-    });
+    for (const auto& part : curvature_) part() = {};
+    if (in_place_ || A_.exchanges()) renew_in_parts(exec, renewal);
+    else renew_interior(exec, {0, A_.lattice.planes}, renewal);
     exec.fence();
-    sum += interior_();
+    Sums<2> sum;
+    for (const auto& part : curvature_) sum += part();
     return {sum[0], sum[1]};
   }
 
   Products advance(const Exec& exec, Number length, const Array<Scalar, Exec>& x, Number alpha,
                    const Pair& r) override {
+    const auto products = queue_advance(exec, length, x, alpha, r);
+    exec.fence();
+    return products();
+  }
+
+  std::function<Products()> queue_advance(const Exec& exec, Number length,
+                                          const Array<Scalar, Exec>& x, Number alpha,
+                                          const Pair& r) override {
     const Advance<Scalar, Sides> body{curvature(),
                                       scalar_cast<Scalar>(length),
                                       scalar_cast<Scalar>(alpha),
                                       x.data(),
                                       {r[0].data(), r[1].data()}};
-    return as_products(sweep("lytikos::advance", exec, A_.lattice, {0, A_.lattice.planes}, body));
+    sweep("lytikos::advance", exec, A_.lattice, {0, A_.lattice.planes}, body, products_);
+    return [this] { return as_products(products_()); };
   }
 
  private:
@@ -152,14 +168,31 @@ class FusedDirections final : public Directions<Scalar, Exec> {
     return body;
   }
 
+  /// The faces first, so that they travel while the interior is renewed.
+  void renew_in_parts(const Exec& exec, const Renewal<Scalar, Sides>& renewal) {
+    A_.on_faces([&](Range face) {
+      sweep_entries<Scalar>("lytikos::renew_face", exec, A_.lattice.entries(face), renewal);
+    });
+    const auto start_halos = [&](const Exec& instance) {
+      Transfer halos;
+      for (int s = 0; s < Sides; ++s) halos += A_.exchange(instance, p_[s].data(), s);
+      return halos;
+    };
+    A_.on_interior(exec, start_halos, [&](Range planes) { renew_interior(exec, planes, renewal); });
+    A_.on_faces([&](Range face) {
+      sweep("lytikos::face_curvature", exec, A_.lattice, face, curvature(),
+            curvature_[face.begin == 0 ? 0 : 1]);
+    });
+  }
+
   void renew_interior(const Exec& exec, Range planes, const Renewal<Scalar, Sides>& renewal) {
     if (planes.empty()) return;
     if constexpr (!is_device<Exec>) {
       if (in_place_) return renew_in_order(exec, planes, renewal);
     }
-    for_each_point("lytikos::renew", exec, A_.lattice.entries(planes),
-                   LocateSite<Scalar>{A_.lattice},
-                   RenewalWithCurvature<Scalar, Sides>{renewal, A_.diagonal.data()}, interior_);
+    march("lytikos::renew", exec, A_.lattice, planes,
+          RenewalWithCurvature<Scalar, Sides>{renewal, A_.diagonal.data(), A_.halo(0, 0)},
+          curvature_.back());
   }
 
   /// The last plane of a thread's share lies behind the next share, so it is renewed beforehand.
@@ -170,23 +203,24 @@ class FusedDirections final : public Directions<Scalar, Exec> {
       detail::run_entries<Scalar>(lattice.entries({share.end - 1, share.end}), renewal);
     });
     const Curvature<Scalar, Sides> body = curvature();
-    interior_() += sum_over_shares("lytikos::renew", exec, planes, threads, [&](Range share) {
-      Sums<2> sum;
-      for_each_row(lattice, share, {0, lattice.ny}, [&](Index i, Index j) {
-        const Index row = (i * lattice.ny + j) * lattice.nz;
-        if (i + 1 < share.end) detail::run_entries<Scalar>({row, row + lattice.nz}, renewal);
-        sweep_row(lattice, i, j, body, sum);
-      });
-      return sum;
-    });
+    curvature_.back()() +=
+        sum_over_shares("lytikos::renew", exec, planes, threads, [&](Range share) {
+          Sums<2> sum;
+          for_each_row(lattice, share, {0, lattice.ny}, [&](Index i, Index j) {
+            const Index row = (i * lattice.ny + j) * lattice.nz;
+            if (i + 1 < share.end) detail::run_entries<Scalar>({row, row + lattice.nz}, renewal);
+            sweep_row(lattice, i, j, body, sum);
+          });
+          return sum;
+        });
   }
 
   const Stencil<Scalar, Exec>& A_;
   bool in_place_ = !has_device_shape<Exec>();
   Pair p_, old_p_;
-  /// A device sums into this while the host moves the halos.
-  Kokkos::View<Sums<2>, StagingMemory<Exec>> interior_{
-      Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("lytikos::curvature"))};
+  /// Of the two faces, and of the interior.
+  std::array<PinnedSums<2, Exec>, 3> curvature_;
+  PinnedSums<6, Exec> products_ = make_pinned_sums<6, Exec>();
 };
 
 }  // namespace lytikos

@@ -1,19 +1,9 @@
 // Runs a body at every site of some planes.
 #pragma once
 
-#include "sparse/src/stencil/site.hpp"
+#include "sparse/src/stencil/march.hpp"
 
 namespace lytikos {
-
-template <class Scalar>
-struct LocateSite {
-  Lattice<Scalar> lattice;
-
-  KOKKOS_FUNCTION Site<Scalar, Scalar> operator()(Index index) const {
-    const Index row = index / lattice.nz, i = row / lattice.ny;
-    return {lattice, i, row - i * lattice.ny, index - row * lattice.nz};
-  }
-};
 
 /// On a host: the ends of a row one by one, and what lies between a register at a time. The lattice
 /// and the body are copies, which no store can alias.
@@ -46,27 +36,29 @@ void for_each_row(const Lattice<Scalar>& lattice, Range planes, Range rows, cons
   }
 }
 
-/// The body must not write what it reads from neighbours.
-template <class Exec, class Scalar, class Body>
-Totals<Body> sweep(const char* label, const Exec& exec, const Lattice<Scalar>& lattice,
-                   Range planes, const Body& body) {
-  if (planes.empty()) return {};
+/// The body must not write what it reads from neighbours. `result` is PinnedSums, unless the body
+/// has no sums.
+template <class Exec, class Scalar, class Body, class Result = Totals<Body>>
+void sweep(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
+           const Body& body, Result result = {}) {
+  sums_in(result) = {};
+  if (planes.empty()) return;
   if constexpr (!is_device<Exec>) {
     if (!has_device_shape<Exec>()) {
       const Index threads = threads_for(exec, lattice.entries(planes).size(), entries_per_thread);
       const Range rows{0, lattice.ny};
       const bool by_planes = planes.size() >= smaller(lattice.ny, 8 * threads);
-      return sum_over_shares(label, exec, by_planes ? planes : rows, threads, [&](Range share) {
-        Totals<Body> totals;
-        for_each_row(lattice, by_planes ? share : planes, by_planes ? rows : share,
-                     [&](Index i, Index j) { sweep_row(lattice, i, j, body, totals); });
-        return totals;
-      });
+      sums_in(result) =
+          sum_over_shares(label, exec, by_planes ? planes : rows, threads, [&](Range share) {
+            Totals<Body> totals;
+            for_each_row(lattice, by_planes ? share : planes, by_planes ? rows : share,
+                         [&](Index i, Index j) { sweep_row(lattice, i, j, body, totals); });
+            return totals;
+          });
+      return;
     }
   }
-  Totals<Body> totals;
-  for_each_point(label, exec, lattice.entries(planes), LocateSite<Scalar>{lattice}, body, totals);
-  return totals;
+  march(label, exec, lattice, planes, body, result);
 }
 
 }  // namespace lytikos

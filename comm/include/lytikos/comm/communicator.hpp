@@ -20,7 +20,9 @@ enum class Path {
   staged      ///< through pinned host buffers
 };
 
+class BufferPool;
 class Schedules;
+struct MachineFile;
 struct Topology;
 
 /// How a Transport sums an array over ranks.
@@ -47,7 +49,11 @@ struct TransportOptions {
   SumAlgorithm sum = SumAlgorithm::automatic;
   /// How the ranks are wired. Without one it is discovered when a sum first needs it.
   std::shared_ptr<const Topology> topology = nullptr;
+  /// What the solvers know of this machine. Without one, the file that LYTIKOS_MACHINE names.
+  std::shared_ptr<const MachineFile> machine = nullptr;
 };
+
+enum class Reduction { sum, min, max };
 
 /// The path that was chosen, direct or staged, and why.
 struct PathChoice {
@@ -68,6 +74,9 @@ class Communicator {
   const TransportOptions& options() const;
   const PathChoice& path(bool device_memory) const;
 
+  /// Workspace and staging buffers, which copies and splits share, and which last as long as they.
+  BufferPool& buffers() const;
+
   /// The ways to sum over these ranks. The first call is collective.
   const Schedules& schedules() const;
 
@@ -79,12 +88,23 @@ class Communicator {
   bool has_ranks_of(const Communicator& other) const;
 
   void barrier() const;
-  void sum(float* values, Index count) const;
-  void sum(double* values, Index count) const;
-  void max(double* values, Index count) const;
-  double sum(double value) const;
-  double max(double value) const;
-  Index min(Index value) const;
+
+  /// Replaces each value by its reduction over ranks. Number is float, double or Index.
+  template <class Number>
+  void all_reduce(Reduction reduction, Number* values, Index count) const;
+  template <class Number>
+  Number all_reduce(Reduction reduction, Number value) const {
+    all_reduce(reduction, &value, 1);
+    return value;
+  }
+  bool any(bool condition) const { return all_reduce<Index>(Reduction::max, condition) != 0; }
+
+  void sum(float* values, Index count) const { all_reduce(Reduction::sum, values, count); }
+  void sum(double* values, Index count) const { all_reduce(Reduction::sum, values, count); }
+  void max(double* values, Index count) const { all_reduce(Reduction::max, values, count); }
+  double sum(double value) const { return all_reduce(Reduction::sum, value); }
+  double max(double value) const { return all_reduce(Reduction::max, value); }
+  Index min(Index value) const { return all_reduce(Reduction::min, value); }
 
   void broadcast(void* data, Index bytes, int root) const;
   void broadcast(std::string& text, int root) const;

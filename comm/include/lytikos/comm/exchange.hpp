@@ -103,11 +103,8 @@ Parcels<T, Exec> deliver(const Exec& exec, const Communicator& comm,
                          const Parcels<T, Exec>& outgoing) {
   Parcels<T, Exec> incoming{{}, outgoing.shares.held_by_others(comm)};
   Transport<Exec> transport(comm);
-  comm.collectively([&] {
-    incoming.items = allocate<T, Exec>("lytikos::parcels", incoming.shares.total());
-    transport.reserve(outgoing.buffers());
-    transport.reserve(incoming.buffers());
-  });
+  comm.collectively(
+      [&] { incoming.items = allocate<T, Exec>("lytikos::parcels", incoming.shares.total()); });
   transport.exchange(exec, comm, outgoing.buffers(), incoming.buffers()).wait();
   exec.fence();
   return incoming;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lytikos/comm/communicator.hpp>
+#include <lytikos/core/tuning.hpp>
 
 namespace lytikos {
 
@@ -63,6 +64,14 @@ double tree_length(int ranks, double pieces);
 
 /// Round figures for a server core, or a data-centre GPU, of the last years. Defaults depend on
 /// their ratios alone, which vary little.
+Machine typical_machine(bool device);
+/// The same, with the path that the messages of `comm` take.
 Machine typical_machine(const Communicator& comm, bool device);
+
+/// The figures of the machine file of `comm` if it is for that kind of processor, else typical
+/// ones.
+Machine machine_of(const Communicator& comm, bool device);
+/// Its tuned settings in the same way.
+Tuning tuning_of(const Communicator& comm, bool device);
 
 }  // namespace lytikos

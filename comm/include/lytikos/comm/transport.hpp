@@ -83,7 +83,8 @@ class Transport {
   explicit Transport(const Communicator& comm);
 
   bool is_staged() const;
-  /// Allocates ahead, where the path is staged, for so many more `messages` of up to `bytes` each.
+  /// Fills the communicator's pool ahead, for so many staged `messages` of up to `bytes` at once.
+  /// That only moves the time of allocation: the pool grows by itself.
   void reserve(Index bytes, Index messages);
   /// The same for a message in each of these.
   void reserve(const std::vector<Buffer>& buffers);
@@ -129,8 +130,6 @@ class Transport {
                  std::vector<int> to);
 
   std::shared_ptr<RelayHub> hub_;
-  /// For what a scheduled sum receives and has still to add.
-  Kokkos::View<char*, typename Exec::memory_space> arrivals_;
 };
 
 }  // namespace lytikos

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 
 #include <lytikos/core/memory.hpp>
@@ -34,6 +35,11 @@ class Directions {
   /// with no use of the operator in between.
   virtual Products advance(const Exec& exec, Number length, const Vector& x, Number alpha,
                            const Pair& r) = 0;
+  /// The same, but it need not wait. What it returns may be called once `exec` has been waited for.
+  virtual std::function<Products()> queue_advance(const Exec& exec, Number length, const Vector& x,
+                                                  Number alpha, const Pair& r) {
+    return [products = advance(exec, length, x, alpha, r)] { return products; };
+  }
 };
 
 /// A square linear map on vectors whose entries are shared out among ranks. Products are

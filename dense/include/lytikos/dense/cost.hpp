@@ -12,6 +12,7 @@ struct DenseJob {
   Index n;
   bool complex = false;
   bool single = false;
+  bool matrix_units = false;
 
   double scalar_bytes() const { return (single ? 4 : 8) * (complex ? 2 : 1); }
   /// Real operations of the factorization and one solve, as HPL counts them for LU.
@@ -23,6 +24,8 @@ struct DensePlan {
   GridShape grid;
   Index block = 0;
   Pipeline pipeline = Pipeline::automatic;
+  PanelStrategy panel = PanelStrategy::automatic;
+  Kernels kernels = Kernels::automatic;
 };
 
 /// The time of the factorization under a complete plan.
@@ -31,6 +34,11 @@ double predict_seconds(const Machine& machine, const DenseJob& job, const DenseP
 /// The fastest plan for `ranks` among those that keep what `given` fixes.
 DensePlan complete_plan(const Machine& machine, const DenseJob& job, int ranks,
                         const DensePlan& given = {});
+
+/// The plan that a solve on `ranks` ranks of this machine follows: what `given` fixes, then what
+/// the machine file of `comm` does, and the fastest for the rest. It does not communicate.
+DensePlan plan_for(const Communicator& comm, bool device, const DenseJob& job, int ranks,
+                   DensePlan given = {});
 
 /// What the fullest rank needs for the factorization, besides the matrix.
 double workspace_bytes(const DenseJob& job, const DensePlan& plan);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <memory>
 #include <vector>
 
 #include <lytikos/dense/matrix.hpp>
@@ -16,7 +18,8 @@ struct Failure {
 /// What lu and cholesky return: P A = L U or A = L Lᴴ, in the storage that held A.
 ///
 /// Calls that take an execution space are collective, and return when their work is done. They
-/// throw InvalidArgument if the factorization failed or A was not square.
+/// throw InvalidArgument if the factorization failed or A was not square. A solve like an earlier
+/// one allocates no view.
 template <class Scalar, class Exec = DefaultExecution>
 class Factor {
  public:
@@ -27,6 +30,8 @@ class Factor {
     double norm = 0;
     double log_determinant = 0;
     std::vector<Index> pivots;
+    /// Those for the solves.
+    Kernels kernels = Kernels::automatic;
   };
 
   Factor(Factorization kind, Matrix&& factors, Findings findings)
@@ -60,10 +65,16 @@ class Factor {
 
  private:
   void require_usable(const Matrix& b, Op op) const;
+  /// b = P b, or Pᵀ b.
+  void permute_rows(const Exec& exec, Matrix& b, Op op) const;
+
+  struct Permutation;
 
   Factorization kind_;
   Matrix factors_;
   Findings findings_;
+  /// P and Pᵀ, as the first solves that needed them planned them.
+  mutable std::array<std::shared_ptr<Permutation>, 2> permutations_;
 };
 
 }  // namespace lytikos

@@ -8,14 +8,14 @@
 
 namespace lytikos {
 
-/// Queues c = alpha op(a) op(b) + beta c through Kokkos Kernels. With no inner dimension, beta must
-/// be 1.
+/// Queues c = alpha op(a) op(b) + beta c, by the vendor's BLAS or else through Kokkos Kernels. With
+/// no inner dimension, beta must be 1.
 template <class Scalar, class Exec>
 void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile<Scalar> b,
           double beta, Tile<Scalar> c);
 
 struct GemmPath {
-  /// Whether Kokkos Kernels was built with a vendor's BLAS for this execution space.
+  /// Whether Lytikos or Kokkos Kernels was built with a vendor's BLAS for this execution space.
   bool vendor_available;
   /// The library that a product was seen to reach, such as "CUBLAS"; empty if it reached none.
   std::string vendor;
@@ -24,5 +24,12 @@ struct GemmPath {
 /// Watches a small product through Kokkos Tools, whose callbacks it then restores.
 template <class Scalar, class Exec>
 GemmPath trace_gemm(const Exec& exec);
+
+/// The libraries that Kernels::vendor calls, such as "CUBLAS" and "CUSOLVER"; empty without any.
+struct VendorLibraries {
+  std::string blas;
+  std::string lapack;
+};
+VendorLibraries vendor_libraries(bool device);
 
 }  // namespace lytikos

@@ -4,7 +4,8 @@
 
 namespace lytikos {
 
-/// Factors P A = L U in place, with partial pivoting. A may be rectangular. Collective.
+/// Factors P A = L U in place, with partial pivoting unless the options ask for a tournament. A may
+/// be rectangular. Collective.
 ///
 /// If this throws, `a` is still the caller's. A matrix that is not finite is left unchanged.
 template <class Scalar, class Exec>

@@ -55,6 +55,7 @@ class MixedSolver {
   std::string fallback_;
   std::optional<Factor<Single<Scalar>, Exec>> narrow_;
   std::optional<Factor<Scalar, Exec>> wide_;
+  std::shared_ptr<BufferPool> vectors_;  // of the refinement, kept for the next solve
 };
 
 }  // namespace lytikos

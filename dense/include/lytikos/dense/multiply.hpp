@@ -10,6 +10,7 @@ struct ProductOptions {
   double beta = 0;
   Structure structure = Structure::general;
   Op op = Op::plain;
+  Kernels kernels = Kernels::automatic;
 };
 
 /// y = alpha op(A) x + beta y, for a square A that stays where it is. `x` and `y` are distributed

@@ -2,6 +2,7 @@
 
 #include <lytikos/core/status.hpp>
 #include <lytikos/core/timeline.hpp>
+#include <lytikos/core/tuning.hpp>
 
 namespace lytikos {
 
@@ -14,31 +15,28 @@ enum class Op { plain, transpose, adjoint };
 /// the diagonal.
 enum class Structure { general, hermitian, lower, unit_lower };
 
-/// What runs beside the update of the trailing matrix.
-enum class Pipeline {
-  automatic,  ///< whichever the cost formula favours
-  none,       ///< nothing
-  lookahead,  ///< the next panel's factorization and broadcast
-  chunked,    ///< also the row exchange and triangular solve of the next chunk of columns
-  split       ///< also the next step's row exchange, for the columns that are already updated
-};
+using PanelPlace = PanelStrategy;
 
-enum class PanelPlace {
-  device,  ///< where the matrix is
-  host     ///< on the host's cores: LU's whole panel, or Cholesky's diagonal block
+enum class Pivoting {
+  partial,    ///< LAPACK's pivots
+  tournament  ///< each process row nominates rows, which meet in pairs: few messages, other pivots
 };
 
 enum class PanelRoute { automatic, ring, tree };
 
 struct FactorOptions {
   Pipeline pipeline = Pipeline::automatic;
-  PanelPlace panel = PanelPlace::device;
+  PanelStrategy panel = PanelStrategy::automatic;
   PanelRoute route = PanelRoute::automatic;
-  /// Lets single-precision updates round their inputs to TF32, on the GPUs that gain by it.
+  /// Lets single-precision updates round their inputs to TF32 or XF32, on the GPUs that gain by it.
   bool matrix_units = false;
   ProgressCallback progress;
   /// If given, receives this rank's phases and idle times.
   Timeline* timeline = nullptr;
+  /// They serve the factor's solves too.
+  Kernels kernels = Kernels::automatic;
+  /// For LU.
+  Pivoting pivoting = Pivoting::partial;
 };
 
 }  // namespace lytikos

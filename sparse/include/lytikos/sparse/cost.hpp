@@ -31,10 +31,10 @@ struct HelmholtzJob {
 };
 
 /// The memory bandwidth with which step_seconds gives the time that this rank takes for a step on
-/// so many planes. All ranks time theirs side by side, for about a second. Collective.
+/// so many planes. All ranks time theirs side by side, for `least_seconds` or more. Collective.
 template <class Exec>
 double measure_bandwidth(const Exec& exec, const Communicator& comm, const HelmholtzJob& job,
-                         Index planes);
+                         Index planes, double least_seconds = 0.5);
 
 /// What one rank has to offer.
 struct Worker {

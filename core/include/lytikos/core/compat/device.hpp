@@ -19,17 +19,26 @@ std::string device_description();
 /// As Linux spells it, such as "0000:3b:00.0"; empty if there is no GPU on a PCI bus.
 std::string device_bus_address();
 
-/// The bytes left on that device, if it says.
+/// The bytes left on that device, if it says. What its memory pool holds idle counts as free.
 std::optional<double> free_device_memory();
 
+/// Whether that device draws on the host's memory, as an MI300A does.
+bool device_shares_host_memory();
+
 /// Whether this build's device can run two instances side by side. A Kokkos before 4.1 cannot keep
-/// them apart, and rocBLAS before ROCm 7 would give both one workspace.
+/// them apart.
 bool has_second_instance();
 
 /// An execution space instance whose work may run beside that of `exec`, and goes first where the
-/// device has priorities. On CPUs, and without a second instance, it is `exec`.
+/// device has priorities. It is the same one each time. On CPUs, and without a second instance, it
+/// is `exec`.
 template <class Exec>
 std::shared_ptr<const Exec> make_urgent_instance(const Exec& exec);
+
+/// What is queued on `later` from now on waits for what is queued on `earlier` so far. The host
+/// does not.
+template <class Exec>
+void order_after(const Exec& later, const Exec& earlier);
 
 /// Seconds on the host's steady clock.
 double wall_time();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <lytikos/dense/options.hpp>
-#include <lytikos/dense/tile.hpp>
 
 namespace lytikos {
 
@@ -15,11 +14,5 @@ inline bool acts_as_lower(Triangle triangle, Op op) {
 
 /// Where to cut `size` in two, so that recursion ends in whole leaves.
 inline Index half_in_leaves(Index size, Index leaf) { return divide_up(size, 2 * leaf) * leaf; }
-
-/// Queues b = op(T)⁻¹ b, or b = b op(T)⁻¹, for the triangle T of `t`. It substitutes and inverts no
-/// block, so it is as stable as the BLAS's TRSM; Kokkos Kernels' runs on the host for some GPUs.
-template <class Scalar, class Exec>
-void solve_triangular(const Exec& exec, Side side, Triangle triangle, Op op, Tile<Scalar> t,
-                      Tile<Scalar> b);
 
 }  // namespace lytikos

@@ -1,9 +1,6 @@
-#include "dense/src/panel/cholesky_block.hpp"
+#include <lytikos/core/launch.hpp>
 
-#include <lytikos/core/scalar.hpp>
-
-#include "dense/src/kernels/triangular.hpp"
-#include "dense/src/kernels/update.hpp"
+#include "dense/src/kernels/queue.hpp"
 
 namespace lytikos {
 namespace {
@@ -37,31 +34,20 @@ struct CholeskyLeaf {
 }  // namespace
 
 template <class Scalar, class Exec>
-void factor_cholesky_block(const Exec& exec, Tile<Scalar> a, Scalar* scratch) {
+void portable_potrf(const Queue<Scalar, Exec>& queue, Tile<Scalar> a) {
   if (a.rows <= cholesky_leaf_order) {
-    return for_each_team("lytikos::cholesky_leaf", exec, 1, cholesky_leaf_order,
+    return for_each_team("lytikos::cholesky_leaf", queue.exec(), 1, cholesky_leaf_order,
                          CholeskyLeaf<Scalar, Exec>{a});
   }
   const Range first{0, half_in_leaves(a.rows, cholesky_leaf_order)}, second{first.end, a.rows};
   const Tile<Scalar> coupling = a.at(second, first);
-  const BlockCyclic whole{a.rows, a.rows};
-  factor_cholesky_block(exec, a.at(first, first), scratch);
-  solve_triangular(exec, Side::right, Triangle::lower, Op::adjoint, a.at(first, first), coupling);
-  subtract_lower(exec, Update<Scalar>{coupling, coupling, Op::adjoint, a.at(second, second)},
-                 {whole, whole}, scratch);
-  factor_cholesky_block(exec, a.at(second, second), scratch);
+  portable_potrf(queue, a.at(first, first));
+  queue.trsm(Side::right, Triangle::lower, Op::adjoint, a.at(first, first), coupling);
+  queue.herk(coupling, a.at(second, second));
+  portable_potrf(queue, a.at(second, second));
 }
 
-template <class Scalar, class Exec>
-void mark_failed_pivots(const Exec& exec, Tile<Scalar> a, Index* marks) {
-  for_each_index(
-      "lytikos::mark_failed_pivots", exec, a.rows,
-      KOKKOS_LAMBDA(Index j) { marks[j] = real_part(a(j, j)) > 0 ? 0 : 1; });
-}
-
-#define INSTANTIATE(S, Exec)                                     \
-  template void factor_cholesky_block(const Exec&, Tile<S>, S*); \
-  template void mark_failed_pivots(const Exec&, Tile<S>, Index*);
+#define INSTANTIATE(S, Exec) template void portable_potrf(const Queue<S, Exec>&, Tile<S>);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

@@ -1,0 +1,143 @@
+#include "drivers/tune/dense_search.hpp"
+
+#include <lytikos/dense/cholesky.hpp>
+#include <lytikos/dense/cost.hpp>
+#include <lytikos/dense/gemm.hpp>
+#include <lytikos/dense/lu.hpp>
+
+#include "drivers/dense/generated.hpp"
+#include "drivers/frame/memory_check.hpp"
+
+namespace lytikos::drivers {
+namespace {
+
+class DenseSearch {
+ public:
+  DenseSearch(const Communicator& world, Factorization kind, Deadline deadline)
+      : world_(world), kind_(kind), deadline_(std::move(deadline)) {}
+
+  DenseTuning run(Report& best, std::vector<Report>& trials) {
+    choose_order();
+    const DensePlan untuned = best_;
+    if (!vendor_libraries(on_device).blas.empty()) {
+      if (!on_device) challenge(&DensePlan::kernels, {Kernels::vendor});
+      challenge(&DensePlan::kernels, {Kernels::portable});
+    }
+    if (kind_ == Factorization::lu) {
+      challenge(&DensePlan::panel, {PanelStrategy::columns, PanelStrategy::gathered});
+    }
+    if (on_device) challenge(&DensePlan::panel, {PanelStrategy::host});
+    const Index block = best_.block;
+    challenge(&DensePlan::block, {2 * block, block / 2, 3 * block / 2, 3 * block / 4, 4 * block});
+    challenge(&DensePlan::pipeline,
+              {Pipeline::lookahead, Pipeline::split, Pipeline::chunked, Pipeline::none});
+    // Last, since the settings above still serve where this one cannot.
+    if (world_.size() == 1) challenge(&DensePlan::panel, {PanelStrategy::whole});
+
+    describe(best.add("n", order_), best_, best_seconds_);
+    trials = trials_;
+    // Where the cost formula chose right, it goes on choosing, for other grids too.
+    const PanelStrategy panel = best_.panel == untuned.panel ? PanelStrategy::device : best_.panel;
+    return {order_, best_.block, best_.pipeline, panel, best_.kernels};
+  }
+
+ private:
+  static constexpr bool on_device = is_device<DefaultExecution>;
+
+  struct Trial {
+    double seconds;
+    double log_determinant;
+  };
+
+  Trial factor(Index n, const DensePlan& plan) const {
+    const DefaultExecution exec;
+    DenseMatrix<double> a(Distribution(ProcessGrid(world_, plan.grid), n, n, {plan.block}),
+                          Uninitialized{});
+    generate<double>(exec, kind_, a);
+    FactorOptions options;
+    options.pipeline = plan.pipeline;
+    options.panel = plan.panel;
+    options.kernels = plan.kernels;
+    world_.barrier();
+    const double start = wall_time();
+    const auto factors = kind_ == Factorization::lu ? lu(exec, std::move(a), options)
+                                                    : cholesky(exec, std::move(a), options);
+    return {world_.max(wall_time() - start), factors.log_determinant()};
+  }
+
+  /// Grows the matrix while there is time to factor it some thirty times, and memory for any plan.
+  void choose_order() {
+    constexpr double growth = 1.4;
+    const double bytes = world_.size() * free_memory_per_rank(world_);
+    const double largest =
+        smaller(std::sqrt(bytes / (4 * sizeof(double))), 32768 * std::sqrt(world_.size()));
+    for (order_ = 256;; order_ = static_cast<Index>(smaller(growth * double(order_), largest))) {
+      best_ = plan_for(world_, on_device, {kind_, order_}, world_.size(),
+                       {{}, 0, Pipeline::automatic, PanelStrategy::device});
+      if (order_ == 256) factor(order_, best_);  // which loads the kernels
+      const Trial trial = factor(order_, best_);
+      best_seconds_ = trial.seconds;
+      log_determinant_ = trial.log_determinant;
+      if (double(order_ + 1) > largest ||
+          30 * std::pow(growth, 3) * best_seconds_ > deadline_.seconds_left()) {
+        break;
+      }
+    }
+    if (has_time()) best_seconds_ = smaller(best_seconds_, factor(order_, best_).seconds);
+    describe(trials_.emplace_back(), best_, best_seconds_);
+  }
+
+  bool has_time() const { return deadline_.seconds_left() > 2 * best_seconds_; }
+
+  template <class Value>
+  void challenge(Value DensePlan::*setting, std::initializer_list<Value> values) {
+    const Value before = best_.*setting;
+    for (const Value value : values) {
+      DensePlan plan = best_;
+      plan.*setting = value;
+      if (value != before && has_time()) race(plan);
+    }
+  }
+
+  void race(const DensePlan& plan) {
+    // A sixty-fourth of the work loads the plan's kernels, and shows if it is hopeless.
+    const auto is_hopeless = [&] { return factor(order_ / 4, plan).seconds > best_seconds_; };
+    if (is_hopeless() && (!has_time() || is_hopeless())) return;
+    Trial trial = factor(order_, plan);
+    if (trial.seconds < 1.15 * best_seconds_ && has_time()) {
+      trial.seconds = smaller(trial.seconds, factor(order_, plan).seconds);
+    }
+    // A wrong answer wins nothing, however quick.
+    const bool right = std::fabs(trial.log_determinant - log_determinant_) < 1e-6 * double(order_);
+    describe(trials_.emplace_back(), plan, right ? trial.seconds : NAN);
+    if (!right || trial.seconds > winning_margin * best_seconds_) return;
+    best_ = plan;
+    best_seconds_ = trial.seconds;
+  }
+
+  void describe(Report& report, const DensePlan& plan, double seconds) const {
+    report.add("block", plan.block)
+        .add("pipeline", name_of(plan.pipeline, pipeline_choices))
+        .add("panel", name_of(plan.panel, panel_choices))
+        .add("kernels", name_of(plan.kernels, kernels_choices))
+        .add("gflops", 1e-9 * DenseJob{kind_, order_}.flops(0) / seconds);
+  }
+
+  Communicator world_;
+  Factorization kind_;
+  Deadline deadline_;
+  Index order_ = 0;
+  DensePlan best_;
+  double best_seconds_ = 0;
+  double log_determinant_ = 0;
+  std::vector<Report> trials_;
+};
+
+}  // namespace
+
+DenseTuning tune_dense(const Communicator& world, Factorization kind, const Deadline& deadline,
+                       Report& best, std::vector<Report>& trials) {
+  return DenseSearch(world, kind, deadline).run(best, trials);
+}
+
+}  // namespace lytikos::drivers
