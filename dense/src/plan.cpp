@@ -19,6 +19,12 @@ bool has_room_for_whole(const DenseJob& job, bool device) {
   return 3.3 * double(job.n) * double(job.n) * job.scalar_bytes() < free;
 }
 
+/// What was quickest on a far smaller matrix says nothing about this one.
+DenseTuning tuning_for(const DenseJob& job, const Tuning& tuning) {
+  const DenseTuning& tuned = job.kind == Factorization::lu ? tuning.lu : tuning.cholesky;
+  return tuned.order > 0 && job.n > 8 * tuned.order ? DenseTuning{} : tuned;
+}
+
 /// The best block grows with the matrix, so one that was tuned on another order is only a bound.
 Index block_between(const DenseTuning& tuned, Index n, Index by_formula) {
   if (tuned.order > 2 * n) return smaller(tuned.block, by_formula);
@@ -48,8 +54,7 @@ PanelStrategy agree_on_panel(const Communicator& comm, PanelStrategy own, bool& 
 
 DensePlan plan_for(const Communicator& comm, bool device, const DenseJob& job, int ranks,
                    DensePlan given) {
-  const Tuning tuning = tuning_of(comm, device);
-  const DenseTuning& tuned = job.kind == Factorization::lu ? tuning.lu : tuning.cholesky;
+  const DenseTuning tuned = tuning_for(job, tuning_of(comm, device));
   const Vendor vendor = found_vendor(device && is_device<DefaultExecution>);
   if (given.kernels == Kernels::automatic && vendor) given.kernels = tuned.kernels;
   if (given.panel == PanelStrategy::automatic) {

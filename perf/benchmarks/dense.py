@@ -158,9 +158,10 @@ def one_gpu(solver: str, site: Site, n: int) -> list[Comparison]:
     contenders = [
         gemm(site, site.for_device, n),
         on_device(site, OURS, f"lytikos {solver} --n={n}"),
+        on_device(site, f"{OURS}, tuned", f"lytikos {solver} --n={n} {site.tuned_device}"),
         on_device(site, "cuSOLVER", f"peer-cusolver {solver} --n={n}", triangles(solver)),
     ]
-    targets = [Target(OURS, "cuSOLVER", 1)]
+    targets = [Target(OURS, "cuSOLVER", 1), Target(f"{OURS}, tuned", "cuSOLVER", 1.1)]
     return [Comparison(f"{solver}, n = {n}, one GPU", contenders, targets=targets)]
 
 

@@ -71,7 +71,7 @@ def against_triad(site: Site, n: int, build: Build | None, ranks: int) -> Iterat
             f"{method} at {n}³",
             [Contender("Lytikos", ours), triad],
             Metric("GB/s", partial(rate, method)),
-            [Target("Lytikos", "triad", 0.8)],
+            [Target("Lytikos", "triad", 0.85 if build is site.for_device else 0.8)],
         )
 
 

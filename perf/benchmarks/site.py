@@ -8,7 +8,7 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Callable
 
@@ -63,6 +63,16 @@ class Site:
     @property
     def for_device(self) -> Build | None:
         return self.build(*DEVICES)
+
+    @cached_property
+    def tuned_device(self) -> str:
+        """The option that gives the device's build its tuned settings. Asking first tunes it."""
+        if self.for_device is None:
+            return ""
+        file = self.for_device.folder / "machine.yaml"
+        tune = [str(self.for_device.program("lytikos")), "tune", f"--output={file}", "--json"]
+        self.run([*tune, "--seconds=120"], 1, self.cores)
+        return f"--machine={file}"
 
     def rank_counts(self) -> list[int]:
         """1, 2, 4 and so on, and then the most."""

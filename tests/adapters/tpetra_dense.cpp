@@ -8,6 +8,7 @@
 #include "tests/adapters/tpetra.hpp"
 #include "tests/harness/refusal.hpp"
 #include "tests/harness/tools.hpp"
+#include "tests/harness/variable.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -107,6 +108,22 @@ TEST(TrilinosParameters, MistakesAreRefusedOnEveryRank) {
   });
   for (const auto& entry : trilinos::valid_dense_parameters())
     EXPECT_NE(entry.second.docString(), "");
+}
+
+TEST(TrilinosParameters, TheListNamesAMachineFileAndOverrulesTheEnvironment) {
+  on_ranks(2, {}, [](const Communicator& comm) {
+    const Variable stale("LYTIKOS_MACHINE", "no-such-machine.yaml");
+    Teuchos::ParameterList parameters;
+    expect_refusal("no-such-machine",
+                   [&] { trilinos::dense_settings(*teuchos_comm(comm), parameters); });
+    parameters.set("Machine", LYTIKOS_SAMPLES "/machine-2.yaml");
+    parameters.set("Kernels", "portable").set("Pivoting", "tournament").set("Panel", "gathered");
+    const auto settings = trilinos::dense_settings(*teuchos_comm(comm), parameters);
+    EXPECT_EQ(tuning_of(settings.grid.all(), false).lu.block, 40);
+    EXPECT_EQ(
+        std::tuple(settings.options.kernels, settings.options.pivoting, settings.options.panel),
+        std::tuple(Kernels::portable, Pivoting::tournament, PanelStrategy::gathered));
+  });
 }
 
 TEST(TrilinosTimers, PhasesShowUnderTheHostsTimer) {

@@ -103,6 +103,7 @@ TEST(DensePanel, TheWholeMatrixIsOneStep) {
 TEST(DensePlan, TheUserOverrulesTheMachineFileAndThatTheFormula) {
   Tuning tuning;
   tuning.lu = {4000, 77, Pipeline::chunked, PanelStrategy::whole, Kernels::portable};
+  tuning.cholesky.panel = PanelStrategy::whole;
   on_grid({1, 1}, tuned(tuning), [](const ProcessGrid& grid) {
     const auto plan = [&](Index n, int ranks, const DensePlan& given = {}) {
       return plan_for(grid.all(), is_device<Exec>, {Factorization::lu, n}, ranks, given);
@@ -110,8 +111,11 @@ TEST(DensePlan, TheUserOverrulesTheMachineFileAndThatTheFormula) {
     EXPECT_EQ(std::tuple(plan(4000, 1).block, plan(4000, 1).pipeline, plan(4000, 1).panel),
               std::tuple(77, Pipeline::chunked, PanelStrategy::whole));
     EXPECT_NE(plan(4000, 2).panel, PanelStrategy::whole);
-    EXPECT_NE(plan(4'000'000, 1).panel, PanelStrategy::whole);
-    EXPECT_GT(plan(40000, 1).block, 77);
+    EXPECT_GT(plan(30000, 1).block, 77);
+    EXPECT_EQ(plan(30000, 1).pipeline, Pipeline::chunked);
+    EXPECT_EQ(plan(40000, 1).kernels, Kernels::automatic);
+    const DenseJob too_large{Factorization::cholesky, 4'000'000};
+    EXPECT_NE(plan_for(grid.all(), is_device<Exec>, too_large, 1).panel, PanelStrategy::whole);
     const DensePlan asked = plan(4000, 1, {{}, 50, Pipeline::none, PanelStrategy::host});
     EXPECT_EQ(std::tuple(asked.block, asked.pipeline, asked.panel),
               std::tuple(50, Pipeline::none, PanelStrategy::host));
