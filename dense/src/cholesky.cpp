@@ -82,9 +82,10 @@ template <class Scalar, class Exec>
 Factor<Scalar, Exec> cholesky(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
                               const FactorOptions& options) {
   const Region region("lytikos::cholesky");
-  const FactorPlan plan = plan_factorization<Scalar, Exec>(Factorization::cholesky, a, options);
+  FactorPlan plan = plan_factorization<Scalar, Exec>(Factorization::cholesky, a, options);
   auto findings = examine<Scalar>(exec, Factorization::cholesky, a, plan.kernels, options.timeline);
   if (findings.failure.status == Status::ok) {
+    plan.kernels = findings.kernels;
     std::optional<CholeskySteps<Scalar, Exec>> steps;
     a.grid().all().collectively([&] { steps.emplace(exec, a, plan, options); });
     steps->run();

@@ -36,7 +36,7 @@ struct Diagonal {
 template <class Scalar, class Exec>
 Diagonal inspect_diagonal(const Exec& exec, const MatrixOn<Scalar, Exec>& a);
 
-/// The norm of A, whether it is finite, and the kernels that can solve with it. Collective.
+/// The norm of A, whether it is finite, and the kernels that can work on it. Collective.
 template <class Scalar, class Exec>
 typename Factor<Scalar, Exec>::Findings examine(const Exec& exec, Factorization kind,
                                                 const MatrixOn<Scalar, Exec>& a, Kernels kernels,

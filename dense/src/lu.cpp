@@ -94,9 +94,10 @@ template <class Scalar, class Exec>
 Factor<Scalar, Exec> lu(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
                         const FactorOptions& options) {
   const Region region("lytikos::lu");
-  const FactorPlan plan = plan_factorization<Scalar, Exec>(Factorization::lu, a, options);
+  FactorPlan plan = plan_factorization<Scalar, Exec>(Factorization::lu, a, options);
   auto findings = examine<Scalar>(exec, Factorization::lu, a, plan.kernels, options.timeline);
   if (findings.failure.status == Status::ok) {
+    plan.kernels = findings.kernels;
     std::optional<LuSteps<Scalar, Exec>> steps;
     a.grid().all().collectively([&] { steps.emplace(exec, a, plan, options); });
     steps->run();

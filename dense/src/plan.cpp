@@ -13,10 +13,22 @@ bool is_open(PanelStrategy panel) {
   return panel == PanelStrategy::automatic || panel == PanelStrategy::device;
 }
 
+double free_memory(bool device) {
+  return device ? free_device_memory().value_or(0) : free_host_memory();
+}
+
 /// The matrix, a backup of it, and a vendor's workspace as large again.
 bool has_room_for_whole(const DenseJob& job, bool device) {
-  const double free = device ? free_device_memory().value_or(0) : free_host_memory();
-  return 3.3 * double(job.n) * double(job.n) * job.scalar_bytes() < free;
+  return 3.3 * double(job.n) * double(job.n) * job.scalar_bytes() < free_memory(device);
+}
+
+/// GETRF takes a backup and a workspace as large as the panel with all its rows, and a rank that
+/// gathers it takes twice that. On a tall matrix that can be far more than the rank's own part.
+/// Collective.
+bool has_room_to_gather(const Distribution& layout, const DenseJob& job, bool device) {
+  const double bytes = (layout.grid().rows() > 1 ? 4.4 : 2.2) * double(layout.rows().size) *
+                       double(smaller(layout.rows().block, job.n)) * job.scalar_bytes();
+  return bytes < 1e8 || !layout.grid().all().any(bytes > free_memory(device));
 }
 
 /// What was quickest on a far smaller matrix says nothing about this one.
@@ -92,9 +104,18 @@ FactorPlan plan_factorization(const Distribution& layout, const DenseJob& job,
           "the vendor's kernels were asked for, and this build found no vendor's library");
   bool devices = device_shape;
   const PanelStrategy panel = agree_on_panel(comm, options.panel, devices);
-  const DensePlan given{layout.grid().shape(), layout.rows().block, options.pipeline, panel,
-                        options.kernels};
+  DensePlan given{layout.grid().shape(), layout.rows().block, options.pipeline, panel,
+                  options.kernels};
   FactorPlan plan{plan_for(comm, devices, job, comm.size(), given), devices};
+  if (is_open(panel) && plan.panel == PanelStrategy::whole &&
+      layout.rows().size != layout.columns().size) {
+    given.panel = PanelStrategy::device;
+    plan = {plan_for(comm, devices, job, comm.size(), given), devices};
+  }
+  if (is_open(panel) && plan.panel == PanelStrategy::gathered && job.kind == Factorization::lu &&
+      !has_room_to_gather(layout, job, device)) {
+    plan.panel = PanelStrategy::columns;
+  }
   if (plan.panel == PanelStrategy::whole) plan.block = larger<Index>(job.n, 1);
   return plan;
 }

@@ -132,6 +132,7 @@ class DenseCheckList {
     };
     DenseCase given{kind};
     given.options.kernels = kernels;
+    given.options.panel = PanelStrategy::gathered;  // which calls all five
     for (const auto& [letter, scalar] : scalar_choices) {
       given.scalar = scalar;
       add(std::string(part).append(" --scalar=").append(letter), remedy, given).avoid = avoid;

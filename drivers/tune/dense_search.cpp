@@ -19,6 +19,10 @@ class DenseSearch {
   DenseTuning run(Report& best, std::vector<Report>& trials) {
     choose_order();
     const DensePlan untuned = best_;
+    // On one rank a single call of the vendor's may be the default, and then it is the one to beat.
+    DensePlan whole = best_;
+    whole.panel = PanelStrategy::whole;
+    const double whole_seconds = world_.size() == 1 ? seconds_of(whole) : infinity;
     if (!vendor_libraries(on_device).blas.empty()) {
       if (!on_device) challenge(&DensePlan::kernels, {Kernels::vendor});
       challenge(&DensePlan::kernels, {Kernels::portable});
@@ -31,13 +35,21 @@ class DenseSearch {
     challenge(&DensePlan::block, {2 * block, block / 2, 3 * block / 2, 3 * block / 4, 4 * block});
     challenge(&DensePlan::pipeline,
               {Pipeline::lookahead, Pipeline::split, Pipeline::chunked, Pipeline::none});
-    // Last, since the settings above still serve where this one cannot.
-    if (world_.size() == 1) challenge(&DensePlan::panel, {PanelStrategy::whole});
+    const bool by_default = plan_for(world_, on_device, {kind_, order_}, 1).panel == whole.panel;
+    if (by_default ? best_seconds_ > winning_margin * whole_seconds
+                   : whole_seconds < winning_margin * best_seconds_) {
+      // The other settings still serve where this one cannot.
+      best_.panel = whole.panel;
+      best_.kernels = whole.kernels;
+      best_seconds_ = whole_seconds;
+    }
 
     describe(best.add("n", order_), best_, best_seconds_);
     trials = trials_;
     // Where the cost formula chose right, it goes on choosing, for other grids too.
-    const PanelStrategy panel = best_.panel == untuned.panel ? PanelStrategy::device : best_.panel;
+    const PanelStrategy open =
+        whole_seconds < infinity ? PanelStrategy::device : PanelStrategy::automatic;
+    const PanelStrategy panel = best_.panel == untuned.panel ? open : best_.panel;
     return {order_, best_.block, best_.pipeline, panel, best_.kernels};
   }
 
@@ -84,6 +96,7 @@ class DenseSearch {
       }
     }
     if (has_time()) best_seconds_ = smaller(best_seconds_, factor(order_, best_).seconds);
+    small_seconds_ = factor(order_ / 4, best_).seconds;
     describe(trials_.emplace_back(), best_, best_seconds_);
   }
 
@@ -95,24 +108,27 @@ class DenseSearch {
     for (const Value value : values) {
       DensePlan plan = best_;
       plan.*setting = value;
-      if (value != before && has_time()) race(plan);
+      const double seconds = value == before ? infinity : seconds_of(plan);
+      if (seconds > winning_margin * best_seconds_) continue;
+      best_ = plan;
+      best_seconds_ = seconds;
     }
   }
 
-  void race(const DensePlan& plan) {
-    // A sixty-fourth of the work loads the plan's kernels, and shows if it is hopeless.
-    const auto is_hopeless = [&] { return factor(order_ / 4, plan).seconds > best_seconds_; };
-    if (is_hopeless() && (!has_time() || is_hopeless())) return;
+  /// Infinite for a plan that is hopeless or wrong, or that there is no time for.
+  double seconds_of(const DensePlan& plan) {
+    if (!has_time()) return infinity;
+    // A sixty-fourth of the work loads the plan's kernels, and foretells its time.
+    factor(order_ / 4, plan);
+    const double slowdown = factor(order_ / 4, plan).seconds / small_seconds_;
+    if (slowdown > 3 || slowdown * best_seconds_ > deadline_.seconds_left()) return infinity;
     Trial trial = factor(order_, plan);
     if (trial.seconds < 1.15 * best_seconds_ && has_time()) {
       trial.seconds = smaller(trial.seconds, factor(order_, plan).seconds);
     }
-    // A wrong answer wins nothing, however quick.
     const bool right = std::fabs(trial.log_determinant - log_determinant_) < 1e-6 * double(order_);
     describe(trials_.emplace_back(), plan, right ? trial.seconds : NAN);
-    if (!right || trial.seconds > winning_margin * best_seconds_) return;
-    best_ = plan;
-    best_seconds_ = trial.seconds;
+    return right ? trial.seconds : infinity;
   }
 
   void describe(Report& report, const DensePlan& plan, double seconds) const {
@@ -129,6 +145,8 @@ class DenseSearch {
   Index order_ = 0;
   DensePlan best_;
   double best_seconds_ = 0;
+  /// Of the untuned plan, at a quarter of the order.
+  double small_seconds_ = 0;
   double log_determinant_ = 0;
   std::vector<Report> trials_;
 };

@@ -1,5 +1,4 @@
-#include <lytikos/dense/cost.hpp>
-
+#include "dense/src/factorization.hpp"
 #include "tests/dense/fixture.hpp"
 #include "tests/harness/refusal.hpp"
 
@@ -127,6 +126,20 @@ TEST(DensePlan, TheUserOverrulesTheMachineFileAndThatTheFormula) {
     expect_solved<double>(Factorization::lu, grid, good_matrix<double>(Factorization::lu, 30), {4},
                           options);
     EXPECT_EQ(steps, 1);
+    EXPECT_TRUE(lu(Exec(), spread<double>(grid, random_matrix(30, 8, false), {4}), options));
+    EXPECT_EQ(steps, 3);
+  });
+}
+
+TEST(DensePlan, APanelThatWouldNotFitIsNotGathered) {
+  on_grid({2, 1}, {}, [](const ProcessGrid& grid) {
+    const auto panel_for = [&](Index rows) {
+      return plan_factorization(Distribution(grid, rows, 512, {512}), {Factorization::lu, 512}, {},
+                                is_device<Exec>, true)
+          .panel;
+    };
+    EXPECT_EQ(panel_for(2000), PanelStrategy::gathered);
+    EXPECT_EQ(panel_for(2'000'000'000), PanelStrategy::columns);
   });
 }
 

@@ -64,6 +64,14 @@ std::optional<double> free_device_memory() {
 
 bool device_shares_host_memory() { return device_properties().integrated != 0; }
 
+bool device_has_matrix_units() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return device_properties().major >= 8;
+#else
+  return std::string(device_properties().gcnArchName).rfind("gfx94", 0) == 0;
+#endif
+}
+
 #elif defined(KOKKOS_ENABLE_SYCL)
 
 namespace {
@@ -81,6 +89,7 @@ std::optional<double> free_device_memory() {
   return static_cast<double>(current_device().get_info<sycl::info::device::global_mem_size>());
 }
 bool device_shares_host_memory() { return current_device().is_cpu(); }
+bool device_has_matrix_units() { return false; }
 
 #else
 
@@ -89,6 +98,7 @@ std::string device_bus_address() { return {}; }
 std::string device_description() { return {}; }
 std::optional<double> free_device_memory() { return std::nullopt; }
 bool device_shares_host_memory() { return false; }
+bool device_has_matrix_units() { return false; }
 
 #endif
 

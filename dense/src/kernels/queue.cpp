@@ -53,8 +53,8 @@ struct ShowFailedPivot {
   }
 };
 
-/// Copies a vendor's pivots, and makes `info` nonzero unless its factors are of the plain kind:
-/// finite, with pivots that can be inverted, in rows that exist.
+/// Copies a vendor's pivots, and makes `info` nonzero unless its factors are what the twin's would
+/// be: finite, with pivots that can be inverted, each in the first of the rows that tie.
 template <class Scalar>
 struct InspectFactors {
   Tile<Scalar> a;
@@ -64,12 +64,26 @@ struct InspectFactors {
   Index first_row;
   int* info;
 
+  KOKKOS_FUNCTION Index pivot(Index j) const {
+    return (wide ? given[j] : reinterpret_cast<const int*>(given)[j]) - 1;
+  }
+
+  /// Whether row i of L tied with the pivot of column j, and stood above it then.
+  KOKKOS_FUNCTION bool was_passed_over(Index i, Index j) const {
+    // In a wide panel of floats, rounding alone would now and then fake a tie, at a high price.
+    if (pivot(j) == j || (is_single<Scalar> && a.columns > 4096)) return false;
+    constexpr auto nearly = Real<Scalar>(1 - 8 * unit_roundoff<Scalar>);
+    if (abs1(a(i, j) * a(j, j)) < nearly * abs1(a(j, j))) return false;
+    for (Index k = a.columns - 1; k >= j; --k) i = i == k ? pivot(k) : i == pivot(k) ? k : i;
+    return i < pivot(j);
+  }
+
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    bool plain = is_finite(a(i, j));
+    bool plain = is_finite(a(i, j)) && !(i > j && was_passed_over(i, j));
     if (i == j) {
-      const Index row = (wide ? given[j] : reinterpret_cast<const int*>(given)[j]) - 1;
-      pivots[j] = first_row + row;
-      plain = plain && j <= row && row < a.rows && Divisor<Scalar>(a(j, j)).has_reciprocal;
+      pivots[j] = first_row + pivot(j);
+      plain =
+          plain && j <= pivot(j) && pivot(j) < a.rows && Divisor<Scalar>(a(j, j)).has_reciprocal;
     }
     if (!plain) *info = 1;
   }
@@ -161,8 +175,8 @@ void Queue<Scalar, Exec>::prepare_getrf(Matrix a) const {
   grow(exec_, "lytikos::info", info_, 1);
 }
 
-// Vendors differ on NaN, on tiny pivots, and on whether they go on past a zero. Where theirs met
-// any of those, the twin does the work again, so the host waits for one word on that.
+// Vendors differ on NaN, ties and tiny pivots, and on whether they go on past a zero. Where theirs
+// met any of those, the twin does the work again, so the host waits for one word on that.
 template <class Scalar, class Exec>
 void Queue<Scalar, Exec>::getrf(Matrix a, Index* pivots, Index first_row) const {
   if (a.empty()) return;

@@ -49,7 +49,8 @@ class Queue {
   void prepare_potrf(Matrix a) const;
 
   /// P a = L U for a tile that is no wider than tall. `pivots`, in the tile's memory, count its
-  /// rows from `first_row`. NaN is taken as the largest entry, and a zero pivot is passed over.
+  /// rows from `first_row`. NaN is taken as the largest entry, the first of equal ones wins, and a
+  /// zero pivot is passed over.
   void getrf(Matrix a, Index* pivots, Index first_row) const;
   void prepare_getrf(Matrix a) const;
 

@@ -1,3 +1,5 @@
+#include <lytikos/core/compat/device.hpp>
+
 #include "dense/src/factorization.hpp"
 #include "dense/src/mixed/refinement.hpp"
 #include "dense/src/solve/strips.hpp"
@@ -96,8 +98,9 @@ template <class Scalar, class Exec>
 double MixedSolver<Scalar, Exec>::reciprocal_condition(const Exec& exec) {
   if (narrow_) {
     // Rounding moves any matrix about this far from singular.
-    const double roundoff =
-        found_vendor(is_device<Exec>).matrix_units ? 0x1p-11 : unit_roundoff<float>;
+    const bool rounds = found_vendor(is_device<Exec>).matrix_units &&
+                        options_.kernels != Kernels::portable && device_has_matrix_units();
+    const double roundoff = rounds ? 0x1p-11 : unit_roundoff<float>;
     const double estimate = narrow_->reciprocal_condition(exec);
     if (estimate > a_->grid().all().max(16 * roundoff)) return estimate;
     fall_back(exec, "the condition number is beyond single precision");

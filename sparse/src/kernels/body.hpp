@@ -71,26 +71,13 @@ struct AtIndex {
   }
 };
 
-template <class Body, class Kernel, class Place>
-struct WithoutSums {
-  Kernel kernel;
-
-  KOKKOS_FUNCTION void operator()(const Place& place) const {
-    Totals<Body> none;
-    kernel(place, none);
-  }
+template <class Scalar, class Body>
+struct AtIndexWithoutSums {
+  Body body;
+  KOKKOS_FUNCTION void operator()(Index index) const { body(Entry<Scalar>{index}, nullptr); }
 };
 
 }  // namespace detail
-
-/// Launches kernel(place, totals), as a reduction only if the body has sums.
-template <class Body, class Policy, class Kernel, class Result>
-void launch_body(const char* label, const Policy& policy, const Kernel& kernel,
-                 [[maybe_unused]] Result& result) {
-  using WithoutSums = detail::WithoutSums<Body, Kernel, typename Policy::member_type>;
-  if constexpr (Body::sums == 0) Kokkos::parallel_for(label, policy, WithoutSums{kernel});
-  else Kokkos::parallel_reduce(label, policy, kernel, result);
-}
 
 /// The shape for hosts: the sum of work(share) over the shares of `range` that `threads` make.
 template <class Exec, class Work>
@@ -145,8 +132,12 @@ void sweep_entries(const char* label, const Exec& exec, Range entries, const Bod
     }
   }
   if (entries.empty()) return;
-  launch_body<Body>(label, Indices<Exec>(exec, entries.begin, entries.end),
-                    detail::AtIndex<Scalar, Body>{body}, result);
+  const Indices<Exec> policy(exec, entries.begin, entries.end);
+  if constexpr (Body::sums == 0) {
+    Kokkos::parallel_for(label, policy, detail::AtIndexWithoutSums<Scalar, Body>{body});
+  } else {
+    Kokkos::parallel_reduce(label, policy, detail::AtIndex<Scalar, Body>{body}, result);
+  }
 }
 
 template <class Scalar, class Exec, class Body>

@@ -110,15 +110,16 @@ class FusedDirections final : public Directions<Scalar, Exec> {
   using Number = Kokkos::complex<double>;
   using Pair = typename Directions<Scalar, Exec>::Pair;
   using Local = Vectors<Scalar, Exec>;
+  using Sum = SweepSums<2, Exec>;
 
  public:
-  explicit FusedDirections(const Stencil<Scalar, Exec>& A) : A_(A) {
+  explicit FusedDirections(const Stencil<Scalar, Exec>& A)
+      : A_(A), curvature_{Sum(A.lattice), Sum(A.lattice), Sum(A.lattice)}, products_(A.lattice) {
     for (int s = 0; s < Sides; ++s) {
       const auto make = [&] { return Local::make("lytikos::direction", A.diagonal.size(), 3 + s); };
       p_[s] = make();
       old_p_[s] = in_place_ ? p_[s] : make();
     }
-    for (auto& part : curvature_) part = make_pinned_sums<2, Exec>();
   }
 
   void clear(const Exec& exec) override {
@@ -133,12 +134,12 @@ class FusedDirections final : public Directions<Scalar, Exec> {
       renewal.p[s] = old_p_[s].data();
       renewal.renewed[s] = p_[s].data();
     }
-    for (const auto& part : curvature_) part() = {};
+    for (const auto& part : curvature_) part.total() = {};
     if (in_place_ || A_.exchanges()) renew_in_parts(exec, renewal);
     else renew_interior(exec, {0, A_.lattice.planes}, renewal);
     exec.fence();
     Sums<2> sum;
-    for (const auto& part : curvature_) sum += part();
+    for (const auto& part : curvature_) sum += part.total();
     return {sum[0], sum[1]};
   }
 
@@ -157,8 +158,8 @@ class FusedDirections final : public Directions<Scalar, Exec> {
                                       scalar_cast<Scalar>(alpha),
                                       x.data(),
                                       {r[0].data(), r[1].data()}};
-    sweep("lytikos::advance", exec, A_.lattice, {0, A_.lattice.planes}, body, products_);
-    return [this] { return as_products(products_()); };
+    sweep("lytikos::advance", exec, A_.lattice, {0, A_.lattice.planes}, body, &products_);
+    return [this] { return as_products(products_.total()); };
   }
 
  private:
@@ -181,7 +182,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
     A_.on_interior(exec, start_halos, [&](Range planes) { renew_interior(exec, planes, renewal); });
     A_.on_faces([&](Range face) {
       sweep("lytikos::face_curvature", exec, A_.lattice, face, curvature(),
-            curvature_[face.begin == 0 ? 0 : 1]);
+            &curvature_[face.begin == 0 ? 0 : 1]);
     });
   }
 
@@ -192,7 +193,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
     }
     march("lytikos::renew", exec, A_.lattice, planes,
           RenewalWithCurvature<Scalar, Sides>{renewal, A_.diagonal.data(), A_.halo(0, 0)},
-          curvature_.back());
+          &curvature_.back());
   }
 
   /// The last plane of a thread's share lies behind the next share, so it is renewed beforehand.
@@ -203,7 +204,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
       detail::run_entries<Scalar>(lattice.entries({share.end - 1, share.end}), renewal);
     });
     const Curvature<Scalar, Sides> body = curvature();
-    curvature_.back()() +=
+    curvature_.back().total() +=
         sum_over_shares("lytikos::renew", exec, planes, threads, [&](Range share) {
           Sums<2> sum;
           for_each_row(lattice, share, {0, lattice.ny}, [&](Index i, Index j) {
@@ -219,8 +220,8 @@ class FusedDirections final : public Directions<Scalar, Exec> {
   bool in_place_ = !has_device_shape<Exec>();
   Pair p_, old_p_;
   /// Of the two faces, and of the interior.
-  std::array<PinnedSums<2, Exec>, 3> curvature_;
-  PinnedSums<6, Exec> products_ = make_pinned_sums<6, Exec>();
+  std::array<Sum, 3> curvature_;
+  SweepSums<6, Exec> products_;
 };
 
 }  // namespace lytikos

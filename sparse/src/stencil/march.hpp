@@ -14,6 +14,8 @@ struct Tiling {
   Index depth;
   int height, width;
   Index tiles_along_y, tiles_along_z;
+  /// No fewer than there are teams, also for a part of the planes.
+  Index most_teams;
 
   /// `concurrency` threads fill the device. Marches are no longer than leaves work for all of them.
   template <class Scalar>
@@ -29,6 +31,7 @@ struct Tiling {
     const Index marches = larger(divide_up(planes.size(), lattice.shape.planes),
                                  divide_up(concurrency, tiles() * threads));
     depth = divide_up(planes.size(), marches);
+    most_teams = tiles() * marches;
   }
 
   KOKKOS_FUNCTION Index tiles() const { return tiles_along_y * tiles_along_z; }
@@ -40,32 +43,71 @@ struct March {
   Lattice<Scalar> lattice;
   Tiling tiling;
   Body body;
+  double* team_sums;
 
-  KOKKOS_FUNCTION void operator()(const Team<Exec>& team, Totals<Body>& totals) const {
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const Index tile = team.league_rank() % tiling.tiles();
     const Range planes = tiling.planes.piece(
         tiling.planes.begin + team.league_rank() / tiling.tiles() * tiling.depth, tiling.depth);
-    Kokkos::parallel_for(
-        Kokkos::TeamThreadRange(team, tiling.height * tiling.width), [&](int place) {
-          const Index j = tile / tiling.tiles_along_z * tiling.height + place / tiling.width;
-          const Index k = tile % tiling.tiles_along_z * tiling.width + place % tiling.width;
-          if (j >= lattice.ny || k >= lattice.nz) return;
-          Subtotals<Body, Scalar> sums;
-          Site<Scalar, Scalar, Body::fields>(lattice, planes.begin, j, k)
-              .march(body, planes.size(), sums.values);
-          sums.add_to(totals);
-        });
+    Totals<Body> totals;
+    for (int place = team.team_rank(); place < tiling.height * tiling.width;
+         place += team.team_size()) {
+      const Index j = tile / tiling.tiles_along_z * tiling.height + place / tiling.width;
+      const Index k = tile % tiling.tiles_along_z * tiling.width + place % tiling.width;
+      if (j >= lattice.ny || k >= lattice.nz) continue;
+      Subtotals<Body, Scalar> sums;
+      Site<Scalar, Scalar, Body::fields>(lattice, planes.begin, j, k)
+          .march(body, planes.size(), sums.values);
+      sums.add_to(totals);
+    }
+    constexpr int parts = 2 * Body::sums;
+    for (int part = 0; part != parts; ++part) {
+      double sum = 0;
+      Kokkos::parallel_reduce(
+          Kokkos::TeamThreadRange(team, team.team_size()),
+          [&](int, double& own) { own += totals[part]; }, sum);
+      if (team.team_rank() == 0) team_sums[Index{team.league_rank()} * parts + part] = sum;
+    }
   }
 };
 
-/// It does not wait for the sums.
-template <class Exec, class Scalar, class Body, class Result>
+template <int Count>
+struct AddTeamSums {
+  const double* team_sums;
+
+  KOKKOS_FUNCTION void operator()(Index team, Sums<Count>& sums) const {
+    for (int part = 0; part < Count; ++part) sums[part] += team_sums[team * Count + part];
+  }
+};
+
+/// Where the sums of a sweep go. The host does not wait for them.
+template <int Count, class Exec>
+struct SweepSums {
+  /// For sweeps over any planes of `lattice`.
+  template <class Scalar>
+  explicit SweepSums(const Lattice<Scalar>& lattice)
+      : of_teams(allocate<double, Exec>(
+            "lytikos::sums", Count,
+            Tiling(lattice, {0, lattice.planes}, Exec().concurrency()).most_teams)) {}
+
+  Array<double, Exec> of_teams;
+  PinnedSums<Count, Exec> total = make_pinned_sums<Count, Exec>();
+};
+
+/// A second kernel adds up the teams' sums, since a reduction over a TeamPolicy is not sound on the
+/// SYCL backend of Kokkos 4.6. `result` is null for a body without sums.
+template <class Exec, class Scalar, class Body>
 void march(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
-           const Body& body, Result& result) {
-  const Tiling tiling(lattice, planes, exec.concurrency());
-  const Teams<Exec> teams(exec, static_cast<int>(tiling.teams()),
-                          is_device<Exec> ? lattice.shape.threads : 1);
-  launch_body<Body>(label, teams, March<Scalar, Body, Exec>{lattice, tiling, body}, result);
+           const Body& body, [[maybe_unused]] const SweepSums<2 * Body::sums, Exec>* result) {
+  const Tiling tiling(lattice, planes, Exec().concurrency());
+  double* team_sums = nullptr;
+  if constexpr (Body::sums > 0) team_sums = result->of_teams.data();
+  for_each_team(label, exec, tiling.teams(), lattice.shape.threads,
+                March<Scalar, Body, Exec>{lattice, tiling, body, team_sums});
+  if constexpr (Body::sums > 0) {
+    Kokkos::parallel_reduce("lytikos::add_team_sums", Indices<Exec>(exec, 0, tiling.teams()),
+                            AddTeamSums<2 * Body::sums>{team_sums}, result->total);
+  }
 }
 
 }  // namespace lytikos

@@ -36,25 +36,25 @@ void for_each_row(const Lattice<Scalar>& lattice, Range planes, Range rows, cons
   }
 }
 
-/// The body must not write what it reads from neighbours. `result` is PinnedSums, unless the body
-/// has no sums.
-template <class Exec, class Scalar, class Body, class Result = Totals<Body>>
+/// The body must not write what it reads from neighbours. If it has sums, they go to `result`.
+template <class Exec, class Scalar, class Body>
 void sweep(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
-           const Body& body, Result result = {}) {
-  sums_in(result) = {};
+           const Body& body, const SweepSums<2 * Body::sums, Exec>* result = nullptr) {
+  if constexpr (Body::sums > 0) result->total() = {};
   if (planes.empty()) return;
   if constexpr (!is_device<Exec>) {
     if (!has_device_shape<Exec>()) {
       const Index threads = threads_for(exec, lattice.entries(planes).size(), entries_per_thread);
       const Range rows{0, lattice.ny};
       const bool by_planes = planes.size() >= smaller(lattice.ny, 8 * threads);
-      sums_in(result) =
+      [[maybe_unused]] const Totals<Body> sums =
           sum_over_shares(label, exec, by_planes ? planes : rows, threads, [&](Range share) {
             Totals<Body> totals;
             for_each_row(lattice, by_planes ? share : planes, by_planes ? rows : share,
                          [&](Index i, Index j) { sweep_row(lattice, i, j, body, totals); });
             return totals;
           });
+      if constexpr (Body::sums > 0) result->total() = sums;
       return;
     }
   }

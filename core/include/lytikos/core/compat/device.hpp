@@ -25,6 +25,9 @@ std::optional<double> free_device_memory();
 /// Whether that device draws on the host's memory, as an MI300A does.
 bool device_shares_host_memory();
 
+/// Whether that device has matrix units for TF32 or XF32.
+bool device_has_matrix_units();
+
 /// Whether this build's device can run two instances side by side. A Kokkos before 4.1 cannot keep
 /// them apart.
 bool has_second_instance();
