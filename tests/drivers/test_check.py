@@ -66,7 +66,9 @@ class CheckTest(ProgramTest):
 
     def test_an_mpi_that_crashes_on_device_memory_still_gives_a_report(self):
         report = self.report("check --transport=direct", 2, "failed", planted("crash"))
-        self.assertEqual(failed_checks(report), {"messages --transport=direct": "--transport=staged"})
+        self.assertEqual(
+            failed_checks(report), {"messages --transport=direct": "--transport=staged"}
+        )
         for solver in ("lu --n=200 --block=16 --grid=2x1", "helmholtz --n=16"):
             self.report(solver + " --transport=staged", 2, variables=planted("crash"))
 

@@ -36,13 +36,17 @@ class TuneTest(ProgramTest):
         from_file = [40, "split", "gathered", kernels]
         self.assertEqual(self.settings("lu --n=300 --machine=tuned.yaml"), from_file)
         stale = {"LYTIKOS_MACHINE": "gone.yaml"}
-        self.assertEqual(self.settings("lu --n=300 --machine=tuned.yaml", variables=stale), from_file)
+        self.assertEqual(
+            self.settings("lu --n=300 --machine=tuned.yaml", variables=stale), from_file
+        )
         named = {"LYTIKOS_MACHINE": "tuned.yaml"}
         self.assertEqual(
             self.settings("lu --n=300 --block=24 --panel=host", variables=named),
             [24, "split", "host", kernels],
         )
-        self.assertEqual(self.settings("cholesky --n=300", variables=named)[:3], [56, "chunked", "host"])
+        self.assertEqual(
+            self.settings("cholesky --n=300", variables=named)[:3], [56, "chunked", "host"]
+        )
         result = self.launch("lu --n=300", variables=stale)
         self.assertEqual(result.returncode, 2)
         self.assertIn("LYTIKOS_MACHINE: cannot read gone.yaml", result.stderr)
@@ -51,8 +55,12 @@ class TuneTest(ProgramTest):
         self.report(f"lu --n=100 --machine={SAMPLES / 'machine-1.yaml'}")
         sample = (SAMPLES / "machine-2.yaml").read_text()
         self.write("other.yaml", sample.replace("false", str(not self.on_device).lower()))
-        self.assertEqual(self.settings("lu --n=300 --machine=other.yaml"), self.settings("lu --n=300"))
-        self.assertIn("warning: other.yaml is for", self.launch("lu --n=30 --machine=other.yaml").stderr)
+        self.assertEqual(
+            self.settings("lu --n=300 --machine=other.yaml"), self.settings("lu --n=300")
+        )
+        self.assertIn(
+            "warning: other.yaml is for", self.launch("lu --n=30 --machine=other.yaml").stderr
+        )
 
     def test_bad_requests_are_refused_before_the_work(self):
         self.assert_refused("tune --seconds=0", "--seconds")
