@@ -163,11 +163,9 @@ double workspace_bytes(const DenseJob& job, const DensePlan& plan) {
   const bool lu = job.kind == Factorization::lu;
   // GETRF takes a backup of its panel, and a vendor's workspace may be as large.
   if (plan.panel == PanelStrategy::whole) return (lu ? 2 * n : width) * n * job.scalar_bytes();
-  // Two panels; the block row of U and the rows on their way, which a device moves all at once.
+  // Two panels; the block row of U and the rows on their way.
   double lines = 2.5 * rows + 2 * columns;
-  if (lu && plan.panel == PanelStrategy::gathered) {
-    lines += (plan.grid.rows > 1 ? 4 : 2) * n + 1.5 * rows + 3 * columns;
-  }
+  if (lu && plan.panel == PanelStrategy::gathered) lines += (plan.grid.rows > 1 ? 4 : 2) * n;
   return lines * width * job.scalar_bytes();
 }
 

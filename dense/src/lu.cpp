@@ -30,8 +30,11 @@ class LuSteps final : public PanelSteps<Scalar, Exec> {
   const std::vector<Index>& pivots() const { return pivots_; }
 
  private:
-  /// The columns whose rows move together. A device wants few launches, and a host small buffers.
-  Index at_once(Index columns) const { return divide_up(columns, this->plan_.devices ? 1 : 4); }
+  /// The columns whose rows move together. Where none travel, a device fits twice as many in the
+  /// same room.
+  Index at_once(Index columns) const {
+    return divide_up(columns, this->plan_.devices && grid_.rows() == 1 ? 2 : 4);
+  }
 
   bool accept_panel(const Panel<Scalar>& panel, const std::vector<Index>& notes) override {
     pivots_.insert(pivots_.end(), notes.begin(), notes.end());

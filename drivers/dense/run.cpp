@@ -139,7 +139,14 @@ void complete_run(const Communicator& comm, int ranks, DenseRun& run) {
       plan().panel == PanelStrategy::whole) {
     run.plan.panel = PanelStrategy::device;
   }
+  const bool open =
+      run.plan.panel == PanelStrategy::automatic || run.plan.panel == PanelStrategy::device;
   run.plan = plan();
+  if (open && run.plan.panel == PanelStrategy::gathered) {  // By columns takes less room.
+    const MemoryNeed need = memory_need(run, 0, 0);
+    if (need.host + need.device > free_memory_per_rank(comm))
+      run.plan.panel = PanelStrategy::columns;
+  }
 }
 
 MemoryNeed memory_need(const DenseRun& run, int row, int column) {

@@ -47,7 +47,7 @@ struct DenseOutcome {
   double reciprocal_condition = NAN;
 };
 
-/// Fills in what the plan leaves open.
+/// Fills in what the plan leaves open. Collective.
 void complete_run(const Communicator& comm, int ranks, DenseRun& run);
 
 /// What the rank at (row, column) of the plan's grid will allocate.

@@ -23,26 +23,29 @@ void refuse_given(const Options& options, const std::vector<std::string>& names)
   }
 }
 
-CostFormula dense_formula(Factorization kind, const Options& options) {
+/// As below, `figures` are read when the formula is used.
+CostFormula dense_formula(Factorization kind, const Options& options, const MachineFile& figures) {
   refuse_given(options, {"method", "preconditioner", "iterations"});
   const ScalarKind scalar =
       options.given("scalar") ? options.choice("scalar", scalar_choices) : ScalarKind{};
   DensePlan given;
   if (options.given("block")) given.block = options.integer("block", 1, INT32_MAX);
   given.pipeline = options.choice("pipeline", pipeline_choices);
-  return [=](const Machine& machine, Index n, int ranks) -> Forecast {
+  return [=, &figures](const Machine& machine, Index n, int ranks) -> Forecast {
     const DenseJob job{kind, n, scalar.first, scalar.second};
-    const DensePlan plan = complete_plan(machine, job, ranks, given);
-    const auto seconds_on = [=](const Machine& other) { return predict_seconds(other, job, plan); };
-    const auto fullest = [&](int parts) {
-      return double(BlockCyclic{n, plan.block, parts}.local_size());
+    DensePlan plan = complete_plan(machine, job, ranks, given);
+    const auto bytes = [&] {
+      const auto fullest = [&](int parts) {
+        return double(BlockCyclic{n, plan.block, parts}.local_size());
+      };
+      return fullest(plan.grid.rows) * fullest(plan.grid.columns) * job.scalar_bytes() +
+             workspace_bytes(job, plan);
     };
+    if (bytes() > figures.cluster->memory_of_one_among(ranks)) plan.panel = PanelStrategy::columns;
+    const auto seconds_on = [=](const Machine& other) { return predict_seconds(other, job, plan); };
     const double seconds = seconds_on(machine), rate = job.flops() / seconds;
     const double limit = ranks * machine.processor.gemm_rate * (job.single ? 2 : 1);
-    return {seconds,
-            fullest(plan.grid.rows) * fullest(plan.grid.columns) * job.scalar_bytes() +
-                workspace_bytes(job, plan),
-            seconds_on, [=](Report& report) {
+    return {seconds, bytes(), seconds_on, [=](Report& report) {
               report.add("gflops", 1e-9 * rate)
                   .add("share_of_gemm", rate / limit)
                   .add("grid", name_of_grid(plan.grid))
@@ -88,7 +91,7 @@ Status run_plan(const Communicator& world, const Options& options) {
   const Index n = options.given("n") ? options.integer("n", 1, largest) : kind ? 16000 : 256;
   const std::vector<Index> counts = options.integers("ranks", ',', 1, 10'000'000);
   MachineFile figures;
-  const CostFormula formula = kind ? dense_formula(*kind, options)
+  const CostFormula formula = kind ? dense_formula(*kind, options, figures)
                                    : helmholtz_formula(options, figures.multigrid_efficiency);
   options.exclude("machine", "save-machine");
   std::optional<OutputFile> saved;
