@@ -99,6 +99,7 @@ void require_memory_for_sweep(const Communicator& world, const HplInput& input) 
     run.job = {Factorization::lu, *std::max_element(input.orders.begin(), input.orders.end())};
     for (const Index block : input.blocks) {
       run.plan = {grid, block};
+      complete_run(world, grid.rows * grid.columns, run);
       require_memory(
           world, rank < grid.rows * grid.columns ? memory_need(run, row, column) : MemoryNeed{});
     }

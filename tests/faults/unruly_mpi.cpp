@@ -85,6 +85,7 @@ using lytikos::test::traffic;
 int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op op,
                   MPI_Comm comm) {
   ++traffic.messages;
+  ++traffic.reductions;
   return PMPI_Allreduce(from, to, count, type, op, comm);
 }
 

@@ -6,6 +6,7 @@ namespace lytikos::test {
 struct Traffic {
   /// Sends and reductions.
   long messages = 0;
+  long reductions = 0;
   /// The times that it began to look for messages after it had started some.
   long waits = 0;
   bool has_started_any = false;

@@ -55,6 +55,41 @@ TEST(SparseConventions, AVCycleOfFourLevelsWaitsAtMostEightTimes) {
   }
 }
 
+/// How much `count` grows in one step of a method, after the first.
+long growth_in_a_step(const Communicator& comm, Method method, bool multigrid, const long& count) {
+  const Medium medium = rough_medium({14, 12, 12}, 2);
+  const Slabs slabs(comm, medium.grid());
+  const Exec exec;
+  const HelmholtzOperator<ComplexDouble> H(exec, slabs, medium, 0.1);
+  const auto b = own_part<ComplexDouble>(slabs, random_phasors(medium.grid(), 9));
+  std::vector<long> counts;
+  const KrylovOptions options{0, 3, [&](double) { counts.push_back(count); }};
+  const Krylov solve{method};
+  EXPECT_FALSE(multigrid ? solve(exec, H, Multigrid(exec, H), b, H.make_vector(exec), options)
+                         : solve(exec, H, b, H.make_vector(exec), options));
+  return counts.at(2) - counts.at(1);
+}
+
+// One for α and one for β, which no form of the method with the same rounding can do without.
+TEST(SparseConventions, AStepOfBicgOrCocgSumsTwiceAndWaitsForTheDeviceTwice) {
+  const ForceDeviceShape shape;
+  for (const Method method : {Method::bicg, Method::cocg}) {
+    for (const bool multigrid : {false, true}) {
+      on_ranks(2, {}, [&](const Communicator& comm) {
+        EXPECT_EQ(growth_in_a_step(comm, method, multigrid, traffic.reductions), 2);
+      });
+      if (!has_second_instance()) continue;  // an older Kokkos tells its tools of no fence
+      on_ranks(1, {}, [&](const Communicator& comm) {
+        const Observer restores_the_callbacks;
+        static long fences = 0;
+        Kokkos::Tools::Experimental::set_begin_fence_callback(
+            [](const char*, std::uint32_t, std::uint64_t*) { ++fences; });
+        EXPECT_EQ(growth_in_a_step(comm, method, multigrid, fences), 2);
+      });
+    }
+  }
+}
+
 TEST(SparseConventions, TheInteriorIsQueuedBeforeTheHostWaitsForHalos) {
   if (is_device<Exec> && !has_second_instance()) GTEST_SKIP() << "this build has one instance";
   const Medium medium = rough_medium({14, 6, 6}, 0);
