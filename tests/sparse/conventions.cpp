@@ -83,7 +83,10 @@ TEST(SparseConventions, AStepOfBicgOrCocgSumsTwiceAndWaitsForTheDeviceTwice) {
         const Observer restores_the_callbacks;
         static long fences = 0;
         Kokkos::Tools::Experimental::set_begin_fence_callback(
-            [](const char*, std::uint32_t, std::uint64_t*) { ++fences; });
+            [](const char* name, std::uint32_t, std::uint64_t*) {
+              // Kokkos' SYCL backend also waits for the buffer that holds a kernel's arguments.
+              if (std::string(name).find("SYCLInternal") == std::string::npos) ++fences;
+            });
         EXPECT_EQ(growth_in_a_step(comm, method, multigrid, fences), 2);
       });
     }
