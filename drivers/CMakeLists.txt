@@ -1,28 +1,11 @@
 find_package(nlohmann_json 3.9 REQUIRED)
-find_package(TeuchosParameterList REQUIRED HINTS ${KokkosKernels_DIR}/..)
-lytikos_import(teuchos PACKAGES TeuchosParameterList)
 
 # What every subcommand, and every benchmark program, stands on.
 add_library(lytikos-frame STATIC
-  files/array_writer.cpp
-  files/input_file.cpp
-  files/line_reader.cpp
-  files/market_reader.cpp
-  files/matrix_file.cpp
-  files/matrix_market.cpp
-  files/npy_header.cpp
-  files/npy_reader.cpp
-  files/output_file.cpp
-  files/table.cpp
-  files/table_columns.cpp
-  files/table_line.cpp
-  files/text_file.cpp
   frame/crash_guard.cpp
   frame/machine_option.cpp
   frame/memory_check.cpp
-  frame/numbers.cpp
   frame/options.cpp
-  frame/parameter_file.cpp
   frame/program.cpp
   frame/progress.cpp
   frame/report.cpp
@@ -30,7 +13,7 @@ add_library(lytikos-frame STATIC
   frame/turns.cpp
 )
 target_link_libraries(lytikos-frame
-  PUBLIC lytikos-startup
+  PUBLIC lytikos-startup Lytikos::io
   PRIVATE Lytikos::teuchos nlohmann_json::nlohmann_json)
 target_compile_definitions(lytikos-frame PUBLIC LYTIKOS_VERSION="${PROJECT_VERSION}")
 lytikos_compile_options(lytikos-frame)
@@ -38,15 +21,11 @@ lytikos_compile_options(lytikos-frame)
 add_executable(lytikos-program
   allreduce/contest.cpp
   allreduce/subcommand.cpp
-  allreduce/topology_file.cpp
   check/dense_checks.cpp
   check/krylov_checks.cpp
   check/subcommand.cpp
-  dense/market_matrix.cpp
-  dense/matrix_files.cpp
   dense/run.cpp
   dense/subcommands.cpp
-  dense/trace.cpp
   hpl/input.cpp
   hpl/listing.cpp
   hpl/subcommand.cpp

@@ -2,9 +2,9 @@
 #include <sstream>
 
 #include <lytikos/comm/schedule.hpp>
+#include <lytikos/io/topology_file.hpp>
 
 #include "drivers/allreduce/contest.hpp"
-#include "drivers/allreduce/topology_file.hpp"
 #include "drivers/frame/report.hpp"
 #include "drivers/subcommands.hpp"
 
@@ -37,7 +37,8 @@ Status run_allreduce(const Communicator& world, const Options& options) {
                                                              {"schedule", SumAlgorithm::schedule},
                                                              {"mpi", SumAlgorithm::mpi}});
   if (options.given("topology")) {
-    transport.topology = std::make_shared<Topology>(read_topology(world, options.text("topology")));
+    transport.topology =
+        std::make_shared<Topology>(io::read_topology(world, options.text("topology")));
   }
   const int ranks = transport.topology ? transport.topology->ranks() : world.size();
   if (ranks != world.size() && world.size() > 1) {

@@ -4,9 +4,9 @@
 #include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/gemm.hpp>
 #include <lytikos/dense/lu.hpp>
+#include <lytikos/io/dense_matrix.hpp>
 
 #include "drivers/dense/generated.hpp"
-#include "drivers/dense/matrix_files.hpp"
 #include "drivers/dense/residual.hpp"
 #include "drivers/frame/program.hpp"
 
@@ -45,19 +45,19 @@ class DenseSolve {
     if (status == Status::ok && run_.check) status = check();
     if (status == Status::ok && run_.output != nullptr) {
       const bool as_vector = run_.rhs_file ? run_.rhs_file->is_vector() : x_.columns() == 1;
-      write_matrix(*run_.output, x_, as_vector);
+      io::write_matrix(*run_.output, x_, as_vector);
     }
     return outcome_;
   }
 
  private:
   void set_matrix(Structure required) {
-    if (run_.matrix_file != nullptr) read_matrix(*run_.matrix_file, a_, required);
+    if (run_.matrix_file != nullptr) io::read_matrix(*run_.matrix_file, a_, required);
     else generate<Scalar>(exec_, run_.job.kind, a_);
   }
 
   void set_right_hand_sides(DenseMatrix<Scalar>& b) {
-    if (run_.rhs_file != nullptr) return read_matrix(*run_.rhs_file, b);
+    if (run_.rhs_file != nullptr) return io::read_matrix(*run_.rhs_file, b);
     if (run_.random_rhs) return b.fill(RandomEntries<Scalar>{run_.job.n});
     b.fill(KnownSolution<Scalar>{});
     multiply<Scalar>(exec_, a_, b, b,

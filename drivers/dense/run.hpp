@@ -6,10 +6,10 @@
 
 #include <lytikos/dense/cost.hpp>
 #include <lytikos/dense/mixed.hpp>
+#include <lytikos/io/matrix_file.hpp>
+#include <lytikos/io/output_file.hpp>
 
 #include "drivers/dense/choices.hpp"
-#include "drivers/files/matrix_file.hpp"
-#include "drivers/files/output_file.hpp"
 #include "drivers/frame/memory_check.hpp"
 
 namespace lytikos::drivers {
@@ -23,12 +23,12 @@ struct DenseRun {
   FactorOptions options;
 
   /// Without a file, the matrix is generated.
-  MatrixFile* matrix_file = nullptr;
+  io::MatrixFile* matrix_file = nullptr;
   /// Without a file, they are random, or else made for a known solution.
-  MatrixFile* rhs_file = nullptr;
+  io::MatrixFile* rhs_file = nullptr;
   bool random_rhs = false;
   /// Takes a solution that passes the check.
-  const OutputFile* output = nullptr;
+  const io::OutputFile* output = nullptr;
 
   bool estimate_condition = false;
   bool check = true;

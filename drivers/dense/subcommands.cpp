@@ -3,13 +3,13 @@
 #include <optional>
 
 #include <lytikos/dense/gemm.hpp>
+#include <lytikos/io/trace.hpp>
 
 #include "drivers/dense/choices.hpp"
 #include "drivers/dense/run.hpp"
-#include "drivers/dense/trace.hpp"
-#include "drivers/files/system_files.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/frame/report.hpp"
+#include "drivers/frame/system_files.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -47,7 +47,7 @@ void settle_sizes(const Options& options, DenseRun& run) {
   run.job.n = options.integer("n", 0, INT32_MAX);
   run.right_hand_sides = options.integer("nrhs", 0, INT32_MAX);
   if (run.matrix_file != nullptr) run.job.n = run.matrix_file->order();
-  if (const MatrixFile* file = run.rhs_file) {
+  if (const io::MatrixFile* file = run.rhs_file) {
     const Index columns = file->right_hand_sides(run.job.n);
     if (options.given("nrhs") && run.right_hand_sides != columns) {
       options.refuse("nrhs", file->path() + " has " + file->shape_text());
@@ -139,7 +139,7 @@ Report report_on(const Communicator& world, const Options& options, const DenseR
 Status run_dense(Factorization kind, const Communicator& world, const Options& options) {
   options.keep_apart(world, {"matrix", "rhs", "output"}, {"timeline"});
   LinearSystemFiles files(world, options);
-  std::optional<OutputFile> trace;
+  std::optional<io::OutputFile> trace;
   if (options.given("timeline")) trace.emplace(world, options.text("timeline"));
   DenseRun run;
   run.job.kind = kind;
@@ -161,7 +161,7 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
     run.options.progress = progress.callback();
     return solve_dense(grid, run);
   }();
-  if (trace) write_trace(*trace, timeline, outcome.start);
+  if (trace) io::write_trace(*trace, timeline, outcome.start);
   report_on(world, options, run, outcome).print(world, options);
   return outcome.report.failure.status;
 }

@@ -1,13 +1,13 @@
 #include "drivers/frame/machine_option.hpp"
 
-#include "drivers/files/input_file.hpp"
-#include "drivers/frame/parameter_file.hpp"
+#include <lytikos/io/parameter_file.hpp>
+#include <lytikos/io/text_file.hpp>
 
 namespace lytikos::drivers {
 
 MachineFile machine_file_for(const Communicator& comm, const Options& options) {
   const auto read = [&](const std::string& path) {
-    return parse_machine_file(path, parse_parameters(read_text_file(comm, path)));
+    return parse_machine_file(path, io::parse_parameters(io::read_text_file(comm, path)));
   };
   if (options.given("machine")) return read(options.text("machine"));
   const std::string path = machine_file_in_environment(comm);

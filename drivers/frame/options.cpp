@@ -9,9 +9,10 @@
 
 #include <Teuchos_CommandLineProcessor.hpp>
 
-#include "drivers/files/input_file.hpp"
-#include "drivers/frame/numbers.hpp"
-#include "drivers/frame/parameter_file.hpp"
+#include <lytikos/io/parameter_file.hpp>
+#include <lytikos/io/text_file.hpp>
+
+#include "io/src/text/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -65,7 +66,7 @@ void Options::read_argument(const std::vector<Option>& known, const std::string&
 }
 
 void Options::read_file(const Communicator& comm, const std::string& path) {
-  for (const auto& [name, value] : parse_parameters(read_text_file(comm, path))) {
+  for (const auto& [name, value] : io::parse_parameters(io::read_text_file(comm, path))) {
     const auto setting = settings_.find(name);
     if (setting == settings_.end() || name == "parameters") {
       throw InvalidArgument(std::string(path).append(": unknown parameter '").append(name) + "'");
@@ -83,13 +84,13 @@ bool Options::flag(const std::string& name) const {
 }
 
 Index Options::integer(const std::string& name, Index least, Index most) const {
-  const auto number = to_integer(text(name));
+  const auto number = io::to_integer(text(name));
   if (number && least <= *number && *number <= most) return *number;
   refuse(name, "expected a whole number " + bounds_text(least, most) + ", in digits");
 }
 
 double Options::real(const std::string& name) const {
-  if (const auto number = to_real(text(name))) return *number;
+  if (const auto number = io::to_real(text(name))) return *number;
   refuse(name, "expected a finite number");
 }
 
@@ -101,8 +102,8 @@ double Options::positive(const std::string& name) const {
 std::vector<Index> Options::integers(const std::string& name, char separator, Index least,
                                      Index most) const {
   std::vector<Index> numbers;
-  for (const std::string& word : split(text(name), separator)) {
-    const auto number = to_integer(word);
+  for (const std::string& word : io::split(text(name), separator)) {
+    const auto number = io::to_integer(word);
     if (number && least <= *number && *number <= most) {
       numbers.push_back(*number);
     } else {
@@ -115,8 +116,8 @@ std::vector<Index> Options::integers(const std::string& name, char separator, In
 
 std::vector<double> Options::reals(const std::string& name) const {
   std::vector<double> numbers;
-  for (const std::string& word : split(text(name), ',')) {
-    if (const auto number = to_real(word)) numbers.push_back(*number);
+  for (const std::string& word : io::split(text(name), ',')) {
+    if (const auto number = io::to_real(word)) numbers.push_back(*number);
     else refuse(name, "expected finite numbers, with commas between them");
   }
   return numbers;
@@ -124,7 +125,7 @@ std::vector<double> Options::reals(const std::string& name) const {
 
 const std::string& Options::file(const std::string& name,
                                  const std::vector<std::string>& extensions) const {
-  if (std::count(extensions.begin(), extensions.end(), extension_of(text(name))) == 0) {
+  if (std::count(extensions.begin(), extensions.end(), io::extension_of(text(name))) == 0) {
     refuse(name, "expected a file whose name ends in " + either(extensions));
   }
   return text(name);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "drivers/files/input_file.hpp"
-#include "drivers/files/table.hpp"
+#include <lytikos/io/table.hpp>
+#include <lytikos/io/text_file.hpp>
 
 namespace lytikos::drivers {
 namespace {
@@ -17,7 +17,7 @@ std::vector<std::string> axis_names(const SpeedModel& model) {
   return {"x", "y", "z"};
 }
 
-std::vector<double> coordinates_in(const TableRow& row, const SpeedModel& model) {
+std::vector<double> coordinates_in(const io::TableRow& row, const SpeedModel& model) {
   std::vector<double> coordinates;
   for (const std::string& axis : axis_names(model)) coordinates.push_back(row.at(axis));
   return coordinates;
@@ -41,7 +41,7 @@ std::vector<Shot> read_shots(const Communicator& world, const Options& options,
                              const SpeedModel& model) {
   std::vector<Shot> shots;
   std::map<std::pair<double, double>, std::size_t> places;
-  const auto take = [&](const TableRow& row) {
+  const auto take = [&](const io::TableRow& row) {
     const auto value = [&](const char* name, double otherwise) {
       return row.count(name) ? row.at(name) : otherwise;
     };
@@ -58,8 +58,8 @@ std::vector<Shot> read_shots(const Communicator& world, const Options& options,
         {locate_source(model, coordinates_in(row, model)),
          {value("real", row.count("imag") ? 0 : 1), value("imag", 0)}});
   };
-  read_table(read_text_file(world, options.text("sources")), axis_names(model),
-             {"frequency", "real", "imag", "shot"}, take);
+  io::read_table(io::read_text_file(world, options.text("sources")), axis_names(model),
+                 {"frequency", "real", "imag", "shot"}, take);
   return shots;
 }
 
@@ -96,11 +96,11 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
   require(options.given("receivers") == options.given("receiver-output"),
           "--receivers and --receiver-output go together");
   if (!options.given("receivers")) return;
-  read_table(read_text_file(world, options.text("receivers")), axis_names(model), {},
-             [&](const TableRow& row) {
-               receiver_coordinates.push_back(coordinates_in(row, model));
-               receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
-             });
+  io::read_table(io::read_text_file(world, options.text("receivers")), axis_names(model), {},
+                 [&](const io::TableRow& row) {
+                   receiver_coordinates.push_back(coordinates_in(row, model));
+                   receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
+                 });
 }
 
 std::vector<double> Experiment::frequencies() const {

@@ -7,7 +7,7 @@
 #include <lytikos/sparse/models.hpp>
 
 #include "drivers/frame/memory_check.hpp"
-#include "drivers/frame/numbers.hpp"
+#include "io/src/text/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -16,7 +16,7 @@ FreeSurfaces free_surfaces(const Options& options) {
   FreeSurfaces surfaces{};
   if (!options.given("free-surface")) return surfaces;
   const std::vector<std::string> names{"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
-  for (const std::string& word : split(options.text("free-surface"), ',')) {
+  for (const std::string& word : io::split(options.text("free-surface"), ',')) {
     const auto face = std::find(names.begin(), names.end(), word) - names.begin();
     if (face == 6) options.refuse("free-surface", "expected xmin, xmax, ymin, ymax, zmin or zmax");
     surfaces[face / 2][face % 2] = true;

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include <lytikos/core/scalar.hpp>
+#include <lytikos/io/npy_reader.hpp>
 #include <lytikos/sparse/medium.hpp>
 
-#include "drivers/files/npy_reader.hpp"
 #include "drivers/frame/options.hpp"
 
 namespace lytikos::drivers {
@@ -57,7 +57,7 @@ class SpeedModel {
   std::complex<double> background_ = 1;
   std::optional<Index> layer_;
 
-  std::optional<NpyReader> file_;
+  std::optional<io::NpyReader> file_;
   bool holds_indices_ = false;
   Range loaded_;
   /// One is in use, as the file is real or complex.

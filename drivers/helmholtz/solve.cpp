@@ -31,11 +31,11 @@ ShotOutcome solve_shot(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& 
   KrylovReport report = M ? solve(exec, H, *M, b, x, options) : solve(exec, H, b, x, options);
   b = {};
 
-  Plot* const plot = number == 0 ? run.plot : nullptr;
+  io::Plot* const plot = number == 0 ? run.plot : nullptr;
   if (run.output || plot) {
     const Medium& medium = H.medium();
     const auto field = waves.on_model(exec, x);
-    const FieldSlab slab{number, medium.planes_owned(H.slabs()), field.data(), run.job.single};
+    const io::FieldSlab slab{number, medium.planes_owned(H.slabs()), field.data(), run.job.single};
     if (run.output) run.output(slab);
     if (plot) plot->cut(medium, medium.planes_read(H.slabs()), slab, plot_centre(medium, shot));
   }

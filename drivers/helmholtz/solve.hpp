@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include <lytikos/io/plot.hpp>
 #include <lytikos/sparse/cost.hpp>
 
 #include "drivers/helmholtz/experiment.hpp"
-#include "drivers/helmholtz/plot.hpp"
 
 namespace lytikos::drivers {
 
@@ -19,9 +19,9 @@ struct HelmholtzRun {
   /// Whether this rank computes on its device.
   bool on_device = false;
   std::vector<double> weights = {};
-  FieldSink output = nullptr;
+  io::FieldSink output = nullptr;
   /// Takes the first solve.
-  Plot* plot = nullptr;
+  io::Plot* plot = nullptr;
 };
 
 struct ShotOutcome {

@@ -41,9 +41,9 @@ std::vector<Option> helmholtz_options() {
 
 /// Refused, if at all, before any work.
 struct HelmholtzFiles {
-  std::optional<FieldFile> fields;
-  std::optional<OutputFile> receivers, history;
-  std::optional<Plot> plot;
+  std::optional<io::FieldFile> fields;
+  std::optional<io::OutputFile> receivers, history;
+  std::optional<io::Plot> plot;
 
   HelmholtzFiles(const Communicator& world, const Options& options) {
     options.keep_apart(world, {"velocity", "index", "sources", "receivers"},
@@ -107,7 +107,7 @@ Status run_helmholtz(const Communicator& world, const Options& options) {
   if (files.plot) run.plot = &*files.plot;
 
   HelmholtzOutcome outcome;
-  const auto solve = [&](const FieldSink& output) {
+  const auto solve = [&](const io::FieldSink& output) {
     ProgressLine progress(world, options, "solving");
     HelmholtzRun watched = run;
     watched.options.progress = progress.callback();

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "drivers/frame/numbers.hpp"
+#include "io/src/text/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -13,12 +13,12 @@ class HplLines {
   /// Starts at the output device. That is the fourth line, unless blank lines have moved it: then
   /// it is the first from there on that opens with a number. Free text and file name may be blank
   /// too.
-  explicit HplLines(const TextFile& file) : file_(file) {
+  explicit HplLines(const io::TextFile& file) : file_(file) {
     for (bool after_blank = false; next_ < file.lines().size(); ++next_) {
-      const std::vector<std::string> words = words_of(file.lines()[next_]);
+      const std::vector<std::string> words = io::words_of(file.lines()[next_]);
       after_blank = after_blank || words.empty();
       if (words.empty() || next_ < 2) continue;
-      if (next_ >= 3 && (!after_blank || to_integer(words.front()))) break;
+      if (next_ >= 3 && (!after_blank || io::to_integer(words.front()))) break;
       output_name_ = words.front();
     }
   }
@@ -27,7 +27,7 @@ class HplLines {
 
   double real(const std::string& name) {
     const std::string text = next_line(name).front();
-    if (const auto number = to_real(text)) return *number;
+    if (const auto number = io::to_real(text)) return *number;
     refuse(name + " must be a number, not '" + text + "'");
   }
 
@@ -36,7 +36,7 @@ class HplLines {
     std::vector<Index> numbers;
     while (static_cast<Index>(numbers.size()) < count) {
       const std::string text = numbers.size() < words.size() ? words[numbers.size()] : "";
-      numbers.push_back(to_integer(text).value_or(least - 1));
+      numbers.push_back(io::to_integer(text).value_or(least - 1));
       if (least <= numbers.back() && numbers.back() <= most) continue;
       refuse(complaint(name, count, least, most, text));
     }
@@ -70,13 +70,13 @@ class HplLines {
 
   std::vector<std::string> next_line(const std::string& name) {
     while (next_ < file_.lines().size()) {
-      std::vector<std::string> words = words_of(file_.lines()[next_++]);
+      std::vector<std::string> words = io::words_of(file_.lines()[next_++]);
       if (!words.empty()) return words;
     }
     file_.refuse(next_, "the file ends before " + name);
   }
 
-  const TextFile& file_;
+  const io::TextFile& file_;
   std::string output_name_ = "HPL.out";
   std::size_t next_ = 0;
 };
@@ -125,7 +125,7 @@ HplCase HplInput::case_at(Index number) const {
   return run;
 }
 
-HplInput read_hpl_input(const TextFile& file, int ranks) {
+HplInput read_hpl_input(const io::TextFile& file, int ranks) {
   HplLines lines(file);
   HplInput input;
   input.output_name = lines.output_name();

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include <lytikos/comm/process_grid.hpp>
+#include <lytikos/io/text_file.hpp>
 
 #include "drivers/dense/residual.hpp"
-#include "drivers/files/text_file.hpp"
 
 namespace lytikos::drivers {
 
@@ -48,6 +48,6 @@ struct HplInput {
 };
 
 /// Throws InvalidArgument with the line at fault, which a grid of more than `ranks` is.
-HplInput read_hpl_input(const TextFile& file, int ranks);
+HplInput read_hpl_input(const io::TextFile& file, int ranks);
 
 }  // namespace lytikos::drivers

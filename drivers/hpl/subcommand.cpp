@@ -4,8 +4,9 @@
 #include <iostream>
 #include <optional>
 
+#include <lytikos/io/text_file.hpp>
+
 #include "drivers/dense/run.hpp"
-#include "drivers/files/input_file.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/frame/report.hpp"
 #include "drivers/hpl/listing.hpp"
@@ -33,7 +34,7 @@ class HplOutput {
 
  private:
   std::ostream* stream_ = nullptr;
-  std::optional<OutputFile> file_;
+  std::optional<io::OutputFile> file_;
   std::string so_far_;
 };
 
@@ -85,7 +86,7 @@ HplInput choose_input(const Communicator& world, const Options& options) {
       world.min(world.rank() != 0 || std::filesystem::exists(path, unreadable)) == 0;
   require(!missing || options.given("input"),
           "there is no HPL.dat here: name one with --input, or let --memory=0.8 size the run");
-  return read_hpl_input(read_text_file(world, path), world.size());
+  return read_hpl_input(io::read_text_file(world, path), world.size());
 }
 
 /// Refuses the sweep at once if any run of it is too large.

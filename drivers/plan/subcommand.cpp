@@ -2,10 +2,10 @@
 
 #include <lytikos/dense/block_cyclic.hpp>
 #include <lytikos/dense/cost.hpp>
+#include <lytikos/io/output_file.hpp>
 #include <lytikos/sparse/cost.hpp>
 
 #include "drivers/dense/choices.hpp"
-#include "drivers/files/output_file.hpp"
 #include "drivers/frame/machine_option.hpp"
 #include "drivers/plan/calibration.hpp"
 #include "drivers/plan/forecast.hpp"
@@ -94,7 +94,7 @@ Status run_plan(const Communicator& world, const Options& options) {
   const CostFormula formula = kind ? dense_formula(*kind, options, figures)
                                    : helmholtz_formula(options, figures.multigrid_efficiency);
   options.exclude("machine", "save-machine");
-  std::optional<OutputFile> saved;
+  std::optional<io::OutputFile> saved;
   if (options.given("save-machine"))
     saved.emplace(world, options.file("save-machine", {".yaml", ".yml"}));
   if (!saved) figures = machine_file_for(world, options);

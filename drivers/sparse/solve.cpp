@@ -2,26 +2,26 @@
 
 #include <lytikos/comm/exchange.hpp>
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/io/dense_matrix.hpp>
 #include <lytikos/sparse/jacobi.hpp>
 
 #include "drivers/dense/generated.hpp"
-#include "drivers/dense/matrix_files.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
 /// This rank's entries that are not zero.
 template <class Scalar>
-std::vector<MatrixEntry<Scalar>> read_entries(const Communicator& world, MatrixFile& file,
+std::vector<MatrixEntry<Scalar>> read_entries(const Communicator& world, io::MatrixFile& file,
                                               const BlockCyclic& rows) {
   std::vector<MatrixEntry<Scalar>> own;
   const auto keep = [&](Index i, Index j, const Scalar& value) {
     if (value != Scalar(0)) own.push_back({i, j, value});
   };
   if (file.market) {
-    file.market->stream([&](const std::vector<MarketEntry>& batch) {
-      const auto arrived =
-          deliver(world, batch, [&](const MarketEntry& entry) { return rows.owner(entry.row); });
+    file.market->stream([&](const std::vector<io::MarketEntry>& batch) {
+      const auto arrived = deliver(
+          world, batch, [&](const io::MarketEntry& entry) { return rows.owner(entry.row); });
       world.collectively([&] {
         for (Index k = 0; k < arrived.shares.total(); ++k) {
           const auto& [i, j, value] = arrived.items(k);
@@ -37,7 +37,7 @@ std::vector<MatrixEntry<Scalar>> read_entries(const Communicator& world, MatrixF
     const Range mine = rows.global_run(0), all{0, rows.size};
     for (Index top = mine.begin; top < mine.end; top += side) {
       for (Index left = 0; left < all.end; left += side) {
-        const Box box{mine.piece(top, side), all.piece(left, side)};
+        const io::Box box{mine.piece(top, side), all.piece(left, side)};
         file.npy->read(box, square.data(), {side, 1});
         for (Index i = 0; i < box[0].size(); ++i) {
           for (Index j = 0; j < box[1].size(); ++j) keep(top + i, left + j, square[i * side + j]);
@@ -93,7 +93,7 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
 
   DenseMatrix<Scalar> b(layout), x(layout);
   if (files.rhs) {
-    read_matrix(*files.rhs, b);
+    io::read_matrix(*files.rhs, b);
   } else {
     DenseMatrix<Scalar> known(layout, Uninitialized{});
     known.fill(KnownSolution<Scalar>{});
@@ -108,7 +108,7 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
                      : method(exec, A, column_of(b, j), column_of(x, j), run.options),
               outcome.total);
   }
-  if (files.output) write_matrix(*files.output, x, !files.rhs || files.rhs->is_vector());
+  if (files.output) io::write_matrix(*files.output, x, !files.rhs || files.rhs->is_vector());
   return outcome;
 }
 
@@ -120,7 +120,7 @@ MemoryNeed memory_need(const SparseRun& run, int ranks) {
   // How many of an array's entries are zero, no header tells.
   double entries = rows;
   if (const auto& market = run.files.matrix->market; market && market->header().coordinates) {
-    const bool mirrored = market->header().symmetry != MarketHeader::Symmetry::general;
+    const bool mirrored = market->header().symmetry != io::MarketHeader::Symmetry::general;
     entries = (mirrored ? 2.0 : 1.0) * static_cast<double>(market->header().stored) / ranks;
   }
   const double vectors = 12 + 2 * static_cast<double>(run.right_hand_sides);

@@ -4,8 +4,8 @@
 
 #include <lytikos/sparse/krylov.hpp>
 
-#include "drivers/files/system_files.hpp"
 #include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/system_files.hpp"
 
 namespace lytikos::drivers {
 

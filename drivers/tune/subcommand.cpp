@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include <lytikos/io/output_file.hpp>
 #include <lytikos/sparse/cost.hpp>
 
-#include "drivers/files/output_file.hpp"
 #include "drivers/plan/calibration.hpp"
 #include "drivers/subcommands.hpp"
 #include "drivers/tune/dense_search.hpp"
@@ -45,7 +45,7 @@ StencilShape tune_stencil(const Communicator& world, const Processor& processor,
 
 Status run_tune(const Communicator& world, const Options& options) {
   const double seconds = options.positive("seconds");
-  const OutputFile output(world, options.file("output", {".yaml", ".yml"}));
+  const io::OutputFile output(world, options.file("output", {".yaml", ".yml"}));
   const Deadline deadline(world, seconds);
   MachineFile machine = calibrate(world, std::clamp(seconds / 50, 0.02, 1.0));
 

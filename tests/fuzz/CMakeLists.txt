@@ -1,13 +1,13 @@
 # The program fuzz-NAME for each parser. The parsers need neither MPI nor Kokkos to run.
-set(sources core/src/messages.cpp drivers/frame/numbers.cpp drivers/frame/parameter_file.cpp
-    drivers/hpl/input.cpp)
-foreach(name line_reader matrix_market npy_header table table_columns table_line text_file)
-  list(APPEND sources drivers/files/${name}.cpp)
+set(sources core/src/messages.cpp drivers/hpl/input.cpp)
+foreach(name arrays/matrix_market arrays/npy_header text/line_reader text/numbers text/parameter_file
+             text/table text/table_columns text/table_line text/text_file)
+  list(APPEND sources io/src/${name}.cpp)
 endforeach()
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 add_library(lytikos-parsers STATIC ${sources})
-target_include_directories(lytikos-parsers PUBLIC $<TARGET_PROPERTY:lytikos,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(lytikos-parsers PUBLIC $<TARGET_PROPERTY:lytikos_io,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(lytikos-parsers PUBLIC Lytikos::kokkos Lytikos::teuchos MPI::MPI_CXX)
 target_compile_features(lytikos-parsers PUBLIC cxx_std_17)
 target_compile_options(lytikos-parsers PUBLIC -fsanitize=fuzzer-no-link,address,undefined

@@ -4,10 +4,11 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "drivers/files/matrix_market.hpp"
-#include "drivers/files/npy_header.hpp"
-#include "drivers/files/table.hpp"
-#include "drivers/frame/parameter_file.hpp"
+#include <lytikos/io/matrix_market.hpp>
+#include <lytikos/io/npy_header.hpp>
+#include <lytikos/io/parameter_file.hpp>
+#include <lytikos/io/table.hpp>
+
 #include "drivers/hpl/input.hpp"
 
 namespace lytikos::drivers {
@@ -17,7 +18,7 @@ void ensure(bool promise) {
 }
 
 void parse_hpl(const std::string& bytes) {
-  const HplInput input = read_hpl_input(TextFile("HPL.dat", bytes), 16);
+  const HplInput input = read_hpl_input(io::TextFile("HPL.dat", bytes), 16);
   const HplCase last = input.case_at(input.cases() - 1);
   ensure(last.n >= 0 && last.block > 0 &&
          Range{1, 17}.contains(last.grid.rows * last.grid.columns));
@@ -25,11 +26,11 @@ void parse_hpl(const std::string& bytes) {
 
 void parse_market(const std::string& bytes) {
   std::istringstream text(bytes);
-  MarketParser parser(text, "a.mtx");
-  const MarketHeader& header = parser.header();
+  io::MarketParser parser(text, "a.mtx");
+  const io::MarketHeader& header = parser.header();
   Index count = 0;
-  for (std::vector<MarketEntry> entries; parser.read_entry(entries); entries.clear(), ++count) {
-    for (const MarketEntry& entry : entries) {
+  for (std::vector<io::MarketEntry> entries; parser.read_entry(entries); entries.clear(), ++count) {
+    for (const io::MarketEntry& entry : entries) {
       ensure(Range{0, header.rows}.contains(entry.row) &&
              Range{0, header.columns}.contains(entry.column));
     }
@@ -39,19 +40,20 @@ void parse_market(const std::string& bytes) {
 
 void parse_npy(const std::string& bytes) {
   std::istringstream file(bytes);
-  const NpyHeader header = parse_npy_preamble(read_npy_preamble(file));
-  const NpyHeader again = parse_npy_preamble(format_npy_preamble(header));
+  const io::NpyHeader header = io::parse_npy_preamble(io::read_npy_preamble(file));
+  const io::NpyHeader again = io::parse_npy_preamble(io::format_npy_preamble(header));
   ensure(again.shape == header.shape && again.kind == header.kind && header.data_bytes() >= 0);
 }
 
 void parse_list(const std::string& bytes) {
-  parse_parameter_tree(TextFile(bytes.rfind('<', 0) == 0 ? "p.xml" : "p.yaml", bytes));
+  io::parse_parameter_tree(io::TextFile(bytes.rfind('<', 0) == 0 ? "p.xml" : "p.yaml", bytes));
 }
 
 void parse_table(const std::string& bytes) {
-  read_table(TextFile("s.csv", bytes), {"x", "y", "z"}, {"shot"}, [](const TableRow& row) {
-    for (const char* name : {"x", "y", "z"}) ensure(std::isfinite(row.at(name)));
-  });
+  io::read_table(io::TextFile("s.csv", bytes), {"x", "y", "z"}, {"shot"},
+                 [](const io::TableRow& row) {
+                   for (const char* name : {"x", "y", "z"}) ensure(std::isfinite(row.at(name)));
+                 });
 }
 
 }  // namespace lytikos::drivers

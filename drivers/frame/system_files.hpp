@@ -1,0 +1,34 @@
+#pragma once
+
+#include <lytikos/io/matrix_file.hpp>
+#include <lytikos/io/output_file.hpp>
+
+#include "drivers/frame/options.hpp"
+
+namespace lytikos::drivers {
+
+/// What --matrix, --rhs and --output name, opened or refused before any work.
+struct LinearSystemFiles {
+  std::optional<io::MatrixFile> matrix, rhs;
+  std::optional<io::OutputFile> output;
+
+  /// Collective.
+  LinearSystemFiles(const Communicator& world, const Options& options) {
+    options.keep_apart(world, {"matrix", "rhs"}, {"output"});
+    if (options.given("matrix"))
+      matrix.emplace(world, options.file("matrix", io::matrix_extensions));
+    if (options.given("rhs")) rhs.emplace(world, options.file("rhs", io::matrix_extensions));
+    if (options.given("output"))
+      output.emplace(world, options.file("output", io::matrix_extensions));
+  }
+
+  bool holds_complex() const {
+    return (matrix && matrix->holds_complex()) || (rhs && rhs->holds_complex());
+  }
+  /// Whether there is an input, and single precision holds each.
+  bool holds_single() const {
+    return (matrix || rhs) && (!matrix || matrix->holds_single()) && (!rhs || rhs->holds_single());
+  }
+};
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <lytikos/io/text_file.hpp>
+
+namespace lytikos::io {
+
+/// A row's numbers by the names of their columns.
+using TableRow = std::map<std::string, double>;
+
+/// Visits the rows of a table of numbers, which are parted by commas, semicolons or blanks. '#'
+/// starts a comment, and a title may come first. A line of names tells the columns: all of
+/// `required`, and any of `optional`, beside any that hold text. Without one they are `required`.
+/// An InvalidArgument from `visit` gains the file and the line.
+void read_table(const TextFile& file, const std::vector<std::string>& required,
+                const std::vector<std::string>& optional,
+                const std::function<void(const TableRow&)>& visit);
+
+}  // namespace lytikos::io

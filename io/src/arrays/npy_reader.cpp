@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include <lytikos/core/scalar.hpp>
+#include <lytikos/io/npy_reader.hpp>
+
+#include "io/src/input_file.hpp"
+
+namespace lytikos::io {
+namespace {
+
+/// IEEE binary16: a sign, five bits of exponent and ten of fraction.
+struct Half {
+  std::uint16_t bits;
+
+  explicit operator double() const {
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const double size = exponent == 31  ? (fraction == 0 ? HUGE_VAL : NAN)
+                        : exponent == 0 ? std::ldexp(fraction, -24)
+                                        : std::ldexp(1024 + fraction, exponent - 25);
+    return bits >> 15 == 0 ? size : -size;
+  }
+};
+
+template <class Stored>
+void widen(std::vector<char>& bytes, bool swapped, std::vector<double>& values) {
+  values.resize(bytes.size() / sizeof(Stored));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    char* const start = &bytes[i * sizeof(Stored)];
+    if (swapped) std::reverse(start, start + sizeof(Stored));
+    Stored stored{};
+    std::memcpy(&stored, start, sizeof(Stored));
+    values[i] = static_cast<double>(stored);
+  }
+}
+
+using Widen = void (*)(std::vector<char>&, bool, std::vector<double>&);
+
+template <class Byte, class Short, class Word, class Long>
+Widen widen_by_size(Index bytes) {
+  return bytes == 1   ? widen<Byte>
+         : bytes == 2 ? widen<Short>
+         : bytes == 4 ? widen<Word>
+                      : widen<Long>;
+}
+
+Widen widen_for(const NpyHeader& header) {
+  const Index bytes = header.element_bytes;
+  switch (header.kind) {
+  case 'c': return bytes == 8 ? widen<float> : widen<double>;
+  case 'f': return bytes == 2 ? widen<Half> : bytes == 4 ? widen<float> : widen<double>;
+  case 'i': return widen_by_size<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(bytes);
+  default: return widen_by_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(bytes);
+  }
+}
+
+}  // namespace
+
+NpyReader::NpyReader(const Communicator& comm, std::string path) : path_(std::move(path)) {
+  comm.collectively([&] {
+    file_.rdbuf()->pubsetbuf(nullptr, 0);  // a buffer would read what other ranks own
+    open_input(file_, path_);
+    try {
+      header_ = parse_npy_preamble(read_npy_preamble(file_));
+      data_offset_ = file_.tellg();
+      const auto present =
+          static_cast<double>(Index{file_.seekg(0, std::ios::end).tellg()} - data_offset_);
+      require(header_.data_bytes() <= present,
+              "the file is cut short: its shape " + header_.shape_text() + " needs " +
+                  format_bytes(header_.data_bytes()) + ", and it holds " + format_bytes(present));
+    } catch (const InvalidArgument& error) {
+      throw InvalidArgument(path_ + ": " + error.what());
+    }
+  });
+  comm.require_same("the file " + path_, header_.kind, header_.shape.size(), header_.data_bytes());
+}
+
+bool NpyReader::holds_single() const {
+  return header_.element_bytes <= (holds_complex() ? 8 : header_.kind == 'f' ? 4 : 0);
+}
+
+void NpyReader::read_values(Index first, Index count) {
+  bytes_.resize(count * header_.element_bytes);
+  file_.seekg(data_offset_ + first * header_.element_bytes);
+  if (!file_.read(bytes_.data(), static_cast<std::streamsize>(bytes_.size()))) {
+    throw InvalidArgument(path_ + ": the file can no longer be read to its end");
+  }
+  widen_for(header_)(bytes_, header_.swapped, values_);
+}
+
+template <class Scalar>
+void NpyReader::read(const Box& box, Scalar* to, const std::vector<Index>& strides) {
+  constexpr Index elements_at_once = 32768;
+  const bool pairs = holds_complex();
+  require(is_complex<Scalar> || !pairs, path_ + ": expected real numbers, and found complex ones");
+  header_.for_each_run(box, strides, [&](const NpyHeader::Run& run) {
+    for (Index done = 0; done < run.count; done += elements_at_once) {
+      const Index count = smaller(elements_at_once, run.count - done);
+      read_values(run.first + done, count);
+      for (Index i = 0; i < count; ++i) {
+        to[run.place + (done + i) * run.step] =
+            pairs ? make_scalar<Scalar>(values_[2 * i], values_[2 * i + 1])
+                  : make_scalar<Scalar>(values_[i], 0.0);
+      }
+    }
+  });
+}
+
+template void NpyReader::read(const Box&, float*, const std::vector<Index>&);
+template void NpyReader::read(const Box&, double*, const std::vector<Index>&);
+template void NpyReader::read(const Box&, Kokkos::complex<float>*, const std::vector<Index>&);
+template void NpyReader::read(const Box&, Kokkos::complex<double>*, const std::vector<Index>&);
+
+}  // namespace lytikos::io

@@ -1,0 +1,49 @@
+#include "io/src/fields/canvas.hpp"
+
+#include <map>
+
+namespace lytikos::io {
+namespace {
+
+/// Seven rows of five dots, from the top; the highest bit is the leftmost.
+const std::map<char, std::array<int, 7>> glyphs{
+    {'0', {14, 17, 17, 17, 17, 17, 14}}, {'1', {4, 12, 4, 4, 4, 4, 14}},
+    {'2', {14, 17, 1, 2, 4, 8, 31}},     {'3', {30, 1, 1, 14, 1, 1, 30}},
+    {'4', {2, 6, 10, 18, 31, 2, 2}},     {'5', {31, 16, 30, 1, 1, 17, 14}},
+    {'6', {6, 8, 16, 30, 17, 17, 14}},   {'7', {31, 1, 2, 4, 8, 8, 8}},
+    {'8', {14, 17, 17, 14, 17, 17, 14}}, {'9', {14, 17, 17, 15, 1, 2, 12}},
+    {'.', {0, 0, 0, 0, 0, 0, 4}},        {'-', {0, 0, 0, 31, 0, 0, 0}},
+    {'+', {0, 4, 4, 31, 4, 4, 0}},       {'=', {0, 0, 31, 0, 31, 0, 0}},
+    {'R', {30, 17, 17, 30, 20, 18, 17}}, {'e', {0, 0, 14, 17, 31, 16, 14}},
+    {'u', {0, 0, 17, 17, 17, 19, 13}},   {'x', {0, 0, 17, 10, 4, 10, 17}},
+    {'y', {0, 0, 17, 17, 15, 1, 14}},    {'z', {0, 0, 31, 2, 4, 8, 31}}};
+
+}  // namespace
+
+void Canvas::set(int x, int y, Colour colour) {
+  if (x >= 0 && x < width_ && y >= 0 && y < height_) pixels_[y * width_ + x] = colour;
+}
+
+void Canvas::frame(int x, int y, int width, int height) {
+  for (int across = -1; across <= width; ++across) {
+    for (const int down : {-1, height}) set(x + across, y + down, ink);
+  }
+  for (int down = 0; down < height; ++down) {
+    for (const int across : {-1, width}) set(x + across, y + down, ink);
+  }
+}
+
+void Canvas::text(int x, int y, double anchor, const std::string& letters) {
+  x -= static_cast<int>(anchor * letter_width * letters.size());
+  for (const char letter : letters) {
+    const auto glyph = glyphs.find(letter);
+    for (int down = 0; down < letter_height && glyph != glyphs.end(); ++down) {
+      for (int across = 0; across < 10; ++across) {
+        if (glyph->second[down / 2] & (16 >> across / 2)) set(x + across, y + down, ink);
+      }
+    }
+    x += letter_width;
+  }
+}
+
+}  // namespace lytikos::io
