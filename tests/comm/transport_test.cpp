@@ -1,6 +1,8 @@
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/core/buffer_pool.hpp>
+#include <lytikos/core/compat/device.hpp>
 #include <lytikos/core/launch.hpp>
+#include <lytikos/core/scalar.hpp>
 
 #include "tests/harness/ranks.hpp"
 #include "tests/harness/tools.hpp"
@@ -11,18 +13,29 @@ namespace {
 using Values = Array<double, Exec>;
 constexpr Index message_length = 3001;  // several pieces, and a short last one
 
+/// Holds back, for some milliseconds, whatever is queued on a device after it.
+void keep_device_busy(const Values& scratch) {
+  for_each_index(
+      "busy", Exec(), is_device<Exec> ? 1 : 0, KOKKOS_LAMBDA(Index) {
+        double x = 2;
+        for (int i = 0; i < 1 << 19; ++i) x = math::sqrt(x + i);
+        scratch(0) = x;
+      });
+}
+
 /// first + step i, queued and not waited for, so that a transport that does not wait sends garbage.
 Values ramp(double first, double step = 1) {
   Values values = allocate<double, Exec>("ramp", message_length);
+  keep_device_busy(values);
   for_each_index(
       "ramp", Exec(), message_length,
       KOKKOS_LAMBDA(Index i) { values(i) = first + step * double(i); });
   return values;
 }
 
-bool is_ramp(const Values& values, double first, double step = 1) {
+bool is_ramp(const Values& values, double first, double step = 1, const Exec& exec = Exec()) {
   std::vector<double> host(message_length);
-  download(Exec(), host.data(), values.data(), message_length);
+  download(exec, host.data(), values.data(), message_length);
   for (Index i = 0; i < message_length; ++i) {
     if (host[i] != first + step * double(i)) return false;
   }
@@ -30,8 +43,9 @@ bool is_ramp(const Values& values, double first, double step = 1) {
 }
 
 void on_both_paths(const std::function<void(const Communicator&, Transport<Exec>&)>& body) {
-  for (const TransportOptions& options :
-       {TransportOptions{Path::automatic, 4096}, staged_in_pieces}) {
+  // Any MPI can read the memory of a CPU that plays the device.
+  const Path unstaged = visible_device_count() == 0 ? Path::direct : Path::automatic;
+  for (const TransportOptions& options : {TransportOptions{unstaged, 4096}, staged_in_pieces}) {
     for (const int ranks : {1, 2, 5, 6}) {
       on_ranks(ranks, options, [&](const Communicator& comm) {
         Transport<Exec> transport(comm);
@@ -62,6 +76,27 @@ TEST(CommTransport, SendsRoundARing) {
     transfer.wait();
     EXPECT_TRUE(is_ramp(in, previous));
   });
+}
+
+TEST(CommTransport, WhatHasArrivedIsThereForAnyInstance) {
+  if (!has_second_instance()) GTEST_SKIP() << "this build has one instance";
+  const auto other = make_urgent_instance(Exec());
+  on_ranks(2, staged_in_pieces, [&](const Communicator& comm) {
+    Transport<Exec> transport(comm);
+    const Values scratch = ramp(0), values = ramp(comm.rank() + 7);
+    Transfer transfer = transport.broadcast(Exec(), comm, values, 0, Route::ring);
+    keep_device_busy(scratch);
+    transfer.wait();
+    EXPECT_TRUE(is_ramp(values, 7, 1, *other));
+  });
+}
+
+TEST(CommInstances, OneThatIsOrderedAfterAnotherSeesItsResults) {
+  if (!has_second_instance()) GTEST_SKIP() << "this build has one instance";
+  const auto other = make_urgent_instance(Exec());
+  const Values values = ramp(11);
+  order_after(*other, Exec());
+  EXPECT_TRUE(is_ramp(values, 11, 1, *other));
 }
 
 TEST(CommTransport, BroadcastsFromAllRootsAtOnceByEitherRoute) {

@@ -1,3 +1,4 @@
+#include <cstring>
 #include <iostream>
 
 #include <lytikos/core/compat/device.hpp>
@@ -80,14 +81,21 @@ TEST(SparseConventions, AStepOfBicgOrCocgSumsTwiceAndWaitsForTheDeviceTwice) {
       });
       if (!has_second_instance()) continue;  // an older Kokkos tells its tools of no fence
       on_ranks(1, {}, [&](const Communicator& comm) {
-        const Observer restores_the_callbacks;
-        static long fences = 0;
+        const Observer observer;
+        static const std::vector<Observer::Launch>* launches = nullptr;
+        static std::size_t finished = 0;
+        static long waits = 0;
+        launches = &observer.launches;
         Kokkos::Tools::Experimental::set_begin_fence_callback(
             [](const char* name, std::uint32_t, std::uint64_t*) {
-              // Kokkos' SYCL backend also waits for the buffer that holds a kernel's arguments.
-              if (std::string(name).find("SYCLInternal") == std::string::npos) ++fences;
+              // Kokkos also waits for its tools, and on SYCL for the buffer of a kernel's
+              // arguments.
+              const auto has = [&](const char* part) { return std::strstr(name, part) != nullptr; };
+              if (has("Kokkos::Tools") || has("SYCLInternal")) return;
+              // A second fence with no kernel in between finds the device idle.
+              if (std::exchange(finished, launches->size()) != launches->size()) ++waits;
             });
-        EXPECT_EQ(growth_in_a_step(comm, method, multigrid, fences), 2);
+        EXPECT_EQ(growth_in_a_step(comm, method, multigrid, waits), 2);
       });
     }
   }
@@ -106,6 +114,10 @@ TEST(SparseConventions, TheInteriorIsQueuedBeforeTheHostWaitsForHalos) {
     Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
         [](const char*, std::uint32_t, std::uint64_t*) {
           sent_before_kernel.push_back(traffic.messages);
+        });
+    Kokkos::Tools::Experimental::set_begin_fence_callback(
+        [](const char* name, std::uint32_t, std::uint64_t*) {
+          EXPECT_EQ(std::strstr(name, "Global Fence"), nullptr);
         });
     const long start = traffic.messages;
     H.apply(Exec(), x, y);
