@@ -3,6 +3,7 @@ project(Lytikos VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Dense LU and Cholesky, and Helmholtz solvers, on Kokkos and MPI")
 
 option(LYTIKOS_BUILD_PROGRAM "Build the lytikos program" ${PROJECT_IS_TOP_LEVEL})
+option(LYTIKOS_BUILD_IO "Build Lytikos::io, as the program does" ${LYTIKOS_BUILD_PROGRAM})
 option(LYTIKOS_BUILD_TRILINOS "Build Lytikos::trilinos, if Tpetra is found" ON)
 option(LYTIKOS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LYTIKOS_BUILD_EXAMPLES "Build the examples in this tree" OFF)
@@ -25,11 +26,14 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 lytikos_find_kokkos()
+if(lytikos_fault)
+  message(FATAL_ERROR "Lytikos cannot be built. ${lytikos_fault}")
+endif()
 lytikos_describe_kokkos(kokkos_description)
 # A preset names the backend that it is for, so that another Kokkos is not taken by mistake.
 if(LYTIKOS_BACKEND AND kokkos_description AND NOT ENABLE_${LYTIKOS_BACKEND} IN_LIST kokkos_description)
   message(FATAL_ERROR "The Kokkos of ${KokkosKernels_DIR} has no ${LYTIKOS_BACKEND} backend. Put one "
-                      "that has in CMAKE_PREFIX_PATH and configure with --fresh, or let "
+                      "that has in CMAKE_PREFIX_PATH and delete ${CMAKE_BINARY_DIR}/CMakeCache.txt, or let "
                       "cmake/quickstart.sh --backend=... build one.")
 endif()
 include(cmake/CompilerOptions.cmake)
@@ -64,8 +68,10 @@ if(LYTIKOS_BUILD_TRILINOS)
   endif()
 endif()
 
-if(LYTIKOS_BUILD_PROGRAM)
+if(LYTIKOS_BUILD_IO OR LYTIKOS_BUILD_PROGRAM)
   add_subdirectory(io)
+endif()
+if(LYTIKOS_BUILD_PROGRAM)
   add_subdirectory(drivers)
 endif()
 if(LYTIKOS_INSTALL)

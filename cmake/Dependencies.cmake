@@ -36,13 +36,15 @@ function(lytikos_home_of_kokkos result)
   set(${result} "" PARENT_SCOPE)
 endfunction()
 
-# Defines Lytikos::kokkos and Lytikos::kernels. Any arguments are folders to look in first. A program
-# can hold one Kokkos only, so it is the enclosing project's, or else the one of Kokkos Kernels.
+# Defines Lytikos::kokkos and Lytikos::kernels, or says in lytikos_fault why it cannot. Any arguments
+# are folders to look in first. A program can hold one Kokkos only, so it is the enclosing project's,
+# or else the one of Kokkos Kernels.
 macro(lytikos_find_kokkos)
+  set(lytikos_fault "")
   if(NOT DEFINED MPI_CXX_SKIP_MPICXX)
     set(MPI_CXX_SKIP_MPICXX ON)
   endif()
-  find_package(MPI REQUIRED COMPONENTS CXX)
+  find_package(MPI QUIET COMPONENTS CXX)
 
   lytikos_home_of_kokkos(lytikos_home)
   set(lytikos_had_kokkos OFF)
@@ -52,22 +54,34 @@ macro(lytikos_find_kokkos)
   if(NOT TARGET Kokkos::kokkoskernels AND NOT TARGET KokkosKernels::all_libs)
     find_package(KokkosKernels QUIET CONFIG NO_DEFAULT_PATH PATHS ${lytikos_home} ${ARGN})
     if(NOT KokkosKernels_FOUND)
-      find_package(KokkosKernels REQUIRED)
+      find_package(KokkosKernels QUIET)
     endif()
   endif()
 
-  if(TARGET Kokkos::kokkoskernels OR TARGET KokkosKernels::all_libs)
-    lytikos_import(kokkos TARGETS Kokkos::kokkos)
+  if(NOT MPI_CXX_FOUND)
+    set(lytikos_fault "It needs MPI, and CMake found none for C++.")
+  elseif(TARGET Kokkos::kokkoskernels OR TARGET KokkosKernels::all_libs)
+    # Trilinos 14.0 has the first, and perhaps not the second.
+    lytikos_import(kokkos TARGETS KokkosCore::all_libs Kokkos::kokkos)
+  elseif(NOT KokkosKernels_FOUND)
+    set(lytikos_fault "It needs Kokkos Kernels: put its prefix, or that of Trilinos, in CMAKE_PREFIX_PATH.")
   else()
     get_filename_component(lytikos_trilinos_home ${KokkosKernels_DIR}/.. REALPATH)
     if(lytikos_had_kokkos AND NOT lytikos_home STREQUAL lytikos_trilinos_home)
-      message(FATAL_ERROR "This project has a Kokkos, and the Kokkos Kernels in ${KokkosKernels_DIR} "
-                          "would bring a second. Set KokkosKernels_DIR to one built on the first.")
+      string(CONCAT lytikos_fault "This project has a Kokkos, and the Kokkos Kernels in ${KokkosKernels_DIR} "
+                                  "would bring a second. Set KokkosKernels_DIR to one built on the first.")
+    else()
+      find_package(KokkosCore QUIET NO_DEFAULT_PATH PATHS ${lytikos_trilinos_home})
+      if(KokkosCore_FOUND)
+        lytikos_import(kokkos PACKAGES KokkosCore)
+      else()
+        set(lytikos_fault "There is no Kokkos beside the Kokkos Kernels in ${KokkosKernels_DIR}.")
+      endif()
     endif()
-    find_package(KokkosCore REQUIRED NO_DEFAULT_PATH PATHS ${lytikos_trilinos_home})
-    lytikos_import(kokkos PACKAGES KokkosCore)
   endif()
-  lytikos_import(kernels TARGETS Kokkos::kokkoskernels PACKAGES KokkosKernels)
+  if(NOT lytikos_fault)
+    lytikos_import(kernels TARGETS Kokkos::kokkoskernels PACKAGES KokkosKernels)
+  endif()
 endmacro()
 
 # Sets `result` to the version and backends of that Kokkos, as "VERSION 40601;ENABLE_CUDA", or to

@@ -5,7 +5,7 @@ target_sources(lytikos PRIVATE
   src/allreduce/scheduled_sum.cpp
   src/allreduce/topology.cpp
   src/communicator.cpp
-  src/election.cpp
+  src/pivot_search.cpp
   src/gpu_awareness.cpp
   src/machine.cpp
   src/machine_file.cpp

@@ -15,7 +15,6 @@ target_sources(lytikos PRIVATE
   src/kernels/update.cpp
   src/lu.cpp
   src/matrix.cpp
-  src/mixed/solver.cpp
   src/norms.cpp
   src/panel/cholesky_panel.cpp
   src/panel/lu_panel.cpp
@@ -24,9 +23,12 @@ target_sources(lytikos PRIVATE
   src/plan.cpp
   src/redistribution/entries.cpp
   src/redistribution/row_layout.cpp
+  src/refine/balance.cpp
+  src/refine/equilibration.cpp
+  src/refine/solver.cpp
+  src/solve/batches.cpp
+  src/solve/block_substitution.cpp
   src/solve/condition.cpp
   src/solve/multiply.cpp
-  src/solve/strips.cpp
-  src/solve/sweep.cpp
   src/vendor/found.cpp
 )

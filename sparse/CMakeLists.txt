@@ -1,4 +1,5 @@
 target_sources(lytikos PRIVATE
+  src/crs/equilibration.cpp
   src/crs/jacobi.cpp
   src/crs/matrix.cpp
   src/crs/row_block.cpp

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <cstring>
 #include <new>
-#include <numeric>
 #include <optional>
+#include <utility>
 
 #include <lytikos/comm/communicator.hpp>
 #include <lytikos/comm/machine_file.hpp>
@@ -24,28 +24,6 @@ void reduce_in_place(T* values, Index count, MPI_Datatype type, MPI_Op op, MPI_C
     const auto length = static_cast<int>(std::min(longest_message, count - done));
     MPI_Allreduce(MPI_IN_PLACE, values + done, length, type, op, comm);
   }
-}
-
-/// Without a root, on every rank.
-std::vector<std::string> gather_texts(const Communicator& comm, const std::string& text,
-                                      std::optional<int> root) {
-  const std::vector<int> lengths = comm.all_gather(static_cast<int>(text.size()));
-  std::vector<int> starts(comm.size() + 1);
-  std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
-  const bool receives = root.value_or(comm.rank()) == comm.rank();
-  std::string joined(receives ? starts.back() : 0, '\0');
-  if (root) {
-    MPI_Gatherv(text.data(), lengths[comm.rank()], MPI_BYTE, joined.data(), lengths.data(),
-                starts.data(), MPI_BYTE, *root, comm.native());
-  } else {
-    MPI_Allgatherv(text.data(), lengths[comm.rank()], MPI_BYTE, joined.data(), lengths.data(),
-                   starts.data(), MPI_BYTE, comm.native());
-  }
-  std::vector<std::string> texts;
-  for (int rank = 0; receives && rank < comm.size(); ++rank) {
-    texts.push_back(joined.substr(starts[rank], lengths[rank]));
-  }
-  return texts;
 }
 
 /// A number that differs, as a rule, between topologies that give different schedules.
@@ -221,11 +199,32 @@ void Communicator::broadcast(std::string& text, int root) const {
 }
 
 std::vector<std::string> Communicator::gather(const std::string& text, int root) const {
-  return gather_texts(*this, text, root);
+  // MPI_Gatherv would place the texts by offsets that overflow at 2 GiB.
+  const std::vector<Index> lengths = all_gather(static_cast<Index>(text.size()));
+  const int tag = next_tag();
+  std::vector<std::string> texts(rank() == root ? size() : 0);
+  for (int from = 0; from < size(); ++from) {
+    if (rank() == root) texts[from] = from == root ? text : std::string(lengths[from], '\0');
+    for (Index done = 0; from != root && done < lengths[from]; done += longest_message) {
+      const auto length = static_cast<int>(std::min(longest_message, lengths[from] - done));
+      if (rank() == from) MPI_Send(&text[done], length, MPI_BYTE, root, tag, native());
+      if (rank() != root) continue;
+      MPI_Recv(&texts[from][done], length, MPI_BYTE, from, tag, native(), MPI_STATUS_IGNORE);
+    }
+  }
+  return texts;
 }
 
 std::vector<std::string> Communicator::all_gather(const std::string& text) const {
-  return gather_texts(*this, text, std::nullopt);
+  const std::vector<Index> lengths = all_gather(static_cast<Index>(text.size()));
+  std::string joined;
+  for (const std::string& each : gather(text, 0)) joined += each;
+  broadcast(joined, 0);
+  std::vector<std::string> texts;
+  Index start = 0;
+  for (const Index length : lengths)
+    texts.push_back(joined.substr(std::exchange(start, start + length), length));
+  return texts;
 }
 
 void Communicator::all_gather_bytes(const void* own, int bytes, void* all) const {

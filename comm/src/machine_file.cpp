@@ -55,10 +55,10 @@ void for_each_setting(Settings& tuning, const Visit& visit) {
   visit("multigrid-grain", tuning.multigrid_grain, untuned.multigrid_grain);
 }
 
-const Choices<Pipeline>& words_for(Pipeline) { return pipeline_choices; }
-const Choices<PanelStrategy>& words_for(PanelStrategy) { return panel_choices; }
-const Choices<Kernels>& words_for(Kernels) { return kernels_choices; }
-Choices<bool> words_for(bool) { return {{"true", true}, {"false", false}}; }
+const ChoiceSetting<Pipeline>& words_for(Pipeline) { return pipeline_setting; }
+const ChoiceSetting<PanelStrategy>& words_for(PanelStrategy) { return panel_setting; }
+const ChoiceSetting<Kernels>& words_for(Kernels) { return kernels_setting; }
+ChoiceSetting<bool> words_for(bool) { return {{}, {{"true", true}, {"false", false}}}; }
 
 template <class Value>
 constexpr bool is_word = std::is_enum_v<Value> || std::is_same_v<Value, bool>;
@@ -68,7 +68,8 @@ template <class Value>
 std::string parse_entry(const std::string& text, Value& value) {
   if constexpr (is_word<Value>) {
     std::string words;
-    for (const auto& [word, meaning] : words_for(value)) {
+    const auto& setting = words_for(value);
+    for (const auto& [word, meaning] : setting.choices) {
       value = meaning;
       if (word == text) return {};
       words += (words.empty() ? "" : " or ") + word;
@@ -89,7 +90,7 @@ std::string entry_line(const std::string& name, const Value& value) {
   line.imbue(std::locale::classic());
   line.precision(4);
   line << "  " << name << ": " << std::scientific;
-  if constexpr (is_word<Value>) line << name_of(value, words_for(value));
+  if constexpr (is_word<Value>) line << words_for(value).word_for(value);
   else line << value;
   return line.str() + "\n";
 }

@@ -2,18 +2,24 @@
 
 namespace lytikos {
 
-const Choices<Pipeline> pipeline_choices{{"auto", Pipeline::automatic},
-                                         {"none", Pipeline::none},
-                                         {"lookahead", Pipeline::lookahead},
-                                         {"chunked", Pipeline::chunked},
-                                         {"split", Pipeline::split}};
+const ChoiceSetting<Pipeline> pipeline_setting{
+    {"pipeline", "Pipeline", "What runs beside the update of the trailing matrix"},
+    {{"auto", Pipeline::automatic},
+     {"none", Pipeline::none},
+     {"lookahead", Pipeline::lookahead},
+     {"chunked", Pipeline::chunked},
+     {"split", Pipeline::split}}};
 
-const Choices<PanelStrategy> panel_choices{
-    {"auto", PanelStrategy::automatic},    {"device", PanelStrategy::device},
-    {"host", PanelStrategy::host},         {"columns", PanelStrategy::columns},
-    {"gathered", PanelStrategy::gathered}, {"whole", PanelStrategy::whole}};
+const ChoiceSetting<PanelStrategy> panel_setting{{"panel", "Panel", "How panels are factored"},
+                                                 {{"auto", PanelStrategy::automatic},
+                                                  {"device", PanelStrategy::device},
+                                                  {"host", PanelStrategy::host},
+                                                  {"columns", PanelStrategy::columns},
+                                                  {"gathered", PanelStrategy::gathered},
+                                                  {"whole", PanelStrategy::whole}}};
 
-const Choices<Kernels> kernels_choices{
-    {"auto", Kernels::automatic}, {"vendor", Kernels::vendor}, {"portable", Kernels::portable}};
+const ChoiceSetting<Kernels> kernels_setting{
+    {"kernels", "Kernels", "Whose BLAS and LAPACK do the work"},
+    {{"auto", Kernels::automatic}, {"vendor", Kernels::vendor}, {"portable", Kernels::portable}}};
 
 }  // namespace lytikos

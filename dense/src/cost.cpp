@@ -49,14 +49,14 @@ StepCosts step_costs(const Machine& machine, const DenseJob& job, const DensePla
                   gemm_seconds(rows * columns * width, width) / (lu ? 1 : 2)};
   if (lu) {
     const double staging = processor.asynchronous ? 2 * machine.bus.latency : 0;
-    const double election = machine.reduction_seconds(plan.grid.rows, width * bytes) + staging;
+    const double pivot_search = machine.reduction_seconds(plan.grid.rows, width * bytes) + staging;
     costs.panel += width * processor.launch_latency;
     if (plan.panel == PanelStrategy::gathered) {
       // One rank does the work of all, and takes their parts in and out.
       costs.panel += recursion_seconds(left) - recursion_seconds(left / plan.grid.rows) +
                      2 * (plan.grid.rows - 1) * message_seconds(plan.grid.rows, rows);
     } else if (plan.grid.rows > 1) {
-      costs.panel += width * election;
+      costs.panel += width * pivot_search;
     }
     // Each swapped entry brings a cache line along.
     costs.rows += recursion_seconds(columns) + message_seconds(plan.grid.rows, columns) +

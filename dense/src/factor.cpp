@@ -4,11 +4,39 @@
 
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/row_shuffle.hpp"
+#include "dense/src/solve/batches.hpp"
+#include "dense/src/solve/block_substitution.hpp"
 #include "dense/src/solve/condition.hpp"
-#include "dense/src/solve/strips.hpp"
-#include "dense/src/solve/sweep.hpp"
 
 namespace lytikos {
+namespace {
+
+template <class Matrix>
+Matrix& with_sound_pivots(Matrix& factors, const std::vector<Index>& pivots) {
+  factors.grid().all().collectively([&] {
+    const Index needed = smaller(factors.rows(), factors.columns());
+    require(pivots.empty() || static_cast<Index>(pivots.size()) >= needed,
+            "every rank needs all " + std::to_string(needed) + " pivots, and this one has " +
+                std::to_string(pivots.size()));
+    for (Index i = 0; i < needed && !pivots.empty(); ++i) {
+      if (Range{0, factors.rows()}.contains(pivots[i])) continue;
+      throw InvalidArgument("pivot " + std::to_string(i) + " is " + std::to_string(pivots[i]) +
+                            ", and the " + std::to_string(factors.rows()) +
+                            " rows count from 0, not from 1 as in LAPACK");
+    }
+  });
+  return factors;
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+Factor<Scalar, Exec>::Factor(Factorization kind, Matrix&& factors, Findings findings)
+    : kind_(kind),
+      factors_(std::move(kind == Factorization::lu && findings.failure.status == Status::ok
+                             ? with_sound_pivots(factors, findings.pivots)
+                             : factors)),
+      findings_(std::move(findings)) {}
 
 template <class Scalar, class Exec>
 struct Factor<Scalar, Exec>::Permutation {
@@ -27,6 +55,7 @@ void Factor<Scalar, Exec>::permute_rows(const Exec& exec, Matrix& b, Op op) cons
   std::shared_ptr<Permutation> permutation = kept;
   grid.all().collectively([&] {
     if (kept && kept->columns >= columns && kept->device_shape == device_shape) return;
+    require(static_cast<Index>(pivots().size()) >= b.rows(), "this LU factor was given no pivots");
     std::vector<RowMove> moves = moves_of_swaps(pivots(), {0, b.rows()});
     for (RowMove& move : moves) {
       if (op != Op::plain) std::swap(move.from, move.to);
@@ -94,7 +123,8 @@ double Factor<Scalar, Exec>::reciprocal_condition(const Exec& exec) const {
   if (factors_.rows() == 0) return 1;
   // The inverse of a tiny matrix is huge, so it is applied to tiny vectors.
   const double scale = smaller(norm(), 1.0);
-  const double estimate = estimate_inverse_norm(exec, *this, scale);
+  Matrix x(factors_.distribution().with_columns(1), Uninitialized{});
+  const double estimate = estimate_norm<Scalar>(exec, x, scale, [&](Op op) { solve(exec, x, op); });
   return estimate > 0 ? scale / norm() / estimate : 0;
 }
 

@@ -7,21 +7,26 @@
 
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/update.hpp"
+#include "dense/src/line_sums.hpp"
 
 namespace lytikos {
 namespace {
 
 /// Adds the moduli of one rank's entries to the sums of their global columns, rows, or both.
-template <class Scalar>
+template <class Scalar, bool Weighted>
 struct LineSums {
   Tile<Scalar> a;
   Placement placement;
   Norm kind;
   double* sums;
+  /// As line_sums takes them.
+  const double* weights;
 
   /// NaN for what is not finite, which an overflowing sum is not.
   KOKKOS_INLINE_FUNCTION double size(Index i, Index j) const {
-    return modulus(a(i, j)) + nan_unless_finite(a(i, j));
+    const double entry = modulus(a(i, j)) + nan_unless_finite(a(i, j));
+    if constexpr (Weighted) return entry * weights[kind == Norm::one ? i : j];
+    else return entry;
   }
   KOKKOS_INLINE_FUNCTION Range rows_of(Index j) const {
     return {kind == Norm::hermitian ? placement.first_row_below(j) : 0, a.rows};
@@ -37,14 +42,14 @@ struct LineSums {
 };
 
 /// For CPUs: one pass down the columns, in which each thread keeps its own sums of rows.
-template <class Scalar, class Exec>
-void sum_lines_on_host(const Exec& exec, const LineSums<Scalar>& lines) {
+template <class Lines, class Exec>
+void sum_lines_on_host(const Exec& exec, const Lines& lines) {
   constexpr int lanes = 16;
   const Index threads = threads_for(exec, lines.a.size(), 1 << 16);
   const bool by_rows = lines.kind != Norm::one, by_columns = lines.kind != Norm::infinity;
   std::vector<std::vector<double>> row_sums(threads, std::vector<double>(lines.a.rows));
   for_each_share("lytikos::sum_lines", exec, {0, threads}, threads, [&](Range, Index thread) {
-    const LineSums<Scalar> own = lines;
+    const Lines own = lines;
     double* const row_sum = row_sums[thread].data();
     for (Index j = thread; j < own.a.columns; j += threads) {
       const Range rows = own.rows_of(j);
@@ -67,8 +72,8 @@ void sum_lines_on_host(const Exec& exec, const LineSums<Scalar>& lines) {
 }
 
 /// For devices: a team for each column, and then a thread for each row.
-template <class Scalar, class Exec>
-void sum_lines_by_teams(const Exec& exec, const LineSums<Scalar> lines) {
+template <class Lines, class Exec>
+void sum_lines_by_teams(const Exec& exec, const Lines lines) {
   const auto sum_column = KOKKOS_LAMBDA(const Team<Exec>& team) {
     const Index j = team.league_rank();
     const Range rows = lines.rows_of(j);
@@ -118,6 +123,28 @@ std::shared_ptr<double> take_zeros(const Exec& exec, const Communicator& comm, I
   return zeros;
 }
 
+template <bool Weighted, class Scalar, class Exec>
+std::shared_ptr<double> sum_lines(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind,
+                                  const double* weights) {
+  const Communicator& comm = a.grid().all();
+  const Index count = kind == Norm::one ? a.columns() : a.rows();
+  auto sums = take_zeros(exec, comm, count);
+  const LineSums<Scalar, Weighted> lines{
+      a.tile(), {a.distribution().rows(), a.distribution().columns()}, kind, sums.get(), weights};
+  if (has_device_shape<Exec>()) sum_lines_by_teams(exec, lines);
+  else if constexpr (!is_device<Exec>) sum_lines_on_host(exec, lines);
+  Transport<Exec>(comm).sum(exec, comm, sums.get(), count);
+  return sums;
+}
+
+template <class Exec>
+std::vector<double> on_host(const Exec& exec, const std::shared_ptr<double>& figures, Index count) {
+  const Region region("lytikos::scalars");
+  std::vector<double> copy(count);
+  download(exec, copy.data(), figures.get(), count);
+  return copy;
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -129,14 +156,8 @@ Measurement measure(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind
   require(kind != Norm::hermitian || a.rows() == a.columns(),
           "a Hermitian matrix is square, and this one is " + std::to_string(a.rows()) + " x " +
               std::to_string(a.columns()));
-  const Index count = kind == Norm::one ? a.columns() : a.rows();
-  const auto sums = take_zeros(exec, comm, count);
-  const LineSums<Scalar> lines{
-      a.tile(), {a.distribution().rows(), a.distribution().columns()}, kind, sums.get()};
-  if (has_device_shape<Exec>()) sum_lines_by_teams(exec, lines);
-  else if constexpr (!is_device<Exec>) sum_lines_on_host(exec, lines);
-  Transport<Exec>(comm).sum(exec, comm, sums.get(), count);
-  return largest_sum(exec, sums.get(), count);
+  return largest_sum(exec, sum_lines<false, Scalar>(exec, a, kind, nullptr).get(),
+                     kind == Norm::one ? a.columns() : a.rows());
 }
 
 template <class Scalar, class Exec>
@@ -157,16 +178,43 @@ std::vector<double> column_maxima(const Exec& exec, const MatrixOn<Scalar, Exec>
         Kokkos::single(Kokkos::PerTeam(team),
                        [&] { maxima[columns.global(j)] = larger(most, 0.0); });
       });
-  std::vector<double> result(columns.size);
-  const Region region("lytikos::scalars");
-  download(exec, result.data(), maxima, columns.size);
+  std::vector<double> result = on_host(exec, buffer, columns.size);
   comm.max(result.data(), columns.size);
   for (double& most : result) most += nan_unless_finite(most);
   return result;
 }
 
-#define INSTANTIATE(S, Exec)                                                    \
-  template Measurement measure<S>(const Exec&, const MatrixOn<S, Exec>&, Norm); \
+template <class Scalar, class Exec>
+std::vector<double> line_sums(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind,
+                              const double* weights) {
+  return on_host(exec,
+                 weights ? sum_lines<true, Scalar>(exec, a, kind, weights)
+                         : sum_lines<false, Scalar>(exec, a, kind, nullptr),
+                 kind == Norm::one ? a.columns() : a.rows());
+}
+
+template <class Scalar, class Exec>
+std::vector<double> diagonal_moduli(const Exec& exec, const MatrixOn<Scalar, Exec>& a) {
+  const BlockCyclic rows = a.distribution().rows(), columns = a.distribution().columns();
+  const Tile<Scalar> tile = a.tile();
+  const auto buffer = take_zeros(exec, a.grid().all(), columns.size);
+  double* const moduli = buffer.get();
+  for_each_index(
+      "lytikos::diagonal_moduli", exec, tile.columns, KOKKOS_LAMBDA(Index j) {
+        const Index i = columns.global(j);
+        if (rows.owns(i))
+          moduli[i] = modulus(tile(rows.local(i), j)) + nan_unless_finite(tile(rows.local(i), j));
+      });
+  std::vector<double> result = on_host(exec, buffer, columns.size);
+  a.grid().all().sum(result.data(), columns.size);
+  return result;
+}
+
+#define INSTANTIATE(S, Exec)                                                              \
+  template Measurement measure<S>(const Exec&, const MatrixOn<S, Exec>&, Norm);           \
+  template std::vector<double> line_sums<S>(const Exec&, const MatrixOn<S, Exec>&, Norm,  \
+                                            const double*);                               \
+  template std::vector<double> diagonal_moduli<S>(const Exec&, const MatrixOn<S, Exec>&); \
   template std::vector<double> column_maxima<S>(const Exec&, const MatrixOn<S, Exec>&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

@@ -14,6 +14,7 @@
 #include <lytikos/core/compat/spaces.hpp>
 
 #include "comm/adapters/startup/launcher.hpp"
+#include "core/src/control_group.hpp"
 
 namespace lytikos {
 namespace {
@@ -53,13 +54,6 @@ int core_of(int processor) {
   return siblings >> first ? first : processor;
 }
 
-/// A container may see all cores and be given the time of a few.
-double container_quota() {
-  std::ifstream limit("/sys/fs/cgroup/cpu.max");
-  double time = 0, period = 0;
-  return limit >> time >> period ? time / period : CPU_SETSIZE;
-}
-
 CoreSet cores_among(const std::vector<int>& processors) {
   CoreSet cores;
   for (const int processor : processors) cores.set(core_of(processor) % CPU_SETSIZE);
@@ -90,7 +84,8 @@ std::string allowed_cores() {
 
 double share_of_cores(const Communicator& world) {
   const CoreSet own = cores_among(allowed_processors());
-  const std::vector<CoreSet> all = world.node().all_gather(own);
+  const Communicator node = world.node();
+  const std::vector<CoreSet> all = node.all_gather(own);
   double share = 0;
   for (std::size_t core = 0; core < own.size(); ++core) {
     if (!own[core]) continue;
@@ -100,21 +95,34 @@ double share_of_cores(const Communicator& world) {
   // The ranks of the node that are not in `world` need their share too.
   const int ranks = place_on_node(world).ranks;
   if (ranks > static_cast<int>(all.size())) share = std::min(share, cores_of_node() / ranks);
-  return std::min(share, container_quota() / ranks);
+  // A container may see all cores and be given the time of a few. Unseen ranks may be in it too.
+  const CpuQuota quota = cpu_quota();
+  const std::vector<std::string> groups = node.all_gather(quota.folder);
+  const auto sharing = std::count(groups.begin(), groups.end(), quota.folder);
+  return std::min(share,
+                  quota.cores / static_cast<double>(sharing + std::max(0, ranks - node.size())));
 }
 
 void limit_threads(double cores) {
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
+  const auto variable = [](const char* name) {
+    const char* text = std::getenv(name);
+    return text == nullptr ? 0 : std::max(1, std::atoi(text));
+  };
   const bool serial = std::string(HostExecution::name()) == "Serial";
-  const int threads = serial ? 1 : std::max(1, static_cast<int>(cores + 1e-6));
-  const char* for_blas = std::getenv("OPENBLAS_NUM_THREADS");
-  call_if_loaded<void>("openblas_set_num_threads",
-                       for_blas != nullptr ? std::atoi(for_blas) : threads);
-  if (!serial || for_blas == nullptr) call_if_loaded<void>("omp_set_num_threads", threads);
+  const int chosen = variable("OMP_NUM_THREADS"), for_openblas = variable("OPENBLAS_NUM_THREADS");
+  const int threads = chosen > 0 ? chosen
+                      : serial   ? 1
+                                 : std::max(1, static_cast<int>(cores + 1e-6));
+  // Left to itself, MKL takes one thread under mpirun, and every core without it.
+  if (variable("MKL_NUM_THREADS") == 0) call_if_loaded<void>("MKL_Set_Num_Threads", threads);
+  if (chosen > 0) return;
+  call_if_loaded<void>("openblas_set_num_threads", for_openblas > 0 ? for_openblas : threads);
+  if (!serial || for_openblas == 0) call_if_loaded<void>("omp_set_num_threads", threads);
 }
 
 int threads_in_use() {
-  return std::max(HostExecution().concurrency(), call_if_loaded<int>("openblas_get_num_threads"));
+  return std::max({HostExecution().concurrency(), call_if_loaded<int>("openblas_get_num_threads"),
+                   call_if_loaded<int>("MKL_Get_Max_Threads")});
 }
 
 }  // namespace lytikos

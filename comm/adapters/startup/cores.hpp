@@ -11,8 +11,8 @@ std::string allowed_cores();
 /// Collective.
 double share_of_cores(const Communicator& world);
 
-/// Sets the threads of OpenMP and OpenBLAS to fill `cores`, or to one where Kokkos' host backend is
-/// Serial, unless the user's variables set them. Call it before Kokkos starts.
+/// Sets the threads of OpenMP, OpenBLAS and MKL to fill `cores`, or to one where Kokkos' host
+/// backend is Serial, unless the user's variables set them. Call it before Kokkos starts.
 void limit_threads(double cores);
 
 /// The threads of Kokkos' host backend, or of the BLAS if it has more.

@@ -33,7 +33,8 @@ std::vector<std::string> with_device(std::vector<std::string> arguments, int nod
   return arguments;
 }
 
-void start_kokkos(const Communicator& world, std::vector<std::string> arguments) {
+std::vector<std::string> start_kokkos(const Communicator& world,
+                                      std::vector<std::string> arguments) {
   arguments = with_device(arguments, place_on_node(world).rank, visible_device_count());
   // Kokkos prints its warnings on standard output, which is the program's.
   if (std::getenv("KOKKOS_DISABLE_WARNINGS") == nullptr) {
@@ -47,6 +48,7 @@ void start_kokkos(const Communicator& world, std::vector<std::string> arguments)
   world.collectively([&] {
     if (!Kokkos::is_initialized()) Kokkos::initialize(count, pointers.data());
   });
+  return {pointers.begin() + 1, pointers.begin() + count};
 }
 
 }  // namespace lytikos

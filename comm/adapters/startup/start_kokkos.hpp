@@ -12,7 +12,8 @@ std::vector<std::string> with_device(std::vector<std::string> arguments, int nod
                                      int devices);
 
 /// Starts Kokkos with a program's name and its --kokkos- flags, on the ranks where it does not run
-/// yet. Collective.
-void start_kokkos(const Communicator& world, std::vector<std::string> arguments);
+/// yet. Returns the flags that Kokkos did not take. Collective.
+std::vector<std::string> start_kokkos(const Communicator& world,
+                                      std::vector<std::string> arguments);
 
 }  // namespace lytikos

@@ -1,26 +1,31 @@
 #pragma once
 
-#include <string>
-#include <utility>
-#include <vector>
-
 #include <Teuchos_StandardParameterEntryValidators.hpp>
+
+#include <lytikos/core/setting.hpp>
 
 namespace lytikos::trilinos {
 
-/// Adds a parameter whose words stand for values. The first is the default.
 template <class Value>
-void add_choice(Teuchos::ParameterList& list, const std::string& name,
-                const std::string& description,
-                const std::vector<std::pair<std::string, Value>>& choices) {
+void declare(Teuchos::ParameterList& list, const Setting& setting, const Value& otherwise) {
+  list.set(setting.parameter, otherwise, setting.help);
+}
+
+template <class Value>
+void declare(Teuchos::ParameterList& list, const ChoiceSetting<Value>& setting) {
   Teuchos::Array<std::string> words;
   Teuchos::Array<Value> values;
-  for (const auto& [word, value] : choices) {
+  for (const auto& [word, value] : setting.choices) {
     words.push_back(word);
     values.push_back(value);
   }
-  Teuchos::setStringToIntegralParameter<Value>(name, words.front(), description, words(), values(),
-                                               &list);
+  Teuchos::setStringToIntegralParameter<Value>(setting.parameter, words.front(), setting.help,
+                                               words(), values(), &list);
+}
+
+template <class Value>
+Value chosen(const Teuchos::ParameterList& list, const ChoiceSetting<Value>& setting) {
+  return Teuchos::getIntegralValue<Value>(list, setting.parameter);
 }
 
 }  // namespace lytikos::trilinos

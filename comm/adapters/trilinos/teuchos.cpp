@@ -51,6 +51,7 @@ Teuchos::ParameterList validated(const Communicator& comm, const Teuchos::Parame
       throw InvalidArgument(error.what());
     }
   });
+  for (const auto& entry : given) entry.second.getAny(true);  // which marks it as used
   return complete;
 }
 

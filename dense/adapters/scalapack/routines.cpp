@@ -6,7 +6,7 @@
 #include "dense/adapters/scalapack/resident.hpp"
 #include "dense/src/factorization.hpp"
 #include "dense/src/kernels/copy.hpp"
-#include "dense/src/solve/sweep.hpp"
+#include "dense/src/solve/block_substitution.hpp"
 
 namespace lytikos::scalapack {
 namespace {

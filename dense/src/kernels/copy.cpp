@@ -32,6 +32,14 @@ void copy_adjoint(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to) {
 }
 
 template <class Scalar, class Exec>
+void copy_moduli(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to) {
+  for_each_entry(
+      "lytikos::copy_moduli", exec, to.rows, to.columns, KOKKOS_LAMBDA(Index i, Index j) {
+        to(i, j) = make_scalar<Scalar>(modulus(from(i, j)), 0.0);
+      });
+}
+
+template <class Scalar, class Exec>
 void copy_in_full(const Exec& exec, Structure structure, Tile<Scalar> from, Tile<Scalar> to) {
   for_each_entry(
       "lytikos::copy_in_full", exec, to.rows, to.columns, KOKKOS_LAMBDA(Index i, Index j) {
@@ -64,6 +72,7 @@ void conjugate_tile(const Exec& exec, Tile<Scalar> tile) {
   template void set_to_zero(const Exec&, Tile<S>);                         \
   template void copy_tile(const Exec&, Tile<S>, Tile<S>);                  \
   template void copy_adjoint(const Exec&, Tile<S>, Tile<S>);               \
+  template void copy_moduli(const Exec&, Tile<S>, Tile<S>);                \
   template void copy_in_full(const Exec&, Structure, Tile<S>, Tile<S>);    \
   template void add_scaled(const Exec&, double, Tile<S>, double, Tile<S>); \
   template void conjugate_tile(const Exec&, Tile<S>);

@@ -15,6 +15,9 @@ void copy_tile(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to);
 template <class Scalar, class Exec>
 void copy_adjoint(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to);
 
+template <class Scalar, class Exec>
+void copy_moduli(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to);
+
 /// Spells out the square matrix that `from` stands for.
 template <class Scalar, class Exec>
 void copy_in_full(const Exec& exec, Structure structure, Tile<Scalar> from, Tile<Scalar> to);

@@ -75,7 +75,7 @@ Candidate eliminate_runs(const Elimination<Scalar>& pass, Range rows) {
 }
 
 /// For devices, in one launch. Each team takes some rows and leaves its candidate. The team that
-/// finishes last picks the best, and then swaps it up or, for an election, copies it out.
+/// finishes last picks the best, and then swaps it up or, for a search among ranks, copies it out.
 template <class Scalar, class Exec>
 struct TeamElimination {
   static constexpr int rows_per_team = 256;

@@ -36,7 +36,7 @@ RecursiveLu<Scalar, Exec>::RecursiveLu(const Exec& exec, Index rows, Index width
       candidates_(allocate<char, Exec>("lytikos::candidates", sizeof(Candidate),
                                        1 + rows / TeamElimination<Scalar, Exec>::rows_per_team)),
       teams_done_(allocate<int, Exec>("lytikos::teams_done", 1)) {
-  if (column != nullptr && column->size() > 1) election_.emplace(*column, width * sizeof(Scalar));
+  if (column != nullptr && column->size() > 1) search_.emplace(*column, width * sizeof(Scalar));
   const int none = 0;
   upload(exec, teams_done_.data(), &none, 1);
 }
@@ -61,7 +61,7 @@ void RecursiveLu<Scalar, Exec>::factor_columns(const Queue<Scalar, Exec>& queue,
 template <class Scalar, class Exec>
 Index RecursiveLu<Scalar, Exec>::elect(const Panel<Scalar>& panel, const Candidate& nominee) {
   const Index row = panel.global_row(nominee.row);
-  return election_ ? election_->vote(nominee.key, row, row_.data()).position : row;
+  return search_ ? search_->largest(nominee.key, row, row_.data()).position : row;
 }
 
 template <class Scalar, class Exec>
@@ -93,12 +93,12 @@ void RecursiveLu<Scalar, Exec>::factor_leaf_by_teams(const Exec& exec, const Pan
                                                      Range leaf) {
   using Kernel = TeamElimination<Scalar, Exec>;
   auto* const candidates = reinterpret_cast<Candidate*>(candidates_.data());
-  Scalar* const nominee = election_ ? device_row_.data() : nullptr;
+  Scalar* const nominee = search_ ? device_row_.data() : nullptr;
   for (Index j = leaf.begin; j <= leaf.end; ++j) {
     const Elimination<Scalar> pass{panel, leaf, j};
     for_each_team("lytikos::eliminate", exec, divide_up(pass.rows().size(), Kernel::rows_per_team),
                   Kernel::rows_per_team, Kernel{pass, candidates, teams_done_.data(), nominee});
-    if (!election_ || !pass.searches()) continue;
+    if (!search_ || !pass.searches()) continue;
 
     Candidate best;
     {

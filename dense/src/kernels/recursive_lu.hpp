@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include <lytikos/comm/election.hpp>
+#include <lytikos/comm/pivot_search.hpp>
 #include <lytikos/core/memory.hpp>
 
 #include "dense/src/kernels/queue.hpp"
@@ -38,7 +38,7 @@ class RecursiveLu {
   Index elect(const Panel<Scalar>& panel, const Candidate& nominee);
 
   Index rows_;
-  std::optional<Election> election_;
+  std::optional<PivotSearch> search_;
   Array<Scalar, StagingMemory<Exec>> row_;
   Array<Scalar, Exec> device_row_;
   Array<char, Exec> candidates_;

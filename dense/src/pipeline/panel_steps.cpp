@@ -147,8 +147,8 @@ void PanelSteps<Scalar, Exec>::finish_rows(Index k) {
 }
 
 template <class Scalar, class Exec>
-void PanelSteps<Scalar, Exec>::update(Index k, Range columns, Lane lane) {
-  const bool bulk = lane == Lane::bulk;
+void PanelSteps<Scalar, Exec>::update(Index k, Range columns, Stream stream) {
+  const bool bulk = stream == Stream::bulk;
   const Queue<Scalar, Exec>& queue = bulk ? bulk_ : urgent_;
   const auto messages_are_done = [&] {
     return panel_flights_[0].transfer.test() && panel_flights_[1].transfer.test() &&

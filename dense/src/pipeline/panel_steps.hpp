@@ -14,7 +14,7 @@
 
 namespace lytikos {
 
-/// What LU and Cholesky share: the two lanes, the buffers of panels and block rows, their
+/// What LU and Cholesky share: the two streams, the buffers of panels and block rows, their
 /// broadcasts, and the record of it all.
 template <class Scalar, class Exec>
 class PanelSteps : public FactorSteps {
@@ -33,7 +33,7 @@ class PanelSteps : public FactorSteps {
   bool finish_panel(Index k) final;
   void start_rows(Index k, Range columns) final;
   void finish_rows(Index k) final;
-  void update(Index k, Range columns, Lane lane) final;
+  void update(Index k, Range columns, Stream stream) final;
   void finish_updates(Index k) final;
 
  protected:

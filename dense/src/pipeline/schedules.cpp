@@ -24,15 +24,15 @@ struct Trailing {
   Index block;
 };
 
-/// Updates columns on the bulk lane while the tasks run. A host cannot do both at once, so there
+/// Updates columns on the bulk stream while the tasks run. A host cannot do both at once, so there
 /// each task starts its messages first, and a part of the update runs while they travel.
 void update_beside(FactorSteps& steps, Index k, Range columns,
                    const std::vector<std::function<void()>>& tasks) {
-  if (steps.is_asynchronous()) steps.update(k, columns, Lane::bulk);
+  if (steps.is_asynchronous()) steps.update(k, columns, Stream::bulk);
   const auto count = static_cast<Index>(tasks.size());
   for (Index i = 0; i < count; ++i) {
     tasks[i]();
-    if (!steps.is_asynchronous()) steps.update(k, columns.share(i, count), Lane::bulk);
+    if (!steps.is_asynchronous()) steps.update(k, columns.share(i, count), Stream::bulk);
   }
 }
 
@@ -50,7 +50,7 @@ bool update_beside_next_panel(FactorSteps& steps, Index k, Range columns) {
 
 bool plain_step(FactorSteps& steps, Index k) {
   prepare_rows(steps, k, steps.trailing_columns(k));
-  steps.update(k, steps.trailing_columns(k), Lane::bulk);
+  steps.update(k, steps.trailing_columns(k), Stream::bulk);
   steps.finish_updates(k);
   steps.start_panel(k + 1);
   return steps.finish_panel(k + 1);
@@ -59,7 +59,7 @@ bool plain_step(FactorSteps& steps, Index k) {
 bool lookahead_step(FactorSteps& steps, Index k) {
   const Trailing trailing(steps, k);
   prepare_rows(steps, k, steps.trailing_columns(k));
-  steps.update(k, trailing.next, Lane::urgent);
+  steps.update(k, trailing.next, Stream::urgent);
   return update_beside_next_panel(steps, k, trailing.rest);
 }
 
@@ -67,7 +67,7 @@ bool chunked_step(FactorSteps& steps, Index k) {
   const Trailing trailing(steps, k);
   Range chunk{trailing.rest.begin, trailing.cut(chunk_ends.front())};
   prepare_rows(steps, k, {trailing.next.begin, chunk.end});
-  steps.update(k, trailing.next, Lane::urgent);
+  steps.update(k, trailing.next, Stream::urgent);
   for (std::size_t i = 1; i < chunk_ends.size(); ++i) {
     const Range following{chunk.end, trailing.cut(chunk_ends[i])};
     update_beside(steps, k, chunk, {[&] { steps.start_rows(k, following); }});
@@ -90,7 +90,7 @@ bool split_step(FactorSteps& steps, Index k) {
 
   update_beside(steps, k, right, {[&] { steps.start_rows(k, {trailing.next.begin, left.end}); }});
   steps.finish_rows(k);
-  steps.update(k, trailing.next, Lane::urgent);
+  steps.update(k, trailing.next, Stream::urgent);
   steps.finish_updates(k);
 
   bool more = false;

@@ -5,10 +5,10 @@
 namespace lytikos {
 
 /// The two execution space instances of a factorization.
-enum class Lane { bulk, urgent };
+enum class Stream { bulk, urgent };
 
 /// What a right-looking factorization does at step k. Columns are local ones. Panels and rows run
-/// on the urgent lane.
+/// on the urgent stream.
 class FactorSteps {
  public:
   FactorSteps() = default;
@@ -33,8 +33,8 @@ class FactorSteps {
   virtual void finish_rows(Index k) = 0;
 
   /// Subtracts the product of the panel and the block row from these columns.
-  virtual void update(Index k, Range columns, Lane lane) = 0;
-  /// Waits for the bulk lane.
+  virtual void update(Index k, Range columns, Stream stream) = 0;
+  /// Waits for the bulk stream.
   virtual void finish_updates(Index k) = 0;
 };
 

@@ -8,7 +8,7 @@ namespace {
 
 /// Copies between some rows and columns of a tile and a buffer that holds them row after row.
 template <class Scalar>
-struct Shuttle {
+struct RowPacker {
   Tile<Scalar> tile;
   const Index* rows;
   BlockCyclic columns;  // whose local indices `range` are the ones to take
@@ -106,7 +106,7 @@ void RowLayout<Scalar, Exec>::move(const Exec& exec, const MatrixOn<Scalar, Exec
   Transport<Exec> transport(grid.all());
   for (Index left = 0; left < columns.size; left += width) {
     const Range strip = Range{0, columns.size}.piece(left, width);
-    std::vector<Shuttle<Scalar>> own_side;
+    std::vector<RowPacker<Scalar>> own_side;
     std::vector<Buffer> own_parts(grid.all().size());
     Scalar* next = own_buffer.data();
     for (int column = 0; column < grid.columns(); ++column) {
@@ -117,17 +117,17 @@ void RowLayout<Scalar, Exec>::move(const Exec& exec, const MatrixOn<Scalar, Exec
       for (int row = 0; row < grid.rows(); ++row) own_parts[grid.rank_at(row, column)] = parts[row];
       next += own_rows * local.size();
     }
-    const Shuttle<Scalar> served_side{matrix.tile(),        served_.items.data(), BlockCyclic{},
-                                      columns.local(strip), served_buffer.data(), !to_matrix};
+    const RowPacker<Scalar> served_side{matrix.tile(),        served_.items.data(), BlockCyclic{},
+                                        columns.local(strip), served_buffer.data(), !to_matrix};
     const std::vector<Buffer> served_parts =
         served_.shares.buffers(served_buffer.data(), served_side.range.size());
 
     const auto run = [&](bool packs) {
-      const auto launch = [&](const Shuttle<Scalar>& side, Index slots) {
+      const auto launch = [&](const RowPacker<Scalar>& side, Index slots) {
         if (side.packs != packs) return;
         for_each_entry("lytikos::shuttle_rows", exec, side.range.size(), slots, side);
       };
-      for (const Shuttle<Scalar>& side : own_side) launch(side, own_rows);
+      for (const RowPacker<Scalar>& side : own_side) launch(side, own_rows);
       launch(served_side, served_rows);
     };
     run(true);

@@ -51,19 +51,19 @@ Index position_of_largest(const Exec& exec, const MatrixOn<Scalar, Exec>& x) {
 }  // namespace
 
 template <class Scalar, class Exec>
-double estimate_inverse_norm(const Exec& exec, const Factor<Scalar, Exec>& factor, double scale) {
-  MatrixOn<Scalar, Exec> x(factor.matrix().distribution().with_columns(1), Uninitialized{});
+double estimate_norm(const Exec& exec, MatrixOn<Scalar, Exec>& x, double scale,
+                     const std::function<void(Op)>& apply) {
   const auto growth_of = [&](Probe probe, Index position = 0) {
     x.fill(exec, ProbeEntry<Scalar>{probe, scale, static_cast<double>(x.rows()), position});
-    factor.solve(exec, x);
+    apply(Op::plain);
     return norm<Scalar>(exec, x, Norm::one);
   };
 
   double estimate = growth_of(Probe::even);
   for (int step = 0; step < 4; ++step) {
-    // The gradient of ‖A⁻¹ x‖₁ points to the column of A⁻¹ to try next.
+    // The gradient of ‖B x‖₁ points to the column of B to try next.
     replace_by_signs(exec, x.tile(), scale);
-    factor.solve(exec, x, Op::adjoint);
+    apply(Op::adjoint);
     const Index column = position_of_largest<Scalar>(exec, x);
     const double growth = column < x.rows() ? growth_of(Probe::unit, column) : NAN;
     if (std::isnan(growth)) return NAN;
@@ -73,8 +73,9 @@ double estimate_inverse_norm(const Exec& exec, const Factor<Scalar, Exec>& facto
   return larger(growth_of(Probe::alternating), estimate);
 }
 
-#define INSTANTIATE(S, Exec) \
-  template double estimate_inverse_norm(const Exec&, const Factor<S, Exec>&, double);
+#define INSTANTIATE(S, Exec)                                                \
+  template double estimate_norm<S>(const Exec&, MatrixOn<S, Exec>&, double, \
+                                   const std::function<void(Op)>&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

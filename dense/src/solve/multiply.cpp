@@ -3,26 +3,35 @@
 #include <lytikos/dense/multiply.hpp>
 
 #include "dense/src/kernels/copy.hpp"
-#include "dense/src/solve/strips.hpp"
+#include "dense/src/solve/batches.hpp"
 
 namespace lytikos {
 namespace {
 
-/// A strip of op(A) x. A itself takes x by columns and gives y by rows, and its transpose the other
+/// A batch of op(A) x. A itself takes x by columns and gives y by rows, and its transpose the other
 /// way round; the owners of the diagonal blocks turn the one into the other.
 template <class Scalar, class Exec>
-class StripProduct {
+class BatchProduct {
  public:
-  StripProduct(Strips<Scalar, Exec>& strips, Structure structure)
-      : s_(strips), structure_(structure), by_columns_(strips, s_.a.columns) {
-    const Index order = structure == Structure::general ? 0 : smaller(s_.rows.block, s_.rows.size);
+  BatchProduct(Batches<Scalar, Exec>& batches, const ProductOptions& options,
+               Index right_hand_sides)
+      : s_(batches),
+        structure_(options.structure),
+        by_columns_(batches, s_.a.columns),
+        // A host's few columns of moduli stay in the cache. A device wants few launches.
+        moduli_width_(!options.moduli   ? 0
+                      : is_device<Exec> ? 1024
+                                        : smaller<Index>(larger<Index>(right_hand_sides, 8), 256)) {
+    const Index order = structure_ == Structure::general ? 0 : smaller(s_.rows.block, s_.rows.size);
     const Communicator& comm = s_.grid.all();
     comm.collectively([&] {
       diagonal_ = comm.buffers().take<Scalar, Exec>("lytikos::diagonal_block", order * order);
+      moduli_ = comm.buffers().take<Scalar, Exec>("lytikos::moduli",
+                                                  s_.a.rows * smaller(moduli_width_, s_.a.columns));
     });
   }
 
-  /// Adds to `y` a term whose sum along the process row is the product with the whole strip `x`.
+  /// Adds to `y` a term whose sum along the process row is the product with the whole batch `x`.
   void add(Op op, bool with_diagonal, Tile<Scalar> x, Tile<Scalar> y) {
     const Tile<Scalar> turned = by_columns_.tile(s_.a.columns);
     set_to_zero(s_.exec, turned);
@@ -32,10 +41,20 @@ class StripProduct {
       });
       s_.sum(s_.grid.along_column(), turned);
     }
-    for_each_piece(with_diagonal, [&](Tile<Scalar> piece, Range rows, Range columns) {
+    const auto add_product = [&](Tile<Scalar> piece, Range rows, Range columns) {
       const Tile<Scalar> in = op == Op::plain ? turned.rows_in(columns) : x.rows_in(rows);
       const Tile<Scalar> out = op == Op::plain ? y.rows_in(rows) : turned.rows_in(columns);
       s_.queue.gemm(op, Op::plain, 1, piece, in, 1, out);
+    };
+    for_each_piece(with_diagonal, [&](Tile<Scalar> piece, Range rows, Range columns) {
+      if (moduli_width_ == 0) return add_product(piece, rows, columns);
+      for (Index left = 0; left < piece.columns; left += moduli_width_) {
+        const Tile<Scalar> part =
+            piece.columns_in(Range{0, piece.columns}.piece(left, moduli_width_));
+        const auto moduli = Tile<Scalar>::contiguous(moduli_.get(), part.rows, part.columns);
+        copy_moduli(s_.exec, part, moduli);
+        add_product(moduli, rows, columns.piece(columns.begin + left, moduli_width_));
+      }
     });
     if (op != Op::plain) {
       s_.sum(s_.grid.along_column(), turned);
@@ -71,10 +90,11 @@ class StripProduct {
     });
   }
 
-  Strips<Scalar, Exec>& s_;
+  Batches<Scalar, Exec>& s_;
   Structure structure_;
-  typename Strips<Scalar, Exec>::Space by_columns_;
-  std::shared_ptr<Scalar> diagonal_;
+  typename Batches<Scalar, Exec>::Space by_columns_;
+  Index moduli_width_;
+  std::shared_ptr<Scalar> diagonal_, moduli_;
 };
 
 }  // namespace
@@ -85,19 +105,19 @@ void multiply(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<
   const Region region("lytikos::multiply");
   require_system(a, x);
   require_system(a, y);
-  Strips<Scalar, Exec> strips(exec, a, x, options.kernels);
-  const Communicator& comm = strips.grid.all();
+  Batches<Scalar, Exec> batches(exec, a, x, options.kernels);
+  const Communicator& comm = batches.grid.all();
   comm.require_same("the product's options", options.alpha, options.beta, options.structure,
-                    options.op);
+                    options.op, options.moduli);
   require(x.distribution() == y.distribution(), "x and y must be distributed alike");
-  const Index rows = strips.a.rows;
-  const typename Strips<Scalar, Exec>::Space in_space(strips, rows), out_space(strips, rows);
-  StripProduct<Scalar, Exec> product(strips, options.structure);
+  const Index rows = batches.a.rows;
+  const typename Batches<Scalar, Exec>::Space in_space(batches, rows), out_space(batches, rows);
+  BatchProduct<Scalar, Exec> product(batches, options, x.columns());
 
-  strips.for_each([&] {
+  batches.for_each([&] {
     const Tile<Scalar> in = in_space.tile(rows), out = out_space.tile(rows);
-    strips.take_term(x.tile(), in);
-    strips.sum(strips.grid.along_row(), in);
+    batches.take_term(x.tile(), in);
+    batches.sum(batches.grid.along_row(), in);
     set_to_zero(exec, out);
     if (options.structure == Structure::hermitian) {
       if (options.op == Op::transpose) conjugate_tile(exec, in);  // Aᵀ is the conjugate of A
@@ -107,8 +127,8 @@ void multiply(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<
     } else {
       product.add(options.op, true, in, out);
     }
-    strips.sum(strips.grid.along_row(), out);
-    strips.put(options.alpha, out, options.beta, y.tile());
+    batches.sum(batches.grid.along_row(), out);
+    batches.put(options.alpha, out, options.beta, y.tile());
   });
 }
 

@@ -1,29 +1,39 @@
+#include <lytikos/sparse/settings.hpp>
 #include <lytikos/trilinos/krylov_settings.hpp>
 
 #include "comm/adapters/trilinos/choice.hpp"
 
 namespace lytikos::trilinos {
+namespace {
+
+/// In Belos' spelling, and with a default that suits any operator.
+const ChoiceSetting<Method> listed_method_setting{
+    method_setting,
+    {{"BiCG", Method::bicg}, {"COCG", Method::cocg}, {"BiCGSTAB", Method::bicgstab}}};
+const Setting symmetric_setting{
+    "", "Symmetric",
+    "A promise that operator and preconditioner equal their transposes, without conjugation"};
+
+}  // namespace
 
 Teuchos::ParameterList valid_krylov_parameters() {
   const KrylovOptions defaults;
   Teuchos::ParameterList valid("Lytikos Krylov");
-  add_choice<Method>(
-      valid, "Method", "BiCG needs products with the transpose, and COCG needs \"Symmetric\"",
-      {{"BiCG", Method::bicg}, {"COCG", Method::cocg}, {"BiCGSTAB", Method::bicgstab}});
-  valid.set("Convergence Tolerance", defaults.tolerance, "For the 2-norm of b - Ax over that of b");
-  valid.set("Maximum Iterations", static_cast<int>(defaults.max_iterations), "Restarts included");
-  valid.set(
-      "Symmetric", false,
-      "A promise that operator and preconditioner equal their transposes, without conjugation");
+  declare(valid, listed_method_setting);
+  declare(valid, tolerance_setting, defaults.tolerance);
+  declare(valid, iterations_setting, static_cast<int>(defaults.max_iterations));
+  declare(valid, symmetric_setting, false);
   return valid;
 }
 
 KrylovSettings krylov_settings(const Communicator& comm, const Teuchos::ParameterList& parameters) {
   const auto list = validated(comm, parameters, valid_krylov_parameters());
-  comm.require_same("the parameter \"Symmetric\"", list.get<bool>("Symmetric"));
-  return {{Teuchos::getIntegralValue<Method>(list, "Method")},
-          {list.get<double>("Convergence Tolerance"), list.get<int>("Maximum Iterations")},
-          list.get<bool>("Symmetric")};
+  const bool symmetric = list.get<bool>(symmetric_setting.parameter);
+  comm.require_same("the parameter \"Symmetric\"", symmetric);
+  return {
+      {chosen(list, listed_method_setting)},
+      {list.get<double>(tolerance_setting.parameter), list.get<int>(iterations_setting.parameter)},
+      symmetric};
 }
 
 }  // namespace lytikos::trilinos

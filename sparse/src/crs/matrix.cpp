@@ -4,6 +4,7 @@
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/matrix.hpp>
 
+#include "sparse/src/crs/equilibration.hpp"
 #include "sparse/src/crs/row_block.hpp"
 #include "sparse/src/kernels/vectors.hpp"
 
@@ -100,6 +101,7 @@ SparseMatrix<Scalar, Exec>::SparseMatrix(const Exec& exec, const Communicator& c
   comm.collectively([&] { place = first_difference(entries, mirrored, rows_).value_or(place); });
   const std::vector<RowAndColumn> places = comm.all_gather(place);
   place = *std::min_element(places.begin(), places.end());
+  scales_ = find_scales(exec, comm, rows, entries, mirrored, place[0] == order_);
   if (place[0] == order_) return;
   asymmetry_ = place;
   transposed_ = std::make_shared<RowBlock<Scalar, Exec>>(exec, comm, rows, mirrored);

@@ -98,7 +98,7 @@ RowBlock<Scalar, Exec>::RowBlock(const Exec& exec, const Communicator& comm, con
     std::vector<int> local(wanted.shares.total());
     for (std::size_t k = 0; k < local.size(); ++k) local[k] = wanted.items(k) - own.begin;
     wanted_ = copy_of_list(exec, local);
-    for (Parcels<Scalar, Exec>* side : {&sent_, &ghosts_}) {
+    for (RankBuckets<Scalar, Exec>* side : {&sent_, &ghosts_}) {
       side->items = allocate<Scalar, Exec>("lytikos::ghosts", side->shares.total());
     }
   });

@@ -35,7 +35,7 @@ class RowBlock {
   Array<Scalar, Exec> border_sums_;
   /// The entries of x that other ranks need.
   Array<int, Exec> wanted_;
-  Parcels<Scalar, Exec> sent_, ghosts_;
+  RankBuckets<Scalar, Exec> sent_, ghosts_;
 };
 
 }  // namespace lytikos

@@ -91,8 +91,8 @@ template <class Scalar, class Exec>
 void HelmholtzOperator<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x,
                                             const Vector& y) const {
   const Stencil<Scalar, Exec>& A = *stencil_;
-  A.sweep_with_halos("lytikos::helmholtz_product", exec,
-                     StencilProduct<Scalar>{{A.field(x.data())}, A.diagonal.data(), y.data()});
+  A.for_nodes_with_halos("lytikos::helmholtz_product", exec,
+                         StencilProduct<Scalar>{{A.field(x.data())}, A.diagonal.data(), y.data()});
 }
 
 template <class Scalar, class Exec>

@@ -77,14 +77,14 @@ void Medium::check() const {
 }
 
 void Medium::check_inside(const std::string& what, const Point& point) const {
-  constexpr double slack = 1e-6;  // cells, for coordinates that were rounded
   Point corner{};
   bool inside = true;
   for (int axis = 0; axis < 3; ++axis) {
     if (!has_axis(axis)) continue;
     corner[axis] = (nodes[axis] - 1) * spacing[axis];
-    inside = inside && point[axis] >= -slack * spacing[axis] &&
-             point[axis] <= corner[axis] + slack * spacing[axis];
+    // The point, and the spacing, may each have been rounded to single precision.
+    const double slack = std::max(1e-6 * spacing[axis], 4 * unit_roundoff<float> * corner[axis]);
+    inside = inside && point[axis] >= -slack && point[axis] <= corner[axis] + slack;
   }
   if (inside) return;
   throw InvalidArgument(what + " at (" + coordinates(*this, point) +

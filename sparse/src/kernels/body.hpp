@@ -120,8 +120,8 @@ Totals<Body> run_entries(Range entries, const Body body) {
 
 /// Runs a body that needs no neighbours. A `result` that is PinnedSums is not waited for.
 template <class Scalar, class Exec, class Body, class Result>
-void sweep_entries(const char* label, const Exec& exec, Range entries, const Body& body,
-                   Result& result) {
+void for_entries(const char* label, const Exec& exec, Range entries, const Body& body,
+                 Result& result) {
   sums_in(result) = {};
   if constexpr (!is_device<Exec>) {
     if (!has_device_shape<Exec>()) {
@@ -141,9 +141,9 @@ void sweep_entries(const char* label, const Exec& exec, Range entries, const Bod
 }
 
 template <class Scalar, class Exec, class Body>
-Totals<Body> sweep_entries(const char* label, const Exec& exec, Range entries, const Body& body) {
+Totals<Body> for_entries(const char* label, const Exec& exec, Range entries, const Body& body) {
   Totals<Body> totals;
-  sweep_entries<Scalar>(label, exec, entries, body, totals);
+  for_entries<Scalar>(label, exec, entries, body, totals);
   return totals;
 }
 

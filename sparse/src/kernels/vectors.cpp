@@ -29,7 +29,7 @@ void combine_terms(const Exec& exec, Scalar* y, Index size, const Term* terms) {
     body.factors[t] = scalar_cast<Scalar>(terms[t].factor);
     body.vectors[t] = terms[t].vector.data();
   }
-  sweep_entries<Scalar>("lytikos::combine", exec, {0, size}, body);
+  for_entries<Scalar>("lytikos::combine", exec, {0, size}, body);
 }
 
 template <class Scalar>
@@ -70,8 +70,8 @@ Range all_of(const Vector& x) {
 }  // namespace
 
 template <class Scalar, class Exec>
-Array<Scalar, Exec> Vectors<Scalar, Exec>::make(const std::string& label, Index size, int colour) {
-  const Index shift = colour * (512 / sizeof(Scalar));
+Array<Scalar, Exec> Vectors<Scalar, Exec>::make(const std::string& label, Index size, int stagger) {
+  const Index shift = stagger * (512 / sizeof(Scalar));
   return Kokkos::subview(allocate<Scalar, Exec>(label, size + shift),
                          std::make_pair(shift, size + shift));
 }
@@ -90,30 +90,30 @@ void Vectors<Scalar, Exec>::combine(const Exec& exec, const Vector& y,
 template <class Scalar, class Exec>
 void Vectors<Scalar, Exec>::copy_conjugate(const Exec& exec, const ConstVector& x,
                                            const Vector& y) {
-  sweep_entries<Scalar>("lytikos::conjugate", exec, all_of(x),
-                        ConjugateCopy<Scalar>{x.data(), y.data()});
+  for_entries<Scalar>("lytikos::conjugate", exec, all_of(x),
+                      ConjugateCopy<Scalar>{x.data(), y.data()});
 }
 
 template <class Scalar, class Exec>
 Products Vectors<Scalar, Exec>::products(const Exec& exec, const ConstVector& u,
                                          const ConstVector& v) {
-  return as_products(sweep_entries<Scalar>("lytikos::products", exec, all_of(u),
-                                           InnerProducts<Scalar, false>{u.data(), v.data()}));
+  return as_products(for_entries<Scalar>("lytikos::products", exec, all_of(u),
+                                         InnerProducts<Scalar, false>{u.data(), v.data()}));
 }
 
 template <class Scalar, class Exec>
 void Vectors<Scalar, Exec>::queue_products(const Exec& exec, const ConstVector& u,
                                            const ConstVector& v,
                                            const PinnedSums<6, Exec>& result) {
-  sweep_entries<Scalar>("lytikos::products", exec, all_of(u),
-                        InnerProducts<Scalar, false>{u.data(), v.data()}, result);
+  for_entries<Scalar>("lytikos::products", exec, all_of(u),
+                      InnerProducts<Scalar, false>{u.data(), v.data()}, result);
 }
 
 template <class Scalar, class Exec>
 Products Vectors<Scalar, Exec>::hermitian_products(const Exec& exec, const ConstVector& u,
                                                    const ConstVector& v) {
-  return as_products(sweep_entries<Scalar>("lytikos::hermitian_products", exec, all_of(u),
-                                           InnerProducts<Scalar, true>{u.data(), v.data()}));
+  return as_products(for_entries<Scalar>("lytikos::hermitian_products", exec, all_of(u),
+                                         InnerProducts<Scalar, true>{u.data(), v.data()}));
 }
 
 template <class Scalar, class Exec>

@@ -17,9 +17,9 @@ struct Vectors {
     ConstVector vector;
   };
 
-  /// Uninitialized. Vectors that one kernel streams should differ in `colour`: it shifts them
+  /// Uninitialized. Vectors that one kernel streams should differ in `stagger`: it shifts them
   /// against each other, so that on power-of-two grids they do not fight over the same cache sets.
-  static Vector make(const std::string& label, Index size, int colour);
+  static Vector make(const std::string& label, Index size, int stagger);
 
   /// y = the sum of at most three terms, among which y may be.
   static void combine(const Exec& exec, const Vector& y, std::initializer_list<Term> terms);

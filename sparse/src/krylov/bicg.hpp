@@ -1,5 +1,9 @@
 // BiCG in the bilinear form uᵀv: the shadow vectors are the conjugates of the textbook's, and are
 // multiplied by Aᵀ. Where A = Aᵀ and r̃ starts as r, they equal the plain ones, and that is COCG.
+//
+//   z = M r, z̃ = Mᵀ r̃       ρ = r̃ᵀz           β = ρ / ρ_before
+//   p = z + β p              p̃ = z̃ + β p̃       α = ρ / p̃ᵀAp
+//   x += α p                 r −= α A p        r̃ −= α Aᵀp̃
 #pragma once
 
 #include "sparse/src/krylov/recurrence.hpp"
@@ -76,6 +80,7 @@ class BiConjugateGradients final : public Recurrence {
   }
 
   void start() override {
+    // r̃ = conj(r) and p = p̃ = 0
     if (two_sided_) Local::copy_conjugate(system_.exec, r_[0], r_[1]);
     directions_->clear(system_.exec);
     previous_rho_.reset();
@@ -86,11 +91,14 @@ class BiConjugateGradients final : public Recurrence {
     // At the start another method costs nothing, so half the digits are too many to lose.
     const double least = previous_rho_ ? unit_roundoff<Scalar> : std::sqrt(unit_roundoff<Scalar>);
     if (!is_sound(rho_, least)) return {};
+    // β = ρ / ρ_before
     const Number beta = previous_rho_ ? rho_.dot / *previous_rho_ : Number();
+    // p = z + β p and p̃ = z̃ + β p̃; α = ρ / p̃ᵀAp
     const Number curvature = system_.sum({directions_->renew(system_.exec, z_, beta)}).dot;
     const Number alpha = rho_.dot / curvature;
     if (curvature == Number() || !is_finite(scalar_cast<Scalar>(alpha))) return {};
     previous_rho_ = rho_.dot;
+    // x += α p, r −= α A p and r̃ −= α Aᵀp̃; then z = M r, z̃ = Mᵀ r̃ and ρ = r̃ᵀz
     return precondition_and_sum(
         directions_->queue_advance(system_.exec, system_.scale * alpha, system_.x, alpha, r_));
   }

@@ -21,6 +21,7 @@ class StabilizedBiConjugateGradients final : public Recurrence {
         preconditioned_(system.preconditioner ? system.make_vector(7) : Vector()) {}
 
   void start() override {
+    // r̃ = conj(r), p = r and ρ = r̃ᵀr
     Local::copy_conjugate(system_.exec, system_.r, shadow_);
     Local::combine(system_.exec, p_, {{1.0, system_.r}});
     rho_ = system_.sum(Local::products(system_.exec, shadow_, system_.r)).dot;
@@ -30,6 +31,7 @@ class StabilizedBiConjugateGradients final : public Recurrence {
     const Exec& exec = system_.exec;
     const Vector& r = system_.r;
 
+    // v = A M p and α = ρ / r̃ᵀv; x += α M p and r −= α v
     const Vector& direction = multiply(p_, v_);
     const Products sigma = system_.sum(Local::products(exec, shadow_, v_));
     // Both ρ and σ shrink with the product of all ω, far below roundoff, and their ratio survives.
@@ -37,10 +39,12 @@ class StabilizedBiConjugateGradients final : public Recurrence {
     const Number alpha = rho_ / sigma.dot;
     move(alpha, direction, v_);
 
+    // t = A M r and ω = tᴴr / tᴴt; x += ω M r and r −= ω t
     const Vector& descent = multiply(r, t_);
     const Number omega = damping(system_.sum(Local::hermitian_products(exec, t_, r)));
     move(omega, descent, t_);
 
+    // ρ = r̃ᵀr and β = (ρ / ρ_before) (α / ω); p = r + β (p − ω v)
     const Products next = system_.sum(Local::products(exec, shadow_, r));
     const Number beta = omega == Number() ? Number() : (next.dot / rho_) * (alpha / omega);
     Local::combine(exec, p_, {{1.0, r}, {beta, p_}, {-beta * omega, v_}});

@@ -1,134 +1,62 @@
-// What the methods share: checks, the recomputed residual, restarts and the report.
-#include <algorithm>
-
-#include <lytikos/core/compat/device.hpp>
 #include <lytikos/core/region.hpp>
-#include <lytikos/sparse/krylov.hpp>
+#include <lytikos/sparse/settings.hpp>
 
-#include "sparse/src/krylov/bicg.hpp"
-#include "sparse/src/krylov/bicgstab.hpp"
+#include "sparse/src/krylov/restarts.hpp"
 
 namespace lytikos {
 namespace {
 
 template <class Scalar, class Exec>
-class KrylovSolve {
-  using Local = Vectors<Scalar, Exec>;
+KrylovReport solve_scaled(Method method, const System<Scalar, Exec>& system,
+                          const Array<const Scalar, Exec>& b, const KrylovOptions& options) {
+  const Exec& exec = system.exec;
+  const Communicator& comm = system.A.comm();
+  const OperatorScales<Exec>& scales = *system.A.scales();
+  const DiagonalScaling<Scalar, Exec> left{scales.left}, right{scales.right};
+  Array<Scalar, Exec> scratch, scaled_b;
+  comm.collectively([&] {
+    scratch = system.make_vector(0);
+    scaled_b = system.make_vector(0);
+  });
+  left(exec, b, scaled_b);
+  const ResidualGauge<Scalar, Exec> gauge(exec, comm, left.inverse(), {scales.row_weights}, scratch,
+                                          scaled_b);
 
- public:
-  KrylovSolve(const System<Scalar, Exec>& system, const Array<const Scalar, Exec>& b,
-              const KrylovOptions& options)
-      : system_(system), b_(b), options_(options) {
-    system_.A.comm().collectively([&] { system_.r = system_.make_vector(1); });
+  KrylovReport report;
+  if (scales.equilibrates) {
+    const ScaledOperator<Scalar, Exec> A(comm, left, system.A, right, scratch);
+    std::optional<ScaledOperator<Scalar, Exec>> M;
+    if (system.preconditioner)
+      M.emplace(comm, right.inverse(), *system.preconditioner, left.inverse(), scratch);
+    // The caller's x keeps its start if the solve throws.
+    Array<Scalar, Exec> y;
+    comm.collectively([&] { y = system.make_vector(0); });
+    right.inverse()(exec, system.x, y);
+    static_cast<void>(report = KrylovSolve<Scalar, Exec>({exec, A, M ? &*M : nullptr, y}, scaled_b,
+                                                         options, &gauge)
+                                   .run(method));
+    right(exec, y, system.x);
+    exec.fence();
+  } else {
+    static_cast<void>(report = KrylovSolve<Scalar, Exec>(system, b, options, &gauge).run(method));
   }
+  if (report.status != Status::inaccurate) return report;
 
-  KrylovReport run(Method method) {
-    Local::combine(system_.exec, system_.r, {{1.0, b_}});
-    b_norm_ = normalize_r();
-    if (b_norm_ == 0) Local::clear(system_.exec, system_.x);
-    recompute_residual();
-    report_.history.push_back(report_.residual);
-    for (std::optional<Status> last_stop; !is_finished();) {
-      if (last_stop) report_.restarts.push_back({report_.iterations, *last_stop, method});
-      if (!recurrence_) take_up(method);
-      const double before = report_.residual;
-      const Index first = report_.iterations;
-      last_stop = iterate();
-      recompute_residual();
-      const bool timing = options_.tolerance == 0 && report_.iterations > first;
-      if (is_finished() || report_.residual < before / 2 || timing) continue;
-      if (last_stop == Status::inaccurate || method == Method::bicgstab) {
-        report_.status = *last_stop;
-        break;
-      }
-      method = method == Method::cocg ? Method::bicg : Method::bicgstab;
-      recurrence_.reset();
-    }
-    return report_;
-  }
-
- private:
-  bool is_finished() const {
-    return report_.status != Status::not_converged || report_.iterations == options_.max_iterations;
-  }
-
-  void take_up(Method method) {
-    system_.A.comm().collectively([&] {
-      if (method == Method::bicgstab) {
-        recurrence_ = std::make_unique<StabilizedBiConjugateGradients<Scalar, Exec>>(system_);
-      } else {
-        const int sides = method == Method::bicg ? 2 : 1;
-        recurrence_ = std::make_unique<BiConjugateGradients<Scalar, Exec>>(system_, sides);
-      }
-    });
-  }
-
-  /// Scales r to a unit vector, and returns the norm that it had.
-  double normalize_r() {
-    const auto& [exec, r] = std::tie(system_.exec, system_.r);
-    const double magnitude = system_.A.comm().sum(Local::magnitude(exec, r));
-    if (magnitude == 0 || !std::isfinite(magnitude)) return magnitude;
-    const double unit = std::clamp(magnitude, smallest_normal<Scalar>, 1 / smallest_normal<Scalar>);
-    Local::combine(exec, r, {{1 / unit, r}});
-    const double norm = std::sqrt(system_.sum(Local::products(exec, r, r)).left_squared);
-    Local::combine(exec, r, {{1 / norm, r}});
-    return unit * norm;
-  }
-
-  void recompute_residual() {
-    system_.A.apply(system_.exec, system_.x, system_.r);
-    Local::combine(system_.exec, system_.r, {{1.0, b_}, {-1.0, system_.r}});
-    system_.scale = normalize_r();
-    report_.residual = system_.scale == 0 ? 0 : system_.scale / b_norm_;
-    if (!std::isfinite(report_.residual)) report_.status = Status::not_finite;
-    else if (report_.residual <= options_.tolerance) report_.status = Status::ok;
-  }
-
-  /// Steps until the recurrence claims to be done or breaks down. Returns what to blame if the
-  /// recomputed residual then falls short.
-  Status iterate() {
-    constexpr double roundoff = unit_roundoff<Scalar>;
-    // A restart aims lower, so that it either gains much or shows that nothing can be gained.
-    const double goal = std::clamp(options_.tolerance / report_.residual, roundoff,
-                                   report_.restarts.empty() ? 1 : 0.3);
-    recurrence_->start();
-    const double begin = wall_time();
-    std::optional<double> norm = 1;
-    while (norm && *norm > goal && report_.iterations < options_.max_iterations) {
-      norm = recurrence_->step();
-      if (!norm) break;
-      record(*norm * report_.residual);
-      if (!(*norm < 1 / roundoff)) norm.reset();
-    }
-    system_.exec.fence();
-    report_.seconds += wall_time() - begin;
-    return norm ? Status::inaccurate : Status::breakdown;
-  }
-
-  void record(double residual) {
-    report_.history.push_back(residual);
-    ++report_.iterations;
-    if (!options_.progress) return;
-    const double first = report_.history.front();
-    const double digits = std::log(first / residual) / std::log(first / options_.tolerance);
-    const double steps = static_cast<double>(report_.iterations) / options_.max_iterations;
-    share_ = std::min(1.0, std::max({share_, steps, digits}));
-    options_.progress(share_);
-  }
-
-  System<Scalar, Exec> system_;
-  Array<const Scalar, Exec> b_;
-  const KrylovOptions& options_;
-  std::unique_ptr<Recurrence> recurrence_;
-  double b_norm_ = 0;
-  double share_ = 0;
-  KrylovReport report_;
-};
+  // Rounding has stopped one of the residuals. In huge rows that says nothing about x.
+  const bool usable = report.residual <= options.tolerance
+                          ? report.scaled_residual <= gauge.rounding_level(system.x)
+                          : scales.equilibrates && report.scaled_residual <= options.tolerance;
+  if (usable) report.status = Status::ok;
+  return report;
+}
 
 }  // namespace
 
 const char* to_string(Method method) {
-  return method == Method::bicg ? "bicg" : method == Method::cocg ? "cocg" : "bicgstab";
+  for (const auto& [word, each] : method_setting.choices) {
+    if (each == method) return word.c_str();
+  }
+  return "unknown";
 }
 
 template <class Scalar, class Exec>
@@ -153,7 +81,10 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
   });
   A.comm().require_same("the method and its options", static_cast<int>(method), options.tolerance,
                         options.max_iterations, preconditioner != nullptr);
-  return KrylovSolve<Scalar, Exec>({exec, A, preconditioner, x}, b, options).run(method);
+  const System<Scalar, Exec> system{exec, A, preconditioner, x};
+  if (A.scales() && options.tolerance > 0)
+    return solve_scaled<Scalar, Exec>(method, system, b, options);
+  return KrylovSolve<Scalar, Exec>(system, b, options).run(method);
 }
 
 #define INSTANTIATE(Scalar, Exec)                                                           \

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -22,8 +23,8 @@ struct System {
   Array<Scalar, Exec> r = {};
   double scale = 1;
 
-  Array<Scalar, Exec> make_vector(int colour) const {
-    return Vectors<Scalar, Exec>::make("lytikos::krylov_vector", A.local_size(), colour);
+  Array<Scalar, Exec> make_vector(int stagger) const {
+    return Vectors<Scalar, Exec>::make("lytikos::krylov_vector", A.local_size(), stagger);
   }
 
   /// One global sum, which takes `extra` along.
@@ -35,6 +36,20 @@ struct System {
     return {{terms[0], terms[1]}, terms[2], terms[3]};
   }
 };
+
+/// Scales v to a unit vector, and returns the norm that it had. No square over- or underflows.
+template <class Scalar, class Exec>
+double normalize(const Exec& exec, const Communicator& comm,
+                 const Kokkos::View<Scalar*, typename Exec::memory_space>& v) {
+  using Local = Vectors<Scalar, Exec>;
+  const double magnitude = comm.sum(Local::magnitude(exec, v));
+  if (magnitude == 0 || !std::isfinite(magnitude)) return magnitude;
+  const double unit = std::clamp(magnitude, smallest_normal<Scalar>, 1 / smallest_normal<Scalar>);
+  Local::combine(exec, v, {{1 / unit, v}});
+  const double norm = std::sqrt(comm.sum(Local::products(exec, v, v).left_squared));
+  Local::combine(exec, v, {{1 / norm, v}});
+  return unit * norm;
+}
 
 /// Whether the cosine of the angle between the two vectors exceeds `least`. NaN does not.
 inline bool is_sound(const Products& products, double least) {

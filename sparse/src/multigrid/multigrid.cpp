@@ -27,8 +27,8 @@ struct FromCentre {
 
 template <class Scalar, class Exec>
 void subtract_from_centre(const Exec& exec, const Stencil<Scalar, Exec>& A, Scalar* to) {
-  sweep_entries<Scalar>("lytikos::mass", exec, {0, A.size()},
-                        FromCentre<Scalar>{Real<Scalar>(A.centre()), A.diagonal.data(), to});
+  for_entries<Scalar>("lytikos::mass", exec, {0, A.size()},
+                      FromCentre<Scalar>{Real<Scalar>(A.centre()), A.diagonal.data(), to});
 }
 
 template <class Scalar>
@@ -111,8 +111,8 @@ struct Multigrid<Scalar, Exec>::Level {
 template <class Scalar, class Exec>
 Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H) {
   const Region region("lytikos::multigrid_setup");
-  const auto make = [](const Level& level, int colour) {
-    return Vectors<Scalar, Exec>::make("lytikos::level", level.A->size(), colour);
+  const auto make = [](const Level& level, int stagger) {
+    return Vectors<Scalar, Exec>::make("lytikos::level", level.A->size(), stagger);
   };
   auto level = std::make_shared<Level>();
   level->A = H.stencil_;
@@ -168,21 +168,21 @@ void Multigrid<Scalar, Exec>::cycle(const Exec& exec, int depth, const Scalar* b
   const auto smooth = [&](bool has_halos) {
     const JacobiSweep<Scalar> body{{A.field(iterate)}, smoother, other};
     --margin;
-    if (has_halos) sweep("lytikos::smooth", exec, A.lattice, A.within(0), body);
-    else A.sweep_with_halos("lytikos::smooth", exec, body, margin);
+    if (has_halos) for_nodes("lytikos::smooth", exec, A.lattice, A.within(0), body);
+    else A.for_nodes_with_halos("lytikos::smooth", exec, body, margin);
     std::swap(iterate, other);
   };
 
-  sweep_entries<Scalar>("lytikos::first_sweep", exec, A.lattice.entries(A.within(margin)),
-                        FirstSweep<Scalar>{smoother, iterate});
+  for_entries<Scalar>("lytikos::first_sweep", exec, A.lattice.entries(A.within(margin)),
+                      FirstSweep<Scalar>{smoother, iterate});
   if (depth + 1 == levels()) return smooth(false);
   for (int done = 1; done < sweeps; ++done) smooth(false);
   if (sweeps == 1) {
-    A.sweep_with_halos("lytikos::residual", exec,
-                       SmoothedResidual<Scalar, true>{{A.field(iterate)}, smoother, other}, 1);
+    A.for_nodes_with_halos("lytikos::residual", exec,
+                           SmoothedResidual<Scalar, true>{{A.field(iterate)}, smoother, other}, 1);
   } else {
-    A.sweep_with_halos("lytikos::residual", exec,
-                       SmoothedResidual<Scalar, false>{{A.field(iterate)}, smoother, other}, 1);
+    A.for_nodes_with_halos("lytikos::residual", exec,
+                           SmoothedResidual<Scalar, false>{{A.field(iterate)}, smoother, other}, 1);
   }
   const Level& coarse = *levels_[depth + 1];
   coarse.way->restrict_to(exec, other, coarse.b.data());
@@ -190,6 +190,14 @@ void Multigrid<Scalar, Exec>::cycle(const Exec& exec, int depth, const Scalar* b
   margin = sweeps;
   const bool has_halos = coarse.way->prolong_to(exec, coarse.x.data(), iterate, margin);
   for (int done = 0; done < sweeps; ++done) smooth(has_halos && done == 0);
+}
+
+bool multigrid_pays(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
+  if (speeds.points_per_wavelength(medium, frequency) < 4) return false;
+  for (int face = 0; face < 6; ++face) {
+    if (medium.margin(face / 2, face % 2) > 0) return true;
+  }
+  return speeds.attenuation > 0.005;
 }
 
 #define INSTANTIATE(Scalar, Exec) template class Multigrid<Scalar, Exec>;

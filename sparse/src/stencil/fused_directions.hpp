@@ -158,7 +158,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
                                       scalar_cast<Scalar>(alpha),
                                       x.data(),
                                       {r[0].data(), r[1].data()}};
-    sweep("lytikos::advance", exec, A_.lattice, {0, A_.lattice.planes}, body, &products_);
+    for_nodes("lytikos::advance", exec, A_.lattice, {0, A_.lattice.planes}, body, &products_);
     return [this] { return as_products(products_.total()); };
   }
 
@@ -172,7 +172,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
   /// The faces first, so that they travel while the interior is renewed.
   void renew_in_parts(const Exec& exec, const Renewal<Scalar, Sides>& renewal) {
     A_.on_faces([&](Range face) {
-      sweep_entries<Scalar>("lytikos::renew_face", exec, A_.lattice.entries(face), renewal);
+      for_entries<Scalar>("lytikos::renew_face", exec, A_.lattice.entries(face), renewal);
     });
     const auto start_halos = [&](const Exec& instance) {
       Transfer halos;
@@ -181,8 +181,8 @@ class FusedDirections final : public Directions<Scalar, Exec> {
     };
     A_.on_interior(exec, start_halos, [&](Range planes) { renew_interior(exec, planes, renewal); });
     A_.on_faces([&](Range face) {
-      sweep("lytikos::face_curvature", exec, A_.lattice, face, curvature(),
-            &curvature_[face.begin == 0 ? 0 : 1]);
+      for_nodes("lytikos::face_curvature", exec, A_.lattice, face, curvature(),
+                &curvature_[face.begin == 0 ? 0 : 1]);
     });
   }
 
@@ -210,7 +210,7 @@ class FusedDirections final : public Directions<Scalar, Exec> {
           for_each_row(lattice, share, {0, lattice.ny}, [&](Index i, Index j) {
             const Index row = (i * lattice.ny + j) * lattice.nz;
             if (i + 1 < share.end) detail::run_entries<Scalar>({row, row + lattice.nz}, renewal);
-            sweep_row(lattice, i, j, body, sum);
+            for_row(lattice, i, j, body, sum);
           });
           return sum;
         });

@@ -80,10 +80,10 @@ struct AddTeamSums {
   }
 };
 
-/// Where the sums of a sweep go. The host does not wait for them.
+/// Where the sums of a pass go. The host does not wait for them.
 template <int Count, class Exec>
 struct SweepSums {
-  /// For sweeps over any planes of `lattice`.
+  /// For passes over any planes of `lattice`.
   template <class Scalar>
   explicit SweepSums(const Lattice<Scalar>& lattice)
       : of_teams(allocate<double, Exec>(

@@ -6,7 +6,7 @@
 #include <lytikos/sparse/slabs.hpp>
 
 #include "sparse/src/kernels/vectors.hpp"
-#include "sparse/src/stencil/sweep.hpp"
+#include "sparse/src/stencil/nodes.hpp"
 
 namespace lytikos {
 
@@ -26,7 +26,7 @@ inline Range planes_around(const Slabs& slabs, int rank, Index margin) {
 /// diagonal, and one constant for each axis. It has halo planes for two vectors, or `sides`.
 ///
 /// With an `overlap`, vectors also hold so many of the neighbours' planes, and nothing is
-/// exchanged: each sweep uses up one of those planes.
+/// exchanged: each pass uses up one of those planes.
 template <class Scalar, class Exec>
 class Stencil {
  public:
@@ -52,7 +52,7 @@ class Stencil {
 
   /// Of a vector on this rank.
   Index size() const { return lattice.planes * lattice.plane_size(); }
-  /// Whether sweeps need halos. It is the same on every rank.
+  /// Whether passes need halos. It is the same on every rank.
   bool exchanges() const { return overlap == 0 && is_cut(slabs); }
 
   /// The planes of a vector that lie within `margin` of this rank's own.
@@ -121,9 +121,9 @@ class Stencil {
   /// Runs a body without sums, whose one field is field(x), on this rank's planes and `margin`
   /// more.
   template <class Body>
-  void sweep_with_halos(const char* label, const Exec& exec, const Body& body,
-                        Index margin = 0) const {
-    const auto work = [&](Range planes) { sweep(label, exec, lattice, planes, body); };
+  void for_nodes_with_halos(const char* label, const Exec& exec, const Body& body,
+                            Index margin = 0) const {
+    const auto work = [&](Range planes) { for_nodes(label, exec, lattice, planes, body); };
     if (!exchanges()) return work(within(margin));
     on_interior(
         exec, [&](const Exec& instance) { return exchange(instance, body.x.data); }, work);

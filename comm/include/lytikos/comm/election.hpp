@@ -1,35 +1,16 @@
 #pragma once
 
-#include <vector>
-
-#include <lytikos/comm/communicator.hpp>
+#include <lytikos/comm/pivot_search.hpp>
 
 namespace lytikos {
 
-/// A search for the largest key among ranks that brings the winner's payload along, so that
-/// finding a pivot and sharing its row take one exchange.
-class Election {
+/// PivotSearch under another name, which programs may go on using.
+class Election : public PivotSearch {
  public:
-  /// The largest key wins; among equals the lowest position, and then the lowest rank.
-  struct Ballot {
-    double key;
-    Index position;
-    Index rank;
-  };
+  using Ballot = Candidate;
+  using PivotSearch::PivotSearch;
 
-  Election(Communicator comm, Index payload_bytes);
-  ~Election();
-  Election(const Election&) = delete;
-  Election& operator=(const Election&) = delete;
-
-  /// Replaces `payload` by the winner's. No key may be NaN.
-  Ballot vote(double key, Index position, void* payload);
-
- private:
-  Communicator comm_;
-  std::vector<char> record_;
-  MPI_Datatype type_ = MPI_DATATYPE_NULL;
-  MPI_Op op_ = MPI_OP_NULL;
+  Ballot vote(double key, Index position, void* payload) { return largest(key, position, payload); }
 };
 
 }  // namespace lytikos

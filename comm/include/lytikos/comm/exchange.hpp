@@ -47,12 +47,16 @@ class Shares {
 
 /// Items in the order of the ranks that they go to, or came from.
 template <class T, class Exec>
-struct Parcels {
+struct RankBuckets {
   Array<T, Exec> items;
   Shares shares;
 
   std::vector<Buffer> buffers() const { return shares.buffers(items.data()); }
 };
+
+/// Another name for it, which programs may go on using.
+template <class T, class Exec>
+using Parcels = RankBuckets<T, Exec>;
 
 namespace detail {
 
@@ -75,12 +79,12 @@ struct DrawPlace {
 /// Sorts `count` items in the memory of Exec by destination(item), which is a rank of `comm`. On a
 /// host the sort is stable. Collective, and waits.
 template <class T, class Exec, class Destination>
-Parcels<T, Exec> sort_by_rank(const Exec& exec, const Communicator& comm, const T* items,
-                              Index count, const Destination& destination) {
-  Parcels<T, Exec> sorted;
+RankBuckets<T, Exec> sort_by_rank(const Exec& exec, const Communicator& comm, const T* items,
+                                  Index count, const Destination& destination) {
+  RankBuckets<T, Exec> sorted;
   Array<Index, Exec> next;
   comm.collectively([&] {
-    sorted.items = allocate<T, Exec>("lytikos::parcels", count);
+    sorted.items = allocate<T, Exec>("lytikos::buckets", count);
     next = allocate<Index, Exec>("lytikos::parcel_counts", comm.size());
   });
   const auto draw_from = [&](const std::vector<Index>& starts, T* places) {
@@ -99,12 +103,12 @@ Parcels<T, Exec> sort_by_rank(const Exec& exec, const Communicator& comm, const 
 
 /// Sends each rank its parcel, and returns those that came. Collective, and waits.
 template <class T, class Exec>
-Parcels<T, Exec> deliver(const Exec& exec, const Communicator& comm,
-                         const Parcels<T, Exec>& outgoing) {
-  Parcels<T, Exec> incoming{{}, outgoing.shares.held_by_others(comm)};
+RankBuckets<T, Exec> deliver(const Exec& exec, const Communicator& comm,
+                             const RankBuckets<T, Exec>& outgoing) {
+  RankBuckets<T, Exec> incoming{{}, outgoing.shares.held_by_others(comm)};
   Transport<Exec> transport(comm);
   comm.collectively(
-      [&] { incoming.items = allocate<T, Exec>("lytikos::parcels", incoming.shares.total()); });
+      [&] { incoming.items = allocate<T, Exec>("lytikos::buckets", incoming.shares.total()); });
   transport.exchange(exec, comm, outgoing.buffers(), incoming.buffers()).wait();
   exec.fence();
   return incoming;
@@ -112,13 +116,13 @@ Parcels<T, Exec> deliver(const Exec& exec, const Communicator& comm,
 
 /// Both steps for a list on the host, and any function of an item.
 template <class T, class Destination>
-Parcels<T, HostExecution> deliver(const Communicator& comm, const std::vector<T>& items,
-                                  const Destination& destination) {
-  Parcels<T, HostExecution> sorted;
+RankBuckets<T, HostExecution> deliver(const Communicator& comm, const std::vector<T>& items,
+                                      const Destination& destination) {
+  RankBuckets<T, HostExecution> sorted;
   comm.collectively([&] {
     std::vector<Index> counts(comm.size());
     for (const T& item : items) ++counts[destination(item)];
-    sorted = {allocate<T, HostExecution>("lytikos::parcels", items.size()), Shares(counts)};
+    sorted = {allocate<T, HostExecution>("lytikos::buckets", items.size()), Shares(counts)};
     std::vector<Index> next = sorted.shares.starts();
     for (const T& item : items) sorted.items(next[destination(item)]++) = item;
   });

@@ -39,7 +39,7 @@ struct Machine {
   double message_seconds(double bytes) const;
   /// A broadcast among `ranks`, until the last has it, by the quicker route.
   double broadcast_seconds(int ranks, double bytes) const;
-  /// A short sum or election among `ranks`, from host to host.
+  /// A short sum or pivot search among `ranks`, from host to host.
   double reduction_seconds(int ranks, double bytes) const;
 };
 

@@ -1,11 +1,8 @@
 // The settings that change a solver's speed and not its result, and how they are spelt.
 #pragma once
 
-#include <string>
-#include <utility>
-#include <vector>
-
 #include <lytikos/core/index.hpp>
+#include <lytikos/core/setting.hpp>
 
 namespace lytikos {
 
@@ -35,21 +32,9 @@ enum class Kernels {
   portable  ///< those of Lytikos and Kokkos Kernels
 };
 
-/// The words for the values of an option.
-template <class Value>
-using Choices = std::vector<std::pair<std::string, Value>>;
-
-extern const Choices<Pipeline> pipeline_choices;
-extern const Choices<PanelStrategy> panel_choices;
-extern const Choices<Kernels> kernels_choices;
-
-template <class Value>
-std::string name_of(const Value& value, const Choices<Value>& choices) {
-  for (const auto& choice : choices) {
-    if (choice.second == value) return choice.first;
-  }
-  return {};
-}
+extern const ChoiceSetting<Pipeline> pipeline_setting;
+extern const ChoiceSetting<PanelStrategy> panel_setting;
+extern const ChoiceSetting<Kernels> kernels_setting;
 
 /// Zeros and `automatic` leave the choice to the cost formula.
 struct DenseTuning {

@@ -34,8 +34,9 @@ class Factor {
     Kernels kernels = Kernels::automatic;
   };
 
-  Factor(Factorization kind, Matrix&& factors, Findings findings)
-      : kind_(kind), factors_(std::move(factors)), findings_(std::move(findings)) {}
+  /// For factors from elsewhere. LU's pivots count from 0, and every rank gives all of them. With
+  /// none, only L can be used. Collective.
+  Factor(Factorization kind, Matrix&& factors, Findings findings);
 
   explicit operator bool() const { return findings_.failure.status == Status::ok; }
   const Failure& failure() const { return findings_.failure; }

@@ -37,6 +37,9 @@ struct Uninitialized {};
 /// moved and not copied. Constructors are collective.
 template <class Scalar, class Memory = DefaultMemory>
 class DenseMatrix {
+  static_assert(std::is_floating_point_v<Real<Scalar>>,
+                "use float, double or Kokkos::complex of those, and not std::complex");
+
  public:
   using LocalView = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Memory, Kokkos::MemoryUnmanaged>;
 

@@ -11,6 +11,8 @@ struct ProductOptions {
   Structure structure = Structure::general;
   Op op = Op::plain;
   Kernels kernels = Kernels::automatic;
+  /// Takes the moduli of A's entries, as error bounds do.
+  bool moduli = false;
 };
 
 /// y = alpha op(A) x + beta y, for a square A that stays where it is. `x` and `y` are distributed

@@ -34,9 +34,9 @@ class RowLayout {
 
   Distribution target_;
   /// Rows of the caller's tile, by the process row that they belong to.
-  Parcels<Index, Exec> own_;
+  RankBuckets<Index, Exec> own_;
   /// Local rows of the matrix, by the rank whose tile has them.
-  Parcels<Index, Exec> served_;
+  RankBuckets<Index, Exec> served_;
 };
 
 }  // namespace lytikos

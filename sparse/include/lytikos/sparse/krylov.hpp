@@ -12,11 +12,24 @@
 
 namespace lytikos {
 
+/// This rank's factors for a matrix whose rows or columns differ widely in size.
+template <class Exec>
+struct OperatorScales {
+  /// They bring each row's sum of moduli near 1. A solve must converge with its rows so weighted
+  /// too.
+  Array<const double, Exec> row_weights;
+  /// Whether to iterate on diag(left) A diag(right), with powers of two that are equal if A = Aᵀ.
+  bool equilibrates = false;
+  Array<const double, Exec> left = {}, right = {};
+};
+
 /// The matrix of a linear system: an operator that knows the ranks which share its vectors.
 template <class Scalar, class Exec = DefaultExecution>
 class DistributedOperator : public Operator<Scalar, Exec> {
  public:
   virtual const Communicator& comm() const = 0;
+  /// Null, on all ranks or on none, if its rows are alike.
+  virtual const OperatorScales<Exec>* scales() const { return nullptr; }
 };
 
 enum class Method {
@@ -45,7 +58,8 @@ struct Restart {
 
 /// Equal on every rank, but for `seconds`.
 struct [[nodiscard]] KrylovReport {
-  /// `ok` only if `residual` meets the tolerance; `inaccurate` if rounding keeps it from that.
+  /// `ok` if `residual` and `scaled_residual` meet the tolerance; `inaccurate` if rounding keeps
+  /// them from that. Where the operator has scales, one of them may rest at the level of rounding.
   Status status = Status::not_converged;
   Index iterations = 0;
   /// ‖b − Ax‖₂ / ‖b‖₂, recomputed from the x that is returned.
@@ -55,6 +69,8 @@ struct [[nodiscard]] KrylovReport {
   /// The relative residual at the start, and after each iteration as the recurrence has it.
   std::vector<double> history;
   std::vector<Restart> restarts;
+  /// `residual` with the operator's row weights, if it has any.
+  double scaled_residual = 0;
 
   explicit operator bool() const { return status == Status::ok; }
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <lytikos/core/matrix_entry.hpp>
+#include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/krylov.hpp>
 
 namespace lytikos {
@@ -17,6 +18,8 @@ class RowBlock;
 /// is double or Kokkos::complex<double>.
 template <class Scalar, class Exec = DefaultExecution>
 class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
+  static_assert(std::is_same_v<Real<Scalar>, double>, "use double or Kokkos::complex<double>");
+
  public:
   using typename Operator<Scalar, Exec>::Vector;
   using typename Operator<Scalar, Exec>::ConstVector;
@@ -40,6 +43,7 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   Vector make_vector(const Exec& exec) const;
 
   const Communicator& comm() const override { return comm_; }
+  const OperatorScales<Exec>* scales() const override { return scales_.get(); }
   Index local_size() const override { return rows_.size(); }
   bool is_symmetric() const override { return !asymmetry_; }
   void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
@@ -53,6 +57,7 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   std::optional<std::array<Index, 2>> asymmetry_;
   Vector diagonal_;
   std::shared_ptr<const RowBlock<Scalar, Exec>> plain_, transposed_;
+  std::shared_ptr<const OperatorScales<Exec>> scales_;
 };
 
 }  // namespace lytikos

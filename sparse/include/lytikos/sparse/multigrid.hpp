@@ -37,4 +37,7 @@ class Multigrid final : public Operator<Scalar, Exec> {
   std::vector<std::shared_ptr<const Level>> levels_;
 };
 
+/// In a closed box with little loss, and on a grid too coarse to halve, it does worse than nothing.
+bool multigrid_pays(const Medium& medium, const SpeedSurvey& speeds, double frequency);
+
 }  // namespace lytikos

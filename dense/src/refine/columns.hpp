@@ -6,7 +6,27 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/matrix.hpp>
 
+#include "dense/src/refine/balance.hpp"
+
 namespace lytikos {
+
+template <class Value, class Function>
+auto transformed(const std::vector<Value>& values, const Function& function) {
+  std::vector<decltype(function(values.front()))> results;
+  results.reserve(values.size());
+  for (const Value& value : values) results.push_back(function(value));
+  return results;
+}
+
+/// With 0 / 0 = 0.
+inline double quotient(double part, double whole) { return part == 0 ? 0 : part / whole; }
+
+/// The largest, or NaN if one is.
+inline double worst_of(const std::vector<double>& errors) {
+  double worst = 0;
+  for (const double error : errors) worst = std::isnan(error) ? error : larger(worst, error);
+  return worst;
+}
 
 /// Vector operations on all columns at once of matrices with one distribution. The numbers, one for
 /// each global column, are the same on every rank.
@@ -23,15 +43,25 @@ class ColumnAlgebra {
     });
   }
 
+  ~ColumnAlgebra() { exec_.fence(); }
+  ColumnAlgebra(const ColumnAlgebra&) = delete;
+  ColumnAlgebra& operator=(const ColumnAlgebra&) = delete;
+
+  /// A copy for kernels, which holds until the next call of any member.
+  const Scalar* on_device(const Numbers& numbers) const {
+    upload(exec_, numbers_.get(), numbers.data(), columns_.size);
+    return numbers_.get();
+  }
+
   /// x_jᴴ y_j.
   Numbers dots(const Matrix& x, const Matrix& y) const {
     Numbers result(columns_.size);
-    upload(exec_, numbers_.get(), result.data(), columns_.size);
+    on_device(result);
     for_each_team("lytikos::column_dots", exec_, x.tile().columns, 256,
                   Dot{x.tile(), y.tile(), columns_, numbers_.get()});
     const Region region("lytikos::scalars");
     download(exec_, result.data(), numbers_.get(), columns_.size);
-    comm_.sum(reinterpret_cast<double*>(result.data()),
+    comm_.sum(reinterpret_cast<Real<Scalar>*>(result.data()),
               columns_.size * (is_complex<Scalar> ? 2 : 1));
     return result;
   }
@@ -44,6 +74,26 @@ class ColumnAlgebra {
   /// y_j += weight_j x_j.
   void add(const Numbers& weights, const Matrix& x, Matrix& y) const {
     combine(weights, x.tile(), y.tile(), true);
+  }
+
+  /// Brings each column's largest entry near 1, and returns the weights that undo that.
+  template <class To>
+  Numbers normalize(const Matrix& from, const Tile<To>& to) const {
+    const auto scales = transformed(column_maxima<Scalar>(exec_, from), normalizing_scale<Scalar>);
+    assign(transformed(scales, [](double scale) { return make_scalar<Scalar>(scale, 0.0); }),
+           from.tile(), to);
+    return transformed(scales, [](double scale) { return make_scalar<Scalar>(1 / scale, 0.0); });
+  }
+
+  /// Scales each column to length 1, unless it is zero, and returns the lengths.
+  Numbers make_unit(Matrix& v) const {
+    Numbers lengths = transformed(
+        dots(v, v), [](const Scalar& dot) { return Scalar(std::sqrt(real_part(dot))); });
+    const auto reciprocal = [](const Scalar& x) {
+      return Scalar(abs1(x) > 0 ? 1 / real_part(x) : 0);
+    };
+    assign(transformed(lengths, reciprocal), v.tile(), v.tile());
+    return lengths;
   }
 
   struct Dot {
@@ -78,9 +128,8 @@ class ColumnAlgebra {
  private:
   template <class From, class To>
   void combine(const Numbers& weights, const Tile<From>& x, const Tile<To>& y, bool adds) const {
-    upload(exec_, numbers_.get(), weights.data(), columns_.size);
     for_each_entry("lytikos::combine_columns", exec_, y.rows, y.columns,
-                   Combination<From, To>{x, y, columns_, numbers_.get(), adds});
+                   Combination<From, To>{x, y, columns_, on_device(weights), adds});
   }
 
   Exec exec_;

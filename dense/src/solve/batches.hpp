@@ -25,42 +25,42 @@ void require_system(const Matrix& a, const Matrix& b) {
   comm.require_same("the number of right-hand sides", b.columns());
 }
 
-/// The workspace of solves and products in which a square A stays put. They take a strip of a few
+/// The workspace of solves and products in which a square A stays put. They take a batch of a few
 /// right-hand sides at a time, of which every rank has a copy, or a term of a sum, for its rows.
 template <class Scalar, class Exec>
-class Strips {
+class Batches {
  public:
-  Strips(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<Scalar, Exec>& b,
-         Kernels kernels);
+  Batches(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<Scalar, Exec>& b,
+          Kernels kernels);
 
-  /// Calls visit() with each strip in turn as the current one, and waits.
+  /// Calls visit() with each batch in turn as the current one, and waits.
   template <class Visit>
   void for_each(const Visit& visit) {
     const Range all{0, b_columns_.size};
     for (Index j = 0; j < all.end; j += width_) {
-      strip_ = all.piece(j, width_);
+      batch_ = all.piece(j, width_);
       visit();
     }
     exec.fence();
   }
 
-  /// Room for a contiguous tile as wide as the current strip. Its construction is collective.
+  /// Room for a contiguous tile as wide as the current batch. Its construction is collective.
   class Space {
    public:
-    Space(Strips& strips, Index most_rows);
+    Space(Batches& batches, Index most_rows);
     Tile<Scalar> tile(Index rows) const {
-      return Tile<Scalar>::contiguous(storage_.get(), rows, strip_.size());
+      return Tile<Scalar>::contiguous(storage_.get(), rows, batch_.size());
     }
 
    private:
-    const Range& strip_;
+    const Range& batch_;
     std::shared_ptr<Scalar> storage_;
   };
 
-  /// Fills `term` with this rank's columns of the strip and zeros, whose sum along the process row
-  /// is the strip.
+  /// Fills `term` with this rank's columns of the batch and zeros, whose sum along the process row
+  /// is the batch.
   void take_term(Tile<Scalar> b, Tile<Scalar> term) const;
-  /// b = alpha whole + beta b, in this rank's columns of the strip.
+  /// b = alpha whole + beta b, in this rank's columns of the batch.
   void put(double alpha, Tile<Scalar> whole, double beta, Tile<Scalar> b) const;
 
   void sum(const Communicator& comm, Tile<Scalar> tile) {
@@ -84,13 +84,13 @@ class Strips {
   const Tile<Scalar> a;
 
  private:
-  /// Calls visit(columns of the strip, local columns of b) for each run that this rank owns.
+  /// Calls visit(columns of the batch, local columns of b) for each run that this rank owns.
   template <class Visit>
   void for_each_own_run(const Visit& visit) const;
 
   BlockCyclic b_columns_;
   Index width_;
-  Range strip_;
+  Range batch_;
   Transport<Exec> transport_;
 };
 

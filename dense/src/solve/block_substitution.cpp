@@ -1,9 +1,9 @@
-#include "dense/src/solve/sweep.hpp"
+#include "dense/src/solve/block_substitution.hpp"
 
 #include <algorithm>
 
 #include "dense/src/kernels/copy.hpp"
-#include "dense/src/solve/strips.hpp"
+#include "dense/src/solve/batches.hpp"
 
 namespace lytikos {
 namespace {
@@ -12,14 +12,14 @@ namespace {
 /// column: within a group they follow each other, while the far larger work between a group and
 /// the rest of the matrix is done by all columns at once.
 template <class Scalar, class Exec>
-class Sweep {
+class BlockSubstitution {
  public:
-  explicit Sweep(Strips<Scalar, Exec>& strips)
-      : s_(strips),
-        own_space_(strips, smaller(s_.rows.block, s_.rows.size)),
-        passing_space_(strips, smaller(s_.rows.block, s_.rows.size)) {}
+  explicit BlockSubstitution(Batches<Scalar, Exec>& batches)
+      : s_(batches),
+        own_space_(batches, smaller(s_.rows.block, s_.rows.size)),
+        passing_space_(batches, smaller(s_.rows.block, s_.rows.size)) {}
 
-  /// Takes in `x` and leaves there terms whose sum along the process row is the strip.
+  /// Takes in `x` and leaves there terms whose sum along the process row is the batch.
   void solve(TriangularFactor factor, Tile<Scalar> x) {
     factor_ = factor;
     x_ = x;
@@ -119,9 +119,9 @@ class Sweep {
     }
   }
 
-  Strips<Scalar, Exec>& s_;
-  typename Strips<Scalar, Exec>::Space own_space_;
-  typename Strips<Scalar, Exec>::Space passing_space_;
+  Batches<Scalar, Exec>& s_;
+  typename Batches<Scalar, Exec>::Space own_space_;
+  typename Batches<Scalar, Exec>::Space passing_space_;
   TriangularFactor factor_{};
   Tile<Scalar> x_;
 };
@@ -132,15 +132,15 @@ template <class Scalar, class Exec>
 void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                 std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b,
                 Kernels kernels) {
-  Strips<Scalar, Exec> strips(exec, a, b, kernels);
-  const typename Strips<Scalar, Exec>::Space space(strips, strips.a.rows);
-  Sweep<Scalar, Exec> sweep(strips);
-  strips.for_each([&] {
-    const Tile<Scalar> x = space.tile(strips.a.rows);
-    strips.take_term(b.tile(), x);
-    for (const TriangularFactor& factor : factors) sweep.solve(factor, x);
-    strips.sum(strips.grid.along_row(), x);
-    strips.put(1, x, 0, b.tile());
+  Batches<Scalar, Exec> batches(exec, a, b, kernels);
+  const typename Batches<Scalar, Exec>::Space space(batches, batches.a.rows);
+  BlockSubstitution<Scalar, Exec> substitution(batches);
+  batches.for_each([&] {
+    const Tile<Scalar> x = space.tile(batches.a.rows);
+    batches.take_term(b.tile(), x);
+    for (const TriangularFactor& factor : factors) substitution.solve(factor, x);
+    batches.sum(batches.grid.along_row(), x);
+    batches.put(1, x, 0, b.tile());
   });
 }
 

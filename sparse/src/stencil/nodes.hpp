@@ -8,8 +8,8 @@ namespace lytikos {
 /// On a host: the ends of a row one by one, and what lies between a register at a time. The lattice
 /// and the body are copies, which no store can alias.
 template <class Scalar, class Body>
-void sweep_row(const Lattice<Scalar> lattice, Index i, Index j, const Body body,
-               Totals<Body>& totals) {
+void for_row(const Lattice<Scalar> lattice, Index i, Index j, const Body body,
+             Totals<Body>& totals) {
   Subtotals<Body, Scalar> single;
   Subtotals<Body, Wide<Scalar>> wide;
   body(Site<Scalar, Scalar>(lattice, i, j, 0), single.values);
@@ -38,8 +38,8 @@ void for_each_row(const Lattice<Scalar>& lattice, Range planes, Range rows, cons
 
 /// The body must not write what it reads from neighbours. If it has sums, they go to `result`.
 template <class Exec, class Scalar, class Body>
-void sweep(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
-           const Body& body, const SweepSums<2 * Body::sums, Exec>* result = nullptr) {
+void for_nodes(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
+               const Body& body, const SweepSums<2 * Body::sums, Exec>* result = nullptr) {
   if constexpr (Body::sums > 0) result->total() = {};
   if (planes.empty()) return;
   if constexpr (!is_device<Exec>) {
@@ -51,7 +51,7 @@ void sweep(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, 
           sum_over_shares(label, exec, by_planes ? planes : rows, threads, [&](Range share) {
             Totals<Body> totals;
             for_each_row(lattice, by_planes ? share : planes, by_planes ? rows : share,
-                         [&](Index i, Index j) { sweep_row(lattice, i, j, body, totals); });
+                         [&](Index i, Index j) { for_row(lattice, i, j, body, totals); });
             return totals;
           });
       if constexpr (Body::sums > 0) result->total() = sums;

@@ -1,0 +1,89 @@
+// What LAPACK's expert drivers do: equilibrate, factor, refine, and bound the error.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <lytikos/dense/equilibration.hpp>
+#include <lytikos/dense/factor.hpp>
+
+namespace lytikos {
+
+struct [[nodiscard]] MixedReport {
+  Failure failure;
+  int refinements = 0;
+  int gmres_steps = 0;
+  /// Why the answer of a mixed solve came from a double-precision factor; empty if it did not.
+  std::string fallback;
+
+  explicit operator bool() const { return failure.status == Status::ok; }
+};
+
+/// Beyond the failures of a factorization, its status may be:
+/// - `singular`, if x has grown until ε |A| |x| nears b. The column is that of the smallest pivot.
+/// - `inaccurate`, if refinement could not bring the residual down.
+/// - `not_finite`, if b or x is not.
+struct [[nodiscard]] RefinedReport : MixedReport {
+  /// For each column, the largest |b − A x|ᵢ / (|A| |x| + |b|)ᵢ: x solves a system whose entries
+  /// are within that share of those of A and b. A row in which that denominator is mere rounding
+  /// is measured against the largest unknown.
+  std::vector<double> backward_errors;
+  /// For each column, a bound on ‖x − A⁻¹ b‖∞ / ‖x‖∞. It rests on an estimate, as LAPACK's does.
+  std::vector<double> forward_errors;
+};
+
+struct RefinedOptions {
+  FactorOptions factor = {};
+  /// Factors in single precision, on the matrix units of a GPU, for a Scalar in double. Where
+  /// refinement and GMRES both stall, it falls back on a double-precision factor.
+  bool mixed = false;
+  /// Without this, a solve that needs the larger factor throws OutOfMemory.
+  bool may_fall_back = true;
+  /// The forward errors take about six solves of one column. Without this they are left empty.
+  bool bounds = true;
+};
+
+/// Asks a solver to put its factors in the place of the matrix.
+struct InPlace {};
+
+/// Solves A x = b to working precision, row by row, however A is scaled. All calls are collective,
+/// and a solve like an earlier one allocates no view.
+template <class Scalar, class Exec = DefaultExecution>
+class RefinedSolver {
+ public:
+  using Matrix = MatrixOn<Scalar, Exec>;
+
+  /// Borrows `a`, which must neither change nor move while the solver lives, and factors a copy.
+  RefinedSolver(const Exec& exec, Factorization kind, const Matrix& a,
+                const RefinedOptions& options = {});
+  /// For a matrix that leaves no room for a copy. It borrows the storage of `a` for the factors. So
+  /// it equilibrates and tells a singular system, but cannot refine, and reports no errors.
+  RefinedSolver(const Exec& exec, Factorization kind, Matrix& a, InPlace,
+                const FactorOptions& options = {});
+  RefinedSolver(RefinedSolver&&) noexcept;
+  RefinedSolver& operator=(RefinedSolver&&) noexcept;
+  ~RefinedSolver();
+
+  explicit operator bool() const { return failure().status == Status::ok; }
+  /// That of the factorization, and never one that single precision alone has.
+  const Failure& failure() const;
+  const Equilibration& equilibration() const;
+
+  /// Overwrites `b` with A⁻¹ b, unless the factorization failed.
+  RefinedReport solve(const Exec& exec, Matrix& b);
+
+  /// As Factor's, and as accurate as the factor in use.
+  double log_determinant() const;
+  /// As Factor's, for A itself. If a single-precision factor cannot resolve the figure, the solver
+  /// falls back, or gives NaN if it may not.
+  double reciprocal_condition(const Exec& exec);
+  /// The same for the equilibrated matrix, which is what tells how near A is to singular.
+  double scaled_reciprocal_condition(const Exec& exec);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lytikos

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include <lytikos/dense/multiply.hpp>
+#include <lytikos/dense/refined.hpp>
+
+#include "dense/src/factorization.hpp"
+#include "dense/src/kernels/copy.hpp"
+#include "dense/src/line_sums.hpp"
+#include "dense/src/refine/columns.hpp"
+#include "dense/src/refine/scaling.hpp"
+#include "dense/src/refine/workspace.hpp"
+#include "dense/src/solve/condition.hpp"
+
+namespace lytikos {
+
+/// S = R A C, and a factor of it in single or in working precision. All calls are collective.
+template <class Scalar, class Exec>
+class ScaledSystem {
+ public:
+  using Matrix = MatrixOn<Scalar, Exec>;
+
+  ScaledSystem(const Exec& exec, Factorization kind, const Matrix& a, FactorOptions options)
+      : a(a),
+        scales(find_equilibration<Scalar>(exec, kind, a)),
+        row_scales(by_local_rows(exec, scales.rows)),
+        column_scales(by_local_rows(exec, scales.columns)),
+        column_sizes(
+            by_local_rows(exec, transformed(scales.columns, [](double c) { return 1 / c; }))),
+        kind_(kind),
+        options_(std::move(options)) {}
+
+  void factor_narrow_copy(const Exec& exec) {
+    FactorOptions options = options_;
+    options.matrix_units = true;
+    narrow_.emplace(factor_in<Single<Scalar>>(exec, {a.distribution(), Uninitialized{}}, options));
+  }
+  void factor_copy(const Exec& exec) {
+    narrow_.reset();
+    pool->clear();
+    wide_.emplace(factor_in<Scalar>(exec, {a.distribution(), Uninitialized{}}, options_));
+  }
+  /// After this there are no products.
+  void factor_in_place(const Exec& exec) {
+    wide_.emplace(
+        factor_in<Scalar>(exec, {a.distribution(), a.tile().data, a.tile().stride}, options_));
+  }
+
+  bool is_narrow() const { return narrow_.has_value(); }
+  /// It has none if memory ran out for the copy.
+  bool has_factor() const { return narrow_ || wide_; }
+  template <class Visit>
+  auto with_factor(const Visit& visit) const {
+    return narrow_ ? visit(*narrow_) : visit(*wide_);
+  }
+
+  /// ‖S‖₁.
+  double norm() const {
+    return with_factor([](const auto& factor) { return factor.norm(); });
+  }
+
+  Index smallest_pivot(const Exec& exec) const {
+    const std::vector<double> pivots =
+        narrow_ ? diagonal_moduli<Single<Scalar>>(exec, narrow_->matrix())
+                : diagonal_moduli<Scalar>(exec, wide_->matrix());
+    return std::min_element(pivots.begin(), pivots.end()) - pivots.begin();
+  }
+
+  /// y = alpha A x + beta y, or the same with |A|.
+  void multiply(const Exec& exec, double alpha, const Matrix& x, double beta, Matrix& y,
+                bool moduli = false) const {
+    lytikos::multiply<Scalar>(exec, a, x, y,
+                              {alpha, beta, structure(), Op::plain, options_.kernels, moduli});
+  }
+  Structure structure() const {
+    return kind_ == Factorization::lu ? Structure::general : Structure::hermitian;
+  }
+
+  /// b ≈ diag(left) op(S)⁻¹ diag(right) b.
+  void solve(const Exec& exec, const LocalFactors& left, Op op, const LocalFactors& right,
+             Matrix& b) const {
+    scale_rows(exec, right, b.tile());
+    if (wide_) wide_->solve(exec, b, op);
+    else solve_narrow(exec, op, b);
+    scale_rows(exec, left, b.tile());
+  }
+
+  /// Estimates ‖diag(left) op(S)⁻¹ diag(right)‖₁, or gives NaN.
+  double inverse_norm(const Exec& exec, const LocalFactors& left, Op op,
+                      const LocalFactors& right) const {
+    Borrowed<Scalar, Exec> x(exec, *pool, a.distribution().with_columns(1));
+    return estimate_norm<Scalar>(exec, x, 1, [&](Op product) {
+      if (product == Op::plain) solve(exec, left, op, right, x);
+      else solve(exec, right, op == Op::plain ? Op::adjoint : Op::plain, left, x);
+    });
+  }
+
+  /// Whether the factor tells S⁻¹ to a digit or so. It is tried on the direction that the inverse
+  /// stretches most, which is where a narrow factor goes wrong.
+  bool resolves_inverse(const Exec& exec) const {
+    if (wide_) return true;
+    const Distribution layout = a.distribution().with_columns(1);
+    Borrowed<Scalar, Exec> x(exec, *pool, layout), error(exec, *pool, layout);
+    x.fill(exec, IrregularEntries<Scalar>{});
+    solve(exec, nullptr, Op::plain, nullptr, x);
+    copy_scaled(exec, column_scales.get(), x.tile(), nullptr, error.tile());
+    multiply(exec, 1, error, 0, error);
+    solve(exec, nullptr, Op::plain, row_scales, error);
+    add_scaled(exec, -1, x.tile(), 1, error.tile());
+    return column_maxima<Scalar>(exec, error)[0] < column_maxima<Scalar>(exec, x)[0] / 4;
+  }
+
+  const Matrix& a;
+  const Equilibration scales;
+  /// R, C and C⁻¹, as they apply to this rank's rows of a vector.
+  const LocalFactors row_scales, column_scales, column_sizes;
+  /// For vectors, which it keeps for the next solve.
+  const std::shared_ptr<BufferPool> pool = BufferPool::make();
+
+ private:
+  LocalFactors by_local_rows(const Exec& exec, const std::vector<double>& all) const {
+    return local_factors(exec, a.grid().all(), a.distribution().rows(), all);
+  }
+
+  /// Puts S in `storage`, and factors it. For Cholesky it leaves out the blocks above the diagonal.
+  template <class Entry>
+  Factor<Entry, Exec> factor_in(const Exec& exec, MatrixOn<Entry, Exec>&& storage,
+                                const FactorOptions& options) const {
+    const BlockCyclic &rows = a.distribution().rows(), &columns = a.distribution().columns();
+    const LocalFactors right = local_factors(exec, a.grid().all(), columns, scales.columns);
+    const Tile<Entry> to = storage.tile();
+    for (Index left = 0; left < to.columns; left += columns.block) {
+      const Range block = Range{0, to.columns}.piece(left, columns.block);
+      const Range read{kind_ == Factorization::lu ? 0 : rows.local(columns.global(left)), to.rows};
+      copy_scaled(exec, scales ? row_scales.get() + read.begin : nullptr, a.tile().at(read, block),
+                  scales ? right.get() + left : nullptr, to.at(read, block));
+    }
+    exec.fence();
+    return factorize<Entry>(exec, kind_, std::move(storage), options);
+  }
+
+  /// Each column's largest entry is brought near 1 on its way through single precision.
+  void solve_narrow(const Exec& exec, Op op, Matrix& b) const {
+    const ColumnAlgebra<Scalar, Exec> algebra(exec, b.distribution());
+    Borrowed<Single<Scalar>, Exec> narrow(exec, *pool, b.distribution());
+    const std::vector<Scalar> sizes = algebra.normalize(b, narrow.tile());
+    narrow_->solve(exec, narrow, op);
+    algebra.assign(sizes, narrow.tile(), b.tile());
+  }
+
+  Factorization kind_;
+  FactorOptions options_;
+  std::optional<Factor<Single<Scalar>, Exec>> narrow_;
+  std::optional<Factor<Scalar, Exec>> wide_;
+};
+
+}  // namespace lytikos
