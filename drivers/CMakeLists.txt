@@ -1,10 +1,13 @@
 find_package(nlohmann_json 3.9 REQUIRED)
+find_package(CLI11 2 REQUIRED)
 
 # What every subcommand, and every benchmark program, stands on.
 add_library(lytikos-frame STATIC
+  frame/command_line.cpp
   frame/crash_guard.cpp
   frame/machine_option.cpp
   frame/memory_check.cpp
+  frame/option.cpp
   frame/options.cpp
   frame/program.cpp
   frame/progress.cpp
@@ -14,16 +17,25 @@ add_library(lytikos-frame STATIC
 )
 target_link_libraries(lytikos-frame
   PUBLIC lytikos-startup Lytikos::io
-  PRIVATE Lytikos::teuchos nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(lytikos-frame PUBLIC LYTIKOS_VERSION="${PROJECT_VERSION}")
 lytikos_compile_options(lytikos-frame)
+
+# The program finds the machine files by their place beside it, in this tree as when installed.
+file(RELATIVE_PATH machines ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/lytikos/examples/machines)
+set_property(SOURCE frame/machine_option.cpp PROPERTY COMPILE_DEFINITIONS LYTIKOS_MACHINES="${machines}")
+if(PROJECT_IS_TOP_LEVEL)
+  file(COPY ${PROJECT_SOURCE_DIR}/examples/machines/ DESTINATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${machines})
+endif()
 
 add_executable(lytikos-program
   allreduce/contest.cpp
   allreduce/subcommand.cpp
+  blas_check.cpp
   check/dense_checks.cpp
   check/krylov_checks.cpp
   check/subcommand.cpp
+  dense/report.cpp
   dense/run.cpp
   dense/subcommands.cpp
   hpl/input.cpp
@@ -42,6 +54,6 @@ add_executable(lytikos-program
 )
 set_target_properties(lytikos-program PROPERTIES OUTPUT_NAME lytikos EXPORT_NAME program)
 add_executable(Lytikos::program ALIAS lytikos-program)
-target_link_libraries(lytikos-program PRIVATE lytikos-frame)
+target_link_libraries(lytikos-program PRIVATE lytikos-frame ${CMAKE_DL_LIBS})
 lytikos_compile_options(lytikos-program)
 add_subdirectory(helmholtz)

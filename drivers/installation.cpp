@@ -7,6 +7,7 @@
 #include <lytikos/dense/gemm.hpp>
 
 #include "comm/adapters/startup/cores.hpp"
+#include "drivers/blas_check.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -66,8 +67,9 @@ void describe_installation(const Communicator& world, Report& report) {
       .add("gemm_library", gemm.empty() ? "Kokkos Kernels' own, which is slow" : gemm)
       .add("vendor_kernels", !found.blas.empty())
       .add("blas_library", found.blas.empty() ? "none" : found.blas)
-      .add("lapack_library", found.lapack.empty() ? "none" : found.lapack)
-      .add("machine", machine.empty() ? "none" : machine)
+      .add("lapack_library", found.lapack.empty() ? "none" : found.lapack);
+  describe_host_blas(world, report);
+  report.add("machine", machine.empty() ? "none" : machine)
       .add("transport", path.path == Path::staged ? "staged" : "direct")
       .add("transport_reason", path.reason)
       .add("ranks", describe_ranks(world));

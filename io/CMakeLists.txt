@@ -2,6 +2,9 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(TeuchosParameterList REQUIRED HINTS ${KokkosKernels_DIR}/..)
 lytikos_import(teuchos PACKAGES TeuchosParameterList)
+# The other libraries go by their paths, so that the installed package need not find them again.
+find_path(LYTIKOS_YAML_INCLUDE yaml-cpp/yaml.h REQUIRED)
+find_library(LYTIKOS_YAML_LIBRARY yaml-cpp REQUIRED)
 
 add_library(lytikos_io
   src/arrays/array_writer.cpp
@@ -10,46 +13,59 @@ add_library(lytikos_io
   src/arrays/market_reader.cpp
   src/arrays/matrix_file.cpp
   src/arrays/matrix_market.cpp
+  src/arrays/mirror_check.cpp
   src/arrays/npy_header.cpp
   src/arrays/npy_reader.cpp
+  src/arrays/sparse_matrix.cpp
+  src/disk_file.cpp
   src/fields/canvas.cpp
-  src/fields/field_file.cpp
   src/fields/plot.cpp
   src/input_file.cpp
   src/output_file.cpp
+  src/survey/journal.cpp
+  src/survey/npy_fields.cpp
+  src/survey/survey_files.cpp
+  src/survey/xdmf.cpp
   src/text/line_reader.cpp
+  src/text/machine_file.cpp
   src/text/numbers.cpp
   src/text/parameter_file.cpp
   src/text/table.cpp
   src/text/table_columns.cpp
+  src/text/table_layout.cpp
   src/text/table_line.cpp
   src/text/text_file.cpp
   src/text/topology_file.cpp
   src/text/trace.cpp
+  src/text/xml_list.cpp
+  src/text/yaml_list.cpp
 )
 add_library(Lytikos::io ALIAS lytikos_io)
 set_target_properties(lytikos_io PROPERTIES EXPORT_NAME io)
+target_include_directories(lytikos_io SYSTEM PRIVATE ${LYTIKOS_YAML_INCLUDE})
 target_link_libraries(lytikos_io
   PUBLIC Lytikos::lytikos
-  PRIVATE Lytikos::teuchos nlohmann_json::nlohmann_json)
+  PRIVATE Lytikos::teuchos ${LYTIKOS_YAML_LIBRARY} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 lytikos_public_headers(lytikos_io io/include)
 lytikos_compile_options(lytikos_io)
 
 find_package(PNG 1.6)
 if(PNG_FOUND)
   target_sources(lytikos_io PRIVATE src/fields/png_file.cpp)
-  target_link_libraries(lytikos_io PRIVATE PNG::PNG)
+  target_include_directories(lytikos_io SYSTEM PRIVATE ${PNG_INCLUDE_DIRS})
+  target_link_libraries(lytikos_io PRIVATE ${PNG_LIBRARIES})
 endif()
 
-# CMake finds HDF5 through its C compiler wrapper.
+# CMake finds HDF5 through its C compiler wrapper. One rank writes, so a serial HDF5 will do.
 enable_language(C)
 set(HDF5_PREFER_PARALLEL ON)
+set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
 find_package(HDF5 COMPONENTS C)
-if(HDF5_FOUND AND HDF5_IS_PARALLEL)
-  target_sources(lytikos_io PRIVATE src/fields/hdf5_file.cpp)
-  target_link_libraries(lytikos_io PRIVATE HDF5::HDF5)
+if(HDF5_FOUND)
+  target_sources(lytikos_io PRIVATE src/survey/hdf5_fields.cpp)
+  target_include_directories(lytikos_io SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+  target_link_libraries(lytikos_io PRIVATE ${HDF5_LIBRARIES})
 endif()
 
 target_compile_definitions(lytikos_io PRIVATE
-  LYTIKOS_HAS_PNG=$<BOOL:${PNG_FOUND}>
-  LYTIKOS_HAS_HDF5=$<AND:$<BOOL:${HDF5_FOUND}>,$<BOOL:${HDF5_IS_PARALLEL}>>)
+  LYTIKOS_HAS_PNG=$<BOOL:${PNG_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)

@@ -10,7 +10,7 @@ target_compile_definitions(lytikos-tests PRIVATE LYTIKOS_SAMPLES="${CMAKE_CURREN
 # Tests compile far longer than they run.
 target_compile_options(lytikos-tests PRIVATE -O1)
 
-# Lets Open MPI run as root, and with more ranks than cores. SYCL times each lane in a thread.
+# Lets Open MPI run as root, and with more ranks than cores. SYCL times each stream in a thread.
 set(LYTIKOS_TEST_ENVIRONMENT
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe

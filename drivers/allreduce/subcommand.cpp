@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include <lytikos/comm/schedule.hpp>
+#include <lytikos/comm/settings.hpp>
 #include <lytikos/io/topology_file.hpp>
 
 #include "drivers/allreduce/contest.hpp"
@@ -33,9 +34,7 @@ Status run_allreduce(const Communicator& world, const Options& options) {
   const Index count = divide_up(options.integer("bytes", 0, Index{1} << 60), sizeof(double));
   const Index bytes = count * Index{sizeof(double)};
   TransportOptions transport = world.options();
-  transport.sum = options.choice<SumAlgorithm>("algorithm", {{"auto", SumAlgorithm::automatic},
-                                                             {"schedule", SumAlgorithm::schedule},
-                                                             {"mpi", SumAlgorithm::mpi}});
+  transport.sum = options.choice(sum_setting);
   if (options.given("topology")) {
     transport.topology =
         std::make_shared<Topology>(io::read_topology(world, options.text("topology")));
@@ -79,8 +78,8 @@ Subcommand allreduce_subcommand() {
   return {"allreduce",
           "Show the schedule of a sum over the ranks, and time it against MPI_Allreduce",
           {{"bytes", "SIZE", "16777216", "The length of the array of doubles"},
-           {"topology", "FILE", "", "The wiring, as a Teuchos list (default: discovered)"},
-           {"algorithm", "auto|schedule|mpi", "auto", "auto leaves short arrays to MPI"},
+           input_file("topology", "The wiring, as a Teuchos list (default: discovered)"),
+           option_for(sum_setting),
            {"show-schedule", "", "", "List the moves of each step"}},
           run_allreduce};
 }

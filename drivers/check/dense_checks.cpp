@@ -126,14 +126,14 @@ void run_case(const Footing& footing, DenseCase given) {
 class DenseCheckList {
  public:
   void add_kernels(Factorization kind, Kernels kernels, const std::string& remedy) {
-    const std::string part = "--kernels=" + name_of(kernels, kernels_choices);
+    const std::string part = "--kernels=" + kernels_setting.word_for(kernels);
     const auto avoid = [kernels](Footing& footing) {
       if (kernels == Kernels::vendor) footing.vendor_kernels_work = false;
     };
     DenseCase given{kind};
     given.options.kernels = kernels;
     given.options.panel = PanelStrategy::gathered;  // which calls all five
-    for (const auto& [letter, scalar] : scalar_choices) {
+    for (const auto& [letter, scalar] : scalar_setting.choices) {
       given.scalar = scalar;
       add(std::string(part).append(" --scalar=").append(letter), remedy, given).avoid = avoid;
     }
@@ -143,7 +143,7 @@ class DenseCheckList {
   }
 
   void add_strategies(Factorization kind) {
-    for (const auto& [word, pipeline] : pipeline_choices) {
+    for (const auto& [word, pipeline] : pipeline_setting.choices) {
       DenseCase given{kind};
       given.options.pipeline = pipeline;
       add("--pipeline=" + word,
@@ -153,7 +153,7 @@ class DenseCheckList {
                                       PanelStrategy::host, PanelStrategy::whole}) {
       DenseCase given{kind};
       given.options.panel = panel;
-      add("--panel=" + name_of(panel, panel_choices),
+      add("--panel=" + panel_setting.word_for(panel),
           panel == PanelStrategy::host ? "--panel=device" : "--panel=host", given);
     }
     if (kind == Factorization::lu) {

@@ -3,7 +3,7 @@
 
 #include <lytikos/comm/process_grid.hpp>
 #include <lytikos/core/scalar.hpp>
-#include <lytikos/dense/options.hpp>
+#include <lytikos/dense/settings.hpp>
 
 #include "drivers/frame/options.hpp"
 
@@ -12,10 +12,14 @@ namespace lytikos::drivers {
 /// Whether complex, and whether single.
 using ScalarKind = std::pair<bool, bool>;
 
-inline const Choices<ScalarKind> scalar_choices{
-    {"s", {false, true}}, {"d", {false, false}}, {"c", {true, true}}, {"z", {true, false}}};
-inline const Choices<Pivoting> pivoting_choices{{"partial", Pivoting::partial},
-                                                {"tournament", Pivoting::tournament}};
+inline const ChoiceSetting<ScalarKind> scalar_setting{
+    {"scalar", "", "Float, double, or complex of either (default: the files', or d)"},
+    {{"s", {false, true}}, {"d", {false, false}}, {"c", {true, true}}, {"z", {true, false}}}};
+
+/// Whether it is mixed.
+inline const ChoiceSetting<bool> precision_setting{
+    {"precision", "", "mixed factors in single precision and refines to double"},
+    {{"full", false}, {"mixed", true}}};
 
 /// Calls `work` with a value of that scalar type.
 template <class Work>

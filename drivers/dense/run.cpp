@@ -4,7 +4,6 @@
 #include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/gemm.hpp>
 #include <lytikos/dense/lu.hpp>
-#include <lytikos/io/dense_matrix.hpp>
 
 #include "drivers/dense/generated.hpp"
 #include "drivers/dense/residual.hpp"
@@ -35,12 +34,12 @@ class DenseSolve {
   }
 
   DenseOutcome carry_out() {
-    set_matrix(structure_for(run_.job.kind));
+    outcome_.asymmetry = set_matrix(structure_for(run_.job.kind));
     set_right_hand_sides(x_);
     comm_.barrier();
     outcome_.start = wall_time();
-    if (run_.mixed) solve_mixed();
-    else solve_in_place();
+    if (run_.refines || run_.matrix_file != nullptr) solve_with_care();
+    else solve_generated();
     Status& status = outcome_.report.failure.status;
     if (status == Status::ok && run_.check) status = check();
     if (status == Status::ok && run_.output != nullptr) {
@@ -51,13 +50,14 @@ class DenseSolve {
   }
 
  private:
-  void set_matrix(Structure required) {
-    if (run_.matrix_file != nullptr) io::read_matrix(*run_.matrix_file, a_, required);
-    else generate<Scalar>(exec_, run_.job.kind, a_);
+  std::optional<io::Asymmetry> set_matrix(Structure required) {
+    if (run_.matrix_file != nullptr) return io::read_matrix(*run_.matrix_file, a_, required);
+    generate<Scalar>(exec_, run_.job.kind, a_);
+    return std::nullopt;
   }
 
   void set_right_hand_sides(DenseMatrix<Scalar>& b) {
-    if (run_.rhs_file != nullptr) return io::read_matrix(*run_.rhs_file, b);
+    if (run_.rhs_file != nullptr) return static_cast<void>(io::read_matrix(*run_.rhs_file, b));
     if (run_.random_rhs) return b.fill(RandomEntries<Scalar>{run_.job.n});
     b.fill(KnownSolution<Scalar>{});
     multiply<Scalar>(exec_, a_, b, b,
@@ -79,7 +79,7 @@ class DenseSolve {
     outcome_.log_determinant = solver.log_determinant();
   }
 
-  void solve_in_place() {
+  void solve_generated() {
     auto factor = run_.job.kind == Factorization::lu
                       ? lu<Scalar>(exec_, std::move(a_), run_.options)
                       : cholesky<Scalar>(exec_, std::move(a_), run_.options);
@@ -87,17 +87,21 @@ class DenseSolve {
     a_ = std::move(factor).release();
   }
 
-  void solve_mixed() {
-    if constexpr (!is_single<Scalar>) {
-      MixedSolver<Scalar> solver(exec_, run_.job.kind, a_, run_.options);
-      // nvcc takes the assignment's own result for a discarded report.
-      time_and_inspect(solver,
-                       [&] { static_cast<void>(outcome_.report = solver.solve(exec_, x_)); });
-    }
+  void solve_with_care() {
+    using Solver = RefinedSolver<Scalar>;
+    const RefinedOptions options{run_.options, run_.mixed, run_.may_fall_back,
+                                 run_.bounds_errors()};
+    Solver solver = run_.refines ? Solver(exec_, run_.job.kind, a_, options)
+                                 : Solver(exec_, run_.job.kind, a_, InPlace{}, run_.options);
+    // nvcc takes the assignment's own result for a discarded report.
+    time_and_inspect(solver, [&] { static_cast<void>(outcome_.report = solver.solve(exec_, x_)); });
+    outcome_.equilibrated = static_cast<bool>(solver.equilibration());
+    if (run_.estimate_condition)
+      outcome_.scaled_reciprocal_condition = solver.scaled_reciprocal_condition(exec_);
   }
 
   Status check() {
-    if (!run_.mixed) set_matrix(Structure::general);
+    if (!run_.refines) set_matrix(Structure::general);
     DenseMatrix<Scalar> b(x_.distribution(), Uninitialized{});
     set_right_hand_sides(b);
     outcome_.residual = scaled_residual<Scalar>(exec_, run_.job.kind, a_, x_, b, run_.plan.kernels);
@@ -120,7 +124,7 @@ DenseRun warm_up_for(const DenseRun& run) {
   small.job.n = smaller(
       run.job.n, is_device<DefaultExecution> ? 8192 : smaller<Index>(3 * run.plan.block, 1024));
   small.plan = run.plan;
-  small.mixed = run.mixed;
+  small.mixed = small.refines = run.mixed;
   small.options = run.options;
   small.options.progress = nullptr;
   small.options.timeline = nullptr;
@@ -157,10 +161,11 @@ MemoryNeed memory_need(const DenseRun& run, int row, int column) {
   const double column_bytes = share(run.job.n, grid.rows, row) * run.job.scalar_bytes();
   const double matrix = column_bytes * share(run.job.n, grid.columns, column);
   const double solution = column_bytes * share(run.right_hand_sides, grid.columns, column);
-  // Mixed precision adds a narrow matrix, and residuals and corrections.
-  return MemoryNeed::in<DefaultExecution>(
-      (run.mixed ? 1.5 * matrix + 4 * solution : matrix + 2 * solution) +
-      workspace_bytes(factored_job(run), run.plan));
+  // The narrow factor is freed before the wide one takes its place.
+  const double copies = !run.refines ? 1 : run.mixed && !run.may_fall_back ? 1.5 : 2;
+  const DenseJob job = run.may_fall_back ? run.job : factored_job(run);
+  return MemoryNeed::in<DefaultExecution>(copies * matrix + (run.refines ? 6 : 2) * solution +
+                                          workspace_bytes(job, run.plan));
 }
 
 void warn_of_slow_gemm(const Communicator& world, const DenseJob& job) {

@@ -5,9 +5,8 @@
 #include <optional>
 
 #include <lytikos/dense/cost.hpp>
-#include <lytikos/dense/mixed.hpp>
-#include <lytikos/io/matrix_file.hpp>
-#include <lytikos/io/output_file.hpp>
+#include <lytikos/dense/refined.hpp>
+#include <lytikos/io/dense_matrix.hpp>
 
 #include "drivers/dense/choices.hpp"
 #include "drivers/frame/memory_check.hpp"
@@ -19,6 +18,9 @@ struct DenseRun {
   DensePlan plan;
   Index right_hand_sides = 1;
   bool mixed = false;
+  /// Whether the matrix stays beside its factors, as it must for `mixed`.
+  bool refines = false;
+  bool may_fall_back = true;
   /// Its pipeline, panel and kernels are taken from the plan.
   FactorOptions options;
 
@@ -32,11 +34,14 @@ struct DenseRun {
 
   bool estimate_condition = false;
   bool check = true;
+
+  /// A generated matrix in mixed precision is there to be timed.
+  bool bounds_errors() const { return refines && (matrix_file != nullptr || !mixed); }
 };
 
 struct DenseOutcome {
-  /// The status counts the check in. The rest is for mixed precision.
-  MixedReport report;
+  /// The status counts the check in. The rest is for a refined solve.
+  RefinedReport report;
   /// This rank's wall time at the barrier before the factorization.
   double start = 0;
   double factor_seconds = 0;
@@ -45,6 +50,9 @@ struct DenseOutcome {
   double residual = NAN;
   double log_determinant = NAN;
   double reciprocal_condition = NAN;
+  double scaled_reciprocal_condition = NAN;
+  bool equilibrated = false;
+  std::optional<io::Asymmetry> asymmetry;
 };
 
 /// Fills in what the plan leaves open. Collective.
@@ -56,7 +64,8 @@ MemoryNeed memory_need(const DenseRun& run, int row, int column);
 /// Warns if the job's products will miss the vendor's BLAS.
 void warn_of_slow_gemm(const Communicator& world, const DenseJob& job);
 
-/// Warms up, and solves. The matrix exists once: the check makes or reads it again. Collective.
+/// Warms up, and solves. If the factors took the place of the matrix, the check makes or
+/// reads it again. Collective.
 DenseOutcome solve_dense(const ProcessGrid& grid, const DenseRun& run);
 
 }  // namespace lytikos::drivers

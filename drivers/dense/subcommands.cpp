@@ -5,40 +5,37 @@
 #include <lytikos/dense/gemm.hpp>
 #include <lytikos/io/trace.hpp>
 
-#include "drivers/dense/choices.hpp"
-#include "drivers/dense/run.hpp"
+#include "drivers/dense/report.hpp"
 #include "drivers/frame/progress.hpp"
-#include "drivers/frame/report.hpp"
 #include "drivers/frame/system_files.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
-const Choices<PanelRoute> route_choices{
-    {"auto", PanelRoute::automatic}, {"ring", PanelRoute::ring}, {"tree", PanelRoute::tree}};
+const ChoiceSetting<std::optional<bool>> refine_setting{
+    {"refine", "", "Keep a copy to refine against; auto does for a file, given room"},
+    {{"auto", std::nullopt}, {"on", true}, {"off", false}}};
 
 std::vector<Option> dense_options(Factorization kind) {
   std::vector<Option> options{
       {"n", "N", "4000", "The order of a generated matrix"},
-      {"matrix", "FILE", "", "The matrix, as .mtx or .npy, in place of a generated one"},
-      {"rhs", "FILE", "", "The right-hand sides, as a vector or matrix in either format"},
+      input_file("matrix", "The matrix, as .mtx or .npy, in place of a generated one"),
+      input_file("rhs", "The right-hand sides, as a vector or matrix in either format"),
       {"nrhs", "COUNT", "1", "How many right-hand sides to make, without --rhs"},
-      {"output", "FILE", "", "Write the solution, in either format"},
-      {"scalar", "s|d|c|z", "", "Float, double, or complex of either (default: the files', or d)"},
-      {"precision", "full|mixed", "full",
-       "mixed factors in single precision and refines to double"},
-      {"condition", "", "", "Estimate the reciprocal condition number"},
-      {"block", "SIZE", "", "The order of the blocks (default: from the cost formula)"},
+      output_file("output", "Write the solution, in either format"),
+      option_for(scalar_setting, false),
+      option_for(precision_setting),
+      option_for(refine_setting),
+      {"condition", "", "",
+       "Estimate the reciprocal condition number, as is always done for a file"},
+      option_for(block_setting, "SIZE"),
       {"grid", "PxQ", "", "The process grid (default: from the cost formula)"},
-      {"pipeline", "auto|none|lookahead|chunked|split", "auto", "What runs beside the update"},
-      {"panel", "auto|device|host|columns|gathered|whole", "auto", "How panels are factored"},
-      {"kernels", "auto|vendor|portable", "auto", "Whose BLAS and LAPACK do the work"},
-      {"broadcast", "auto|ring|tree", "auto", "How panels travel"},
-      {"timeline", "FILE", "", "Write each rank's phases as a trace for Perfetto"}};
-  if (kind == Factorization::lu) {
-    options.push_back({"pivoting", "partial|tournament", "partial",
-                       "tournament takes few messages on many process rows, and other pivots"});
-  }
+      option_for(pipeline_setting),
+      option_for(panel_setting),
+      option_for(kernels_setting),
+      option_for(broadcast_setting),
+      output_file("timeline", "Write each rank's phases as a trace for Perfetto")};
+  if (kind == Factorization::lu) options.push_back(option_for(pivoting_setting));
   return options;
 }
 
@@ -62,12 +59,12 @@ void settle_scalar(const Options& options, const LinearSystemFiles& files, Dense
   job.complex = files.holds_complex();
   job.single = files.holds_single();
   if (options.given("scalar")) {
-    const auto [complex, single] = options.choice("scalar", scalar_choices);
+    const auto [complex, single] = options.choice(scalar_setting);
     if (job.complex && !complex) options.refuse("scalar", "a file holds complex numbers");
     job.complex = complex;
     job.single = single;
   }
-  run.mixed = options.choice<bool>("precision", {{"full", false}, {"mixed", true}});
+  run.mixed = options.choice(precision_setting);
   if (run.mixed && job.single) {
     options.refuse("precision", "it refines to double precision, so it needs --scalar=d or z");
   }
@@ -80,64 +77,47 @@ void settle_plan(const Communicator& world, const Options& options, DenseRun& ru
     if (shape.size() != 2) options.refuse("grid", "expected PxQ, such as 2x3");
     run.plan.grid = {static_cast<int>(shape[0]), static_cast<int>(shape[1])};
   }
-  run.plan.pipeline = options.choice("pipeline", pipeline_choices);
-  run.plan.panel = options.choice("panel", panel_choices);
+  run.plan.pipeline = options.choice(pipeline_setting);
+  run.plan.panel = options.choice(panel_setting);
   if (run.plan.panel == PanelStrategy::whole && world.size() > 1) {
     options.refuse("panel", "the whole matrix can be one panel only on one rank");
   }
-  run.plan.kernels = options.choice("kernels", kernels_choices);
+  run.plan.kernels = options.choice(kernels_setting);
   if (run.plan.kernels == Kernels::vendor &&
       vendor_libraries(is_device<DefaultExecution>).blas.empty()) {
     options.refuse("kernels", "this build found no vendor's library");
   }
   if (run.job.kind == Factorization::lu) {
-    run.options.pivoting = options.choice("pivoting", pivoting_choices);
+    run.options.pivoting = options.choice(pivoting_setting);
   }
-  run.options.route = options.choice("broadcast", route_choices);
+  run.options.route = options.choice(broadcast_setting);
   complete_run(world, world.size(), run);
 }
 
-Report report_on(const Communicator& world, const Options& options, const DenseRun& run,
-                 const DenseOutcome& outcome) {
-  const auto [status, column] = outcome.report.failure;
-  const bool solved = column < 0;
-  Report report;
-  report.add("status", status);
-  if (!solved) report.add("column", column + 1);
-  report.add("n", run.job.n)
-      .add("nrhs", run.right_hand_sides)
-      .add("scalar", name_of({run.job.complex, run.job.single}, scalar_choices))
-      .add("precision", options.text("precision"))
-      .add("grid", name_of_grid(run.plan.grid))
-      .add("block", run.plan.block)
-      .add("pipeline", name_of(run.plan.pipeline, pipeline_choices))
-      .add("seconds", outcome.seconds)
-      .add("gflops", solved ? 1e-9 * run.job.flops(run.right_hand_sides) / outcome.seconds : NAN)
-      .add("residual", outcome.residual)
-      .add("log_determinant", outcome.log_determinant);
-  if (run.estimate_condition) report.add("rcond", outcome.reciprocal_condition);
-  if (run.mixed) {
-    report.add("refinements", outcome.report.refinements);
-    report.add("gmres_steps", outcome.report.gmres_steps);
-    if (!outcome.report.fallback.empty()) report.add("fallback", outcome.report.fallback);
-  }
-  if (options.flag("json")) {
-    const double in_gemm = world.sum(seconds_in(*run.options.timeline, "update")) / world.size();
-    const std::string place = run.plan.panel == PanelStrategy::host ? "host" : "device";
-    if (run.job.kind == Factorization::lu) report.add("pivoting", options.text("pivoting"));
-    report.add("panel", options.text("panel") == "auto" ? place : options.text("panel"))
-        .add("panel_strategy", name_of(run.plan.panel, panel_choices))
-        .add("kernels", name_of(run.plan.kernels, kernels_choices))
-        .add("broadcast", options.text("broadcast"))
-        .add("factor_seconds", outcome.factor_seconds)
-        .add("share_outside_gemm", 1 - in_gemm / outcome.seconds)
-        .add("peak_host_bytes", Bytes{peak_host_memory(world)});
-  }
-  return report;
+/// A run that has room for one matrix, and not for a second, goes on without what needs that.
+void settle_memory(const Options& options, const ProcessGrid& grid, DenseRun& run) {
+  const Communicator& world = grid.all();
+  const std::optional<bool> asked = options.choice(refine_setting);
+  if (run.mixed && asked == false) options.refuse("refine", "mixed precision always refines");
+  run.refines = run.mixed || asked.value_or(run.matrix_file != nullptr);
+  const auto need = [&](const DenseRun& of) {
+    return memory_need(of, grid.my_row(), grid.my_column());
+  };
+  if (!run.refines || (asked == true && !run.mixed)) return require_memory(world, need(run));
+  if (has_memory_for(world, need(run))) return;
+  DenseRun lean = run;
+  lean.refines = run.mixed;
+  lean.may_fall_back = false;
+  if (!has_memory_for(world, need(lean))) require_memory(world, need(run.mixed ? run : lean));
+  warn(world,
+       run.mixed
+           ? "there is no room for a double-precision factor, so the run will stop if it needs one"
+           : "there is no room for a copy of the matrix, so the answer is not refined and has no "
+             "error bounds");
+  run = lean;
 }
 
 Status run_dense(Factorization kind, const Communicator& world, const Options& options) {
-  options.keep_apart(world, {"matrix", "rhs", "output"}, {"timeline"});
   LinearSystemFiles files(world, options);
   std::optional<io::OutputFile> trace;
   if (options.given("timeline")) trace.emplace(world, options.text("timeline"));
@@ -146,12 +126,12 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
   if (files.matrix) run.matrix_file = &*files.matrix;
   if (files.rhs) run.rhs_file = &*files.rhs;
   if (files.output) run.output = &*files.output;
-  run.estimate_condition = options.flag("condition");
+  run.estimate_condition = options.flag("condition") || files.matrix;
   settle_sizes(options, run);
   settle_scalar(options, files, run);
   settle_plan(world, options, run);
   const ProcessGrid grid(world, run.plan.grid);
-  require_memory(world, memory_need(run, grid.my_row(), grid.my_column()));
+  settle_memory(options, grid, run);
   warn_of_slow_gemm(world, run.job);
 
   Timeline timeline;
@@ -162,7 +142,8 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
     return solve_dense(grid, run);
   }();
   if (trace) io::write_trace(*trace, timeline, outcome.start);
-  report_on(world, options, run, outcome).print(world, options);
+  warn_of_doubts(world, run, outcome);
+  dense_report(world, options, run, outcome).print(world, options);
   return outcome.report.failure.status;
 }
 

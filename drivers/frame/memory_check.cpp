@@ -48,6 +48,14 @@ void require_memory(const Communicator& world, MemoryNeed need) {
   require_room(world, host_pool(world), need.host, "on the node");
 }
 
+bool has_memory_for(const Communicator& world, MemoryNeed need) {
+  const auto lacks = [&](const Pool& pool, double own) {
+    return world.any(pool.ranks.sum(own) > pool.free);
+  };
+  if (device_shares_host_memory()) need.host += need.device;
+  return !lacks(device_pool(world), need.device) && !lacks(host_pool(world), need.host);
+}
+
 double free_memory_per_rank(const Communicator& world) {
   const auto share = [](const Pool& pool) { return pool.free / pool.ranks.size(); };
   const double on_host = share(host_pool(world)), on_device = share(device_pool(world));

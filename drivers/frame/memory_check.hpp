@@ -20,6 +20,9 @@ struct MemoryNeed {
 /// than it has free. A device that draws on the host's memory counts for both. Collective.
 void require_memory(const Communicator& world, MemoryNeed need);
 
+/// Whether require_memory would pass. Collective.
+bool has_memory_for(const Communicator& world, MemoryNeed need);
+
 /// The bytes that every rank can take at once where the default backend computes. Collective.
 double free_memory_per_rank(const Communicator& world);
 

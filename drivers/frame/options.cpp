@@ -1,17 +1,10 @@
 #include "drivers/frame/options.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <iomanip>
-#include <locale>
-#include <sstream>
 
-#include <Teuchos_CommandLineProcessor.hpp>
-
-#include <lytikos/io/parameter_file.hpp>
-#include <lytikos/io/text_file.hpp>
-
+#include "drivers/frame/command_line.hpp"
+#include "drivers/frame/program.hpp"
 #include "io/src/text/numbers.hpp"
 
 namespace lytikos::drivers {
@@ -22,75 +15,93 @@ std::string bounds_text(Index least, Index most) {
   return "from " + std::to_string(least) + " to " + std::to_string(most);
 }
 
-std::string spelling(const Option& option) {
-  return "--" + option.name + (option.shape.empty() ? "" : "=" + option.shape);
-}
-
 bool are_one_file(const std::string& first, const std::string& second) {
   std::error_code unknown;
-  const auto resolved = [&](const std::string& path) {
+  const auto resolved = [&](std::filesystem::path path) {
+    // A link may lead to a file that is yet to be written.
+    for (int links = 0; links < 40 && is_symlink(path, unknown); ++links)
+      path = path.parent_path() / read_symlink(path);
     return std::filesystem::weakly_canonical(std::filesystem::path(".") / path, unknown);
   };
-  return resolved(first) == resolved(second) && !unknown;
+  return !first.empty() && !second.empty() && resolved(first) == resolved(second) && !unknown;
 }
 
 }  // namespace
 
 Options::Options(const Communicator& comm, const std::vector<Option>& known,
                  const std::vector<std::string>& arguments) {
-  for (const Option& option : known) settings_[option.name].text = option.otherwise;
-  comm.collectively([&] {
-    for (const std::string& argument : arguments) read_argument(known, argument);
-  });
+  for (const Option& option : known)
+    entries_[option.name] = {option.role, {{option.otherwise, option.otherwise}}};
+  read_arguments(comm, known, arguments);
   if (given("parameters")) read_file(comm, file("parameters", {".xml", ".yaml", ".yml"}));
-}
-
-void Options::read_argument(const std::vector<Option>& known, const std::string& argument) {
-  require(argument.rfind("--", 0) == 0,
-          "unexpected '" + argument + "': options are written --name=value");
-  // Teuchos would act on options of its own, and cannot tell which argument it refused.
-  const std::string name = argument.substr(2, argument.find('=') - 2);
-  const auto option = std::find_if(known.begin(), known.end(),
-                                   [&](const Option& each) { return each.name == name; });
-  require(option != known.end(), "unknown option --" + name + "; --help lists the options");
-
-  Setting& setting = settings_[name] = {"", true, ""};
-  Teuchos::CommandLineProcessor processor;
-  processor.setOption(name.c_str(), &setting.text);
-  std::string program, word = argument;
-  std::array words{program.data(), word.data()};
-  processor.parse(static_cast<int>(words.size()), words.data(), nullptr);
-  if (!setting.text.empty()) return;
-  require(option->shape.empty(), "--" + name + " needs a value, as in " + spelling(*option));
-  setting.text = "true";
-}
-
-void Options::read_file(const Communicator& comm, const std::string& path) {
-  for (const auto& [name, value] : io::parse_parameters(io::read_text_file(comm, path))) {
-    const auto setting = settings_.find(name);
-    if (setting == settings_.end() || name == "parameters") {
-      throw InvalidArgument(std::string(path).append(": unknown parameter '").append(name) + "'");
+  comm.collectively([&] {
+    for (const Option& option : known) {
+      const std::string other =
+          option.role == Option::Role::output ? option_naming(text(option.name), option.name) : "";
+      if (!other.empty()) refuse(option.name, "--" + other + " names the same file");
     }
-    if (!setting->second.given) setting->second = {value, true, path};
+  });
+}
+
+void Options::read_arguments(const Communicator& comm, const std::vector<Option>& known,
+                             const std::vector<std::string>& arguments) {
+  std::map<std::string, std::vector<std::string>> given;
+  comm.collectively([&] { given = parse_command_line(known, arguments); });
+  for (const auto& [name, texts] : given) {
+    Entry& entry = entries_.at(name);
+    entry = {entry.role, {}, true};
+    for (const std::string& text : texts) {
+      entry.values.push_back({text, text});
+      if (text == texts.back() || entry.role == Option::Role::repeated) continue;
+      const std::string flag = "--" + name + "=";
+      warn(comm, std::string(flag)
+                     .append(text)
+                     .append(" is overruled by the later ")
+                     .append(flag)
+                     .append(texts.back()));
+    }
   }
 }
 
-bool Options::given(const std::string& name) const { return settings_.at(name).given; }
+void Options::read_file(const Communicator& comm, const std::string& path) {
+  std::vector<std::string> names;
+  for (const auto& entry : entries_) {
+    if (entry.first != "parameters") names.push_back(entry.first);
+  }
+  for (const auto& [name, value] : io::parse_parameters(io::read_text_file(comm, path))) {
+    if (std::count(names.begin(), names.end(), name) == 0) {
+      throw InvalidArgument(std::string(path).append(": unknown parameter '").append(name) + "'" +
+                            suggestion(name, names));
+    }
+    Entry& entry = entries_.at(name);
+    if (entry.given) continue;
+    entry = {entry.role, {value}, true, path};
+    if (value.written.empty()) refuse(name, "it needs a value");
+  }
+}
 
-const std::string& Options::text(const std::string& name) const { return settings_.at(name).text; }
+bool Options::given(const std::string& name) const { return entries_.at(name).given; }
+
+const std::string& Options::text(const std::string& name) const {
+  return entries_.at(name).values.back().written;
+}
+
+const std::string& Options::meant(const std::string& name) const {
+  return entries_.at(name).values.back().meant;
+}
 
 bool Options::flag(const std::string& name) const {
   return given(name) && choice<bool>(name, {{"true", true}, {"false", false}});
 }
 
 Index Options::integer(const std::string& name, Index least, Index most) const {
-  const auto number = io::to_integer(text(name));
+  const auto number = io::to_integer(meant(name));
   if (number && least <= *number && *number <= most) return *number;
   refuse(name, "expected a whole number " + bounds_text(least, most) + ", in digits");
 }
 
 double Options::real(const std::string& name) const {
-  if (const auto number = io::to_real(text(name))) return *number;
+  if (const auto number = io::to_real(meant(name))) return *number;
   refuse(name, "expected a finite number");
 }
 
@@ -102,7 +113,7 @@ double Options::positive(const std::string& name) const {
 std::vector<Index> Options::integers(const std::string& name, char separator, Index least,
                                      Index most) const {
   std::vector<Index> numbers;
-  for (const std::string& word : io::split(text(name), separator)) {
+  for (const std::string& word : io::split(meant(name), separator)) {
     const auto number = io::to_integer(word);
     if (number && least <= *number && *number <= most) {
       numbers.push_back(*number);
@@ -115,12 +126,21 @@ std::vector<Index> Options::integers(const std::string& name, char separator, In
 }
 
 std::vector<double> Options::reals(const std::string& name) const {
-  std::vector<double> numbers;
-  for (const std::string& word : io::split(text(name), ',')) {
-    if (const auto number = io::to_real(word)) numbers.push_back(*number);
-    else refuse(name, "expected finite numbers, with commas between them");
+  return lists_of_reals(name).back();
+}
+
+std::vector<std::vector<double>> Options::lists_of_reals(const std::string& name) const {
+  const Entry& entry = entries_.at(name);
+  std::vector<std::vector<double>> lists;
+  for (const io::ParameterValue& value : entry.values) {
+    if (entry.role != Option::Role::repeated && &value != &entry.values.back()) continue;
+    std::vector<double>& numbers = lists.emplace_back();
+    for (const std::string& word : io::split(value.meant, ',')) {
+      if (const auto number = io::to_real(word)) numbers.push_back(*number);
+      else refuse_value(name, value.written, "expected finite numbers, with commas between them");
+    }
   }
-  return numbers;
+  return lists;
 }
 
 const std::string& Options::file(const std::string& name,
@@ -132,9 +152,14 @@ const std::string& Options::file(const std::string& name,
 }
 
 void Options::refuse(const std::string& name, const std::string& complaint) const {
-  const Setting& setting = settings_.at(name);
-  throw InvalidArgument((setting.file.empty() ? "--" : setting.file + ": ") + name + "=" +
-                        setting.text + ": " + complaint);
+  refuse_value(name, text(name), complaint);
+}
+
+void Options::refuse_value(const std::string& name, const std::string& value,
+                           const std::string& complaint) const {
+  const std::string& file = entries_.at(name).file;
+  throw InvalidArgument((file.empty() ? "--" : file + ": ") + name + "=" + value + ": " +
+                        complaint);
 }
 
 void Options::exclude(const std::string& name, const std::string& other) const {
@@ -149,32 +174,22 @@ std::string Options::either(const std::vector<std::string>& words) {
   return list;
 }
 
-void Options::keep_apart(const Communicator& comm, std::vector<std::string> inputs,
-                         const std::vector<std::string>& outputs) const {
-  inputs.emplace_back("parameters");
-  comm.collectively([&] {
-    for (const std::string& output : outputs) {
-      for (const std::string& other : inputs) {
-        if (given(output) && given(other) && are_one_file(text(output), text(other))) {
-          refuse(output, "--" + other + " names the same file");
-        }
-      }
-      inputs.push_back(output);
-    }
-  });
+std::string Options::option_naming(const std::string& path, const std::string& except) const {
+  for (const auto& [name, entry] : entries_) {
+    const bool is_file = entry.role == Option::Role::input || entry.role == Option::Role::output;
+    if (is_file && name != except && are_one_file(text(name), path)) return name;
+  }
+  return {};
 }
 
-std::string describe(const std::vector<Option>& options) {
-  constexpr std::size_t width = 26;
-  std::ostringstream lines;
-  for (const Option& option : options) {
-    lines << "  " << std::left << std::setw(width) << spelling(option);
-    if (spelling(option).size() >= width) lines << '\n' << std::string(2 + width, ' ');
-    lines << option.help;
-    if (!option.otherwise.empty()) lines << " (default " << option.otherwise << ')';
-    lines << '\n';
-  }
-  return lines.str();
+void Options::keep_apart(const Communicator& comm, const std::vector<std::string>& written,
+                         const std::string& why) const {
+  comm.collectively([&] {
+    for (const std::string& path : written) {
+      const std::string other = option_naming(path);
+      if (!other.empty()) refuse(other, why + " the same file");
+    }
+  });
 }
 
 }  // namespace lytikos::drivers

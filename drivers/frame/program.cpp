@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <thread>
 
+#include <lytikos/comm/settings.hpp>
 #include <lytikos/core/compat/device.hpp>
 
 #include "comm/adapters/startup/cores.hpp"
@@ -26,14 +28,13 @@ bool asks_for_help(const std::string& word) { return word == "--help" || word ==
 
 std::vector<Option> with_common_options(const Subcommand& subcommand) {
   std::vector<Option> options = subcommand.options;
-  if (subcommand.takes_machine) {
-    options.push_back({"machine", "FILE", "", "What `tune` wrote (default: $LYTIKOS_MACHINE)"});
-  }
+  if (subcommand.takes_machine)
+    options.push_back(input_file(machine_setting.name, machine_setting.help));
   options.insert(
       options.end(),
       {{"json", "", "", "Print one JSON object, and nothing else, on standard output"},
-       {"transport", "auto|direct|staged", "auto", "Give MPI the data itself, or a host copy"},
-       {"parameters", "FILE", "", "Take options from a Teuchos XML or YAML list; flags win"}});
+       option_for(transport_setting),
+       input_file("parameters", "Take options from a Teuchos XML or YAML list; flags win")});
   return options;
 }
 
@@ -48,6 +49,18 @@ std::string overview(const std::string& program, const std::vector<Subcommand>& 
   return text.str();
 }
 
+const Subcommand& subcommand_named(const std::string& name,
+                                   const std::vector<Subcommand>& subcommands) {
+  Words names;
+  for (const Subcommand& subcommand : subcommands) {
+    if (subcommand.name == name) return subcommand;
+    names.push_back(subcommand.name);
+  }
+  const std::string hint = suggestion(name, names);
+  throw InvalidArgument("unknown subcommand '" + name + "'" +
+                        (hint.empty() ? "; --help lists them" : hint));
+}
+
 Status dispatch(const std::string& program, const std::vector<Subcommand>& subcommands,
                 const Words& arguments) {
   TransportOptions transport;
@@ -58,15 +71,17 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
     return Status::ok;
   };
   require(!arguments.empty(), "name a subcommand; --help lists them");
-  const std::string& name = arguments.front();
-  if (asks_for_help(name) || name == "help") return answer(overview(program, subcommands));
+  const bool wants_help =
+      arguments.front() == "help" || std::any_of(arguments.begin(), arguments.end(), asks_for_help);
+  const bool help_first = arguments.front() == "help" || asks_for_help(arguments.front());
+  if (help_first && (arguments.size() == 1 || arguments[1].rfind('-', 0) == 0))
+    return answer(overview(program, subcommands));
+  const std::string& name = arguments[help_first ? 1 : 0];
   if (name == "--version") return answer(program + " " LYTIKOS_VERSION "\n");
-  const auto subcommand = std::find_if(subcommands.begin(), subcommands.end(),
-                                       [&](const Subcommand& each) { return each.name == name; });
-  require(subcommand != subcommands.end(), "unknown subcommand '" + name + "'; --help lists them");
+  const Subcommand* const subcommand = &subcommand_named(name, subcommands);
 
   const std::vector<Option> known = with_common_options(*subcommand);
-  if (std::any_of(arguments.begin(), arguments.end(), asks_for_help)) {
+  if (wants_help) {
     return answer("Usage: " + program + " " + name + " [--name=value ...]\n" + subcommand->summary +
                   ".\n\n" + describe(known));
   }
@@ -76,8 +91,7 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
                       [](const std::string& word) { return word.rfind("--kokkos-", 0) == 0; });
   const Options options(plain, known, own);
   options.flag("json");  // a bad value is refused before the work, not after
-  transport.path = options.choice<Path>(
-      "transport", {{"auto", Path::automatic}, {"direct", Path::direct}, {"staged", Path::staged}});
+  transport.path = options.choice(transport_setting);
   if (subcommand->takes_machine) {
     transport.machine = std::make_shared<MachineFile>(machine_file_for(plain, options));
     if (!transport.machine->suits(is_device<DefaultExecution>)) {
@@ -86,7 +100,10 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
     }
   }
   limit_threads(share_of_cores(plain));
-  start_kokkos(plain, for_kokkos);
+  for (const std::string& flag : start_kokkos(plain, for_kokkos)) {
+    if (std::count(arguments.begin(), arguments.end(), flag) > 0)
+      warn(plain, "this Kokkos does not know " + flag + ", so it has no effect");
+  }
   return subcommand->run(subcommand->needs_working_transport
                              ? with_working_transport(program, transport)
                              : Communicator(MPI_COMM_WORLD, transport),
@@ -98,6 +115,7 @@ Status dispatch(const std::string& program, const std::vector<Subcommand>& subco
 int run_program(int argc, char** argv, const std::string& program,
                 const std::vector<Subcommand>& subcommands) {
   int provided = 0, rank = 0, exit_status = bad_input;
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
   withdraw_hopeless_gpu_support();
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -8,6 +8,25 @@
 #include <nlohmann/json.hpp>
 
 namespace lytikos::drivers {
+namespace {
+
+/// Breaks the lines that are too long for a terminal after their commas.
+std::string wrapped(const std::string& text, std::size_t indent) {
+  constexpr std::size_t columns = 100;
+  std::istringstream lines(text);
+  std::string result;
+  for (std::string line; std::getline(lines, line); result += line + '\n') {
+    while (line.size() > columns) {
+      const std::size_t comma = line.rfind(", ", columns - 1);
+      if (comma == std::string::npos || comma < indent) break;
+      result += line.substr(0, comma + 1) + '\n';
+      line.replace(0, comma + 2, indent, ' ');
+    }
+  }
+  return result;
+}
+
+}  // namespace
 
 struct Report::ToJson {
   using Json = nlohmann::ordered_json;
@@ -88,7 +107,7 @@ std::string Report::table() const {
     std::visit(ToText{out, "\n" + std::string(width, ' ')}, values_[i]);
     out << '\n';
   }
-  return out.str();
+  return wrapped(out.str(), width + 2);
 }
 
 void Report::print(const Communicator& world, const Options& options) const {

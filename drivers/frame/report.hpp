@@ -43,6 +43,11 @@ class Report {
     }
   }
 
+  template <class Chosen>
+  Report& add(const ChoiceSetting<Chosen>& setting, const Chosen& value) {
+    return add(setting.name, setting.word_for(value));
+  }
+
   Report& add_all(const Report& other);
 
   /// On rank 0's standard output, in the form that --json chooses.

@@ -14,7 +14,6 @@ struct LinearSystemFiles {
 
   /// Collective.
   LinearSystemFiles(const Communicator& world, const Options& options) {
-    options.keep_apart(world, {"matrix", "rhs"}, {"output"});
     if (options.given("matrix"))
       matrix.emplace(world, options.file("matrix", io::matrix_extensions));
     if (options.given("rhs")) rhs.emplace(world, options.file("rhs", io::matrix_extensions));

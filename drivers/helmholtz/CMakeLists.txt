@@ -1,5 +1,6 @@
 target_sources(lytikos-program PRIVATE
   experiment.cpp
+  layout.cpp
   model.cpp
   placement.cpp
   results.cpp

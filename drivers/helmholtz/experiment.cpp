@@ -6,6 +6,8 @@
 #include <lytikos/io/table.hpp>
 #include <lytikos/io/text_file.hpp>
 
+#include "drivers/frame/program.hpp"
+
 namespace lytikos::drivers {
 namespace {
 
@@ -23,17 +25,33 @@ std::vector<double> coordinates_in(const io::TableRow& row, const SpeedModel& mo
   return coordinates;
 }
 
-Point locate_source(const SpeedModel& model, const std::vector<double>& coordinates) {
-  const Point point = model.locate("the source", coordinates);
-  const Medium& medium = model.shape();
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const int end : {0, 1}) {
-      const double cells_away = point[axis] / medium.spacing[axis] - end * (medium.nodes[axis] - 1);
-      require(!medium.free_surface[axis][end] || std::abs(cells_away) > 1e-6,
-              "the source lies on the free surface, where it radiates nothing");
+/// Warns once for all points, since a line of them is the usual case.
+void warn_of_free_surface(const Communicator& world, const Medium& medium, const std::string& what,
+                          const std::vector<Point>& points) {
+  const auto lies_on_it = [&](const Point& point) {
+    for (int face = 0; face < 6; ++face) {
+      const int axis = face / 2, end = face % 2;
+      const double last = medium.nodes[axis] - 1,
+                   cells_away = point[axis] / medium.spacing[axis] - end * last;
+      if (medium.free_surface[axis][end] &&
+          std::abs(cells_away) <= std::max(1e-6, 4 * unit_roundoff<float> * last))
+        return true;
     }
-  }
-  return point;
+    return false;
+  };
+  const auto count = std::count_if(points.begin(), points.end(), lies_on_it);
+  if (count == 0) return;
+  warn(world, (count == 1 ? "a " + what + " lies" : std::to_string(count) + " " + what + "s lie") +
+                  " on the free surface, where the field is zero, so that gives only zeros: put it "
+                  "a little way inside");
+}
+
+void read_points(const Communicator& world, const std::string& path, const SpeedModel& model,
+                 const std::vector<std::string>& optional,
+                 const std::function<void(const io::TableRow&)>& visit) {
+  for (const std::string& doubt :
+       io::read_table(io::read_text_file(world, path), axis_names(model), optional, visit))
+    warn(world, doubt);
 }
 
 /// Rows with one `shot` number and one frequency radiate together.
@@ -55,11 +73,10 @@ std::vector<Shot> read_shots(const Communicator& world, const Options& options,
         places.emplace(std::pair{value("shot", shots.size()), frequency}, shots.size());
     if (is_new) shots.push_back({frequency, {}});
     shots[place->second].sources.push_back(
-        {locate_source(model, coordinates_in(row, model)),
+        {model.locate("the source", coordinates_in(row, model)),
          {value("real", row.count("imag") ? 0 : 1), value("imag", 0)}});
   };
-  io::read_table(io::read_text_file(world, options.text("sources")), axis_names(model),
-                 {"frequency", "real", "imag", "shot"}, take);
+  read_points(world, options.text("sources"), model, {"frequency", "real", "imag", "shot"}, take);
   return shots;
 }
 
@@ -68,23 +85,33 @@ std::vector<Shot> given_shots(const Communicator& world, const Options& options,
   options.exclude("source", "sources");
   for (const char* other : {"source", "sources", "free-surface"})
     options.exclude("plane-wave", other);
+  std::vector<Shot> shots;
   if (options.given("plane-wave")) {
-    const Point direction =
-        as_point(model.shape().planar, "--plane-wave", options.reals("plane-wave"));
-    if (direction == Point{0, 0, 0}) options.refuse("plane-wave", "it has no direction");
-    return {{no_frequency, {}, PlaneWave{direction, model.background()}}};
+    for (const std::vector<double>& coordinates : options.lists_of_reals("plane-wave")) {
+      const Point direction = as_point(model.shape().planar, "--plane-wave", coordinates);
+      require(direction != Point{0, 0, 0}, "a --plane-wave of zeros has no direction");
+      shots.push_back({no_frequency, {}, PlaneWave{direction, model.background()}});
+    }
+    return shots;
   }
   if (options.given("background")) options.refuse("background", "it goes with --plane-wave");
   if (options.given("sources")) return read_shots(world, options, model);
-  const Point position = options.given("source") ? locate_source(model, options.reals("source"))
-                                                 : model.default_source();
-  return {{no_frequency, {{position}}}};
+  if (!options.given("source")) return {{no_frequency, {{model.default_source()}}}};
+  for (const std::vector<double>& coordinates : options.lists_of_reals("source")) {
+    shots.push_back({no_frequency, {{model.locate("the source", coordinates)}}});
+  }
+  return shots;
 }
 
 }  // namespace
 
 Experiment::Experiment(const Communicator& world, const Options& options, const SpeedModel& model)
     : shots(given_shots(world, options, model)) {
+  std::vector<Point> sources;
+  for (const Shot& shot : shots) {
+    for (const PointSource& source : shot.sources) sources.push_back(source.position);
+  }
+  warn_of_free_surface(world, model.shape(), "source", sources);
   if (shots.front().frequency == no_frequency) {
     require(!model.frequencies().empty(),
             options.given("index") ? "--index needs --wavelength" : "--velocity needs --frequency");
@@ -96,11 +123,11 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
   require(options.given("receivers") == options.given("receiver-output"),
           "--receivers and --receiver-output go together");
   if (!options.given("receivers")) return;
-  io::read_table(io::read_text_file(world, options.text("receivers")), axis_names(model), {},
-                 [&](const io::TableRow& row) {
-                   receiver_coordinates.push_back(coordinates_in(row, model));
-                   receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
-                 });
+  read_points(world, options.text("receivers"), model, {}, [&](const io::TableRow& row) {
+    receiver_coordinates.push_back(coordinates_in(row, model));
+    receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
+  });
+  warn_of_free_surface(world, model.shape(), "receiver", receivers);
 }
 
 std::vector<double> Experiment::frequencies() const {

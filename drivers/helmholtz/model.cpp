@@ -4,9 +4,8 @@
 #include <cmath>
 #include <sstream>
 
-#include <lytikos/sparse/models.hpp>
-
 #include "drivers/frame/memory_check.hpp"
+#include "drivers/helmholtz/choices.hpp"
 #include "io/src/text/numbers.hpp"
 
 namespace lytikos::drivers {
@@ -45,6 +44,11 @@ Point side_lengths(const Medium& medium) {
 
 }  // namespace
 
+std::string extents_text(const Medium& medium, const Extents& extents) {
+  return std::to_string(extents[0]) + (medium.planar ? "" : "x" + std::to_string(extents[1])) +
+         "x" + std::to_string(extents[2]);
+}
+
 Point as_point(bool planar, const std::string& what, const std::vector<double>& coordinates) {
   require(coordinates.size() == (planar ? 2 : 3),
           what + (planar ? " needs x and z, since the model is 2D" : " needs x, y and z"));
@@ -55,8 +59,7 @@ SpeedModel::SpeedModel(const Communicator& world, const Options& options) : worl
   if (options.given("layer")) layer_ = options.integer("layer", 0, INT32_MAX);
   if (options.given("velocity") || options.given("index")) open_file(options);
   else make_built_in(options);
-  medium_.dispersion_correction =
-      options.choice<bool>("dispersion-correction", {{"on", true}, {"off", false}});
+  medium_.dispersion_correction = options.choice(dispersion_setting);
   if (options.given("background")) background_ = as_speed(options.positive("background"));
 }
 
@@ -68,10 +71,8 @@ void SpeedModel::make_built_in(const Options& options) {
   }
   const std::vector<Index> sizes = options.integers("n", 'x', 1, INT64_C(1) << 40);
   if (sizes.size() > 3) options.refuse("n", "expected N, NXxNYxNZ, or NXxNZ for a 2D model");
-  const auto model = options.choice<Model>(
-      "model", {{"uniform", Model::uniform}, {"wedge", Model::wedge}, {"sphere", Model::sphere}});
   const ModelProblem problem =
-      make_model(model, as_extents(sizes),
+      make_model(options.choice(model_setting), as_extents(sizes),
                  {options.positive("ppw"), layer_, free_surfaces(options), sizes.size() == 2});
   medium_ = problem.medium;
   speeds_ = problem.speeds;
@@ -157,6 +158,8 @@ Point SpeedModel::locate(const std::string& what, const std::vector<double>& coo
   Point point = as_point(medium_.planar, what, coordinates);
   if (file_) {
     medium_.check_inside(what, point);
+    for (int axis = 0; axis < 3; ++axis)
+      point[axis] = std::clamp(point[axis], 0.0, side_lengths(medium_)[axis]);
     return point;
   }
   Medium unit_cube{{2, 2, 2}};
@@ -183,6 +186,47 @@ bool SpeedModel::ends_in_background() {
     }
   }
   return world_.max(deviation) < 1e-3;
+}
+
+io::Checksum SpeedModel::checksum() {
+  const Range share = even_share();
+  const Extents& n = medium_.nodes;
+  load(share);
+  std::vector<Index> planes(n[0]);
+  for (Index i = share.begin; i < share.end; ++i) {
+    io::Checksum plane;
+    for (Index at = 0; at < n[1] * n[2]; ++at) {
+      const std::complex<double> speed = medium_.speed(i, at / n[2], at % n[2]);
+      plane.add(speed.real());
+      if (speed.imag() != 0) plane.add(speed.imag());
+    }
+    planes[i] = static_cast<Index>(plane.value >> 1);
+  }
+  world_.all_reduce(Reduction::max, planes.data(), n[0]);
+  return io::Checksum().add(n).add(planes.data(), planes.size() * sizeof(Index));
+}
+
+std::string SpeedModel::explain_layer(double frequency) {
+  if (!file_ || layer_) return {};
+  const Range share = even_share();
+  const Extents& n = medium_.nodes;
+  load(share);
+  Index at = share.begin * n[1] * n[2];
+  const auto node = [&] { return Extents{at / n[2] / n[1], at / n[2] % n[1], at % n[2]}; };
+  const auto is_fastest = [&](const Extents& of) {
+    return std::abs(medium_.speed(of[0], of[1], of[2])) >= speeds_.fastest;
+  };
+  while (node()[0] < share.end && !is_fastest(node())) ++at;
+  at = world_.min(node()[0] < share.end ? at : n[0] * n[1] * n[2]);
+  const Medium padded = medium(frequency);
+  std::ostringstream text;
+  text << "the grid is " << extents_text(padded, padded.grid()) << ", with a layer of "
+       << extents_text(padded, padded.layer)
+       << " cells, which is 1.5 wavelengths at the fastest speed, " << speeds_.fastest << " at ["
+       << node()[0] << ", ";
+  if (!medium_.planar) text << node()[1] << ", ";
+  text << node()[2] << "]; --layer sets another";
+  return text.str();
 }
 
 Range SpeedModel::even_share() const {

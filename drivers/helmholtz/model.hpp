@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <lytikos/core/scalar.hpp>
+#include <lytikos/io/checksum.hpp>
 #include <lytikos/io/npy_reader.hpp>
 #include <lytikos/sparse/medium.hpp>
 
@@ -37,6 +38,12 @@ class SpeedModel {
   /// Whether the model's faces are the background, to a thousandth. Collective.
   bool ends_in_background();
 
+  /// Of all speeds, and the same on any ranks. Collective.
+  io::Checksum checksum();
+
+  /// Tells how the grid comes from the fastest speed, if its layer does. Collective.
+  std::string explain_layer(double frequency);
+
   /// What `load` allocates.
   double bytes_to_load(Range planes) const;
   /// Makes the speeds of these planes available. Collective.
@@ -64,6 +71,9 @@ class SpeedModel {
   std::vector<double> reals_;
   std::vector<Kokkos::complex<double>> complexes_;
 };
+
+/// As --n takes them.
+std::string extents_text(const Medium& medium, const Extents& extents);
 
 /// A point from x, y and z, or if `planar` from x and z.
 Point as_point(bool planar, const std::string& what, const std::vector<double>& coordinates);

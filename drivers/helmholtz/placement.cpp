@@ -1,6 +1,7 @@
 #include "drivers/helmholtz/placement.hpp"
 
 #include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/program.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -22,9 +23,7 @@ std::vector<double> timed_weights(const Communicator& world, const HelmholtzRun&
                        usable_on_host * free_host_memory() / alike.size());
 }
 
-}  // namespace
-
-void place_run(const Communicator& world, const Options& options, HelmholtzRun& run) {
+void place_within_memory(const Communicator& world, const Options& options, HelmholtzRun& run) {
   // Devices are dealt out from a node's first rank on, so its last ranks take the CPUs.
   const Communicator node = world.node();
   const Index cpu_ranks = options.integer("cpu-ranks", 0);
@@ -42,10 +41,27 @@ void place_run(const Communicator& world, const Options& options, HelmholtzRun& 
   MemoryNeed need = solver_need(run, slabs.planes().size());
   need.host += run.model.bytes_to_load(medium.planes_read(slabs));
   // On a host, the field takes the place of b.
-  if (run.on_device && (options.given("output") || options.given("plot"))) {
+  if (run.on_device && (run.keeps_fields || run.plots)) {
     need.host += run.job.plane_bytes() * medium.planes_owned(slabs).size();
   }
   require_memory(world, need);
+}
+
+}  // namespace
+
+void place_run(const Communicator& world, const Options& options, HelmholtzRun& run) {
+  const double lowest = run.experiment.frequencies().front();
+  try {
+    place_within_memory(world, options, run);
+  } catch (const OutOfMemory& error) {
+    const std::string cause = run.model.explain_layer(lowest);
+    throw OutOfMemory(error.what() + (cause.empty() ? "" : "; " + cause));
+  }
+  // No rock is twenty times as fast as water, so one cell may hold a marker for missing data.
+  const SpeedSurvey& speeds = run.model.speeds();
+  const std::string cause =
+      speeds.fastest > 20 * speeds.slowest ? run.model.explain_layer(lowest) : "";
+  if (!cause.empty()) warn(world, cause);
 }
 
 }  // namespace lytikos::drivers

@@ -9,11 +9,6 @@ namespace lytikos::drivers {
 /// That of the first solve that failed, if any did.
 Status overall_status(const HelmholtzOutcome& outcome);
 
-std::string receivers_csv(const HelmholtzRun& run, const HelmholtzOutcome& outcome);
-std::string history_csv(const HelmholtzOutcome& outcome);
-
-void warn_of_restarts(const Communicator& world, const HelmholtzOutcome& outcome);
-
 /// Unless `detailed`, it leaves out the lists that hold nothing new. Collective.
 Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
                         const HelmholtzOutcome& outcome, bool detailed);

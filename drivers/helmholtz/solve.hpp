@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <lytikos/io/plot.hpp>
+#include <lytikos/io/survey_files.hpp>
 #include <lytikos/sparse/cost.hpp>
 
 #include "drivers/helmholtz/experiment.hpp"
@@ -12,30 +12,34 @@ namespace lytikos::drivers {
 struct HelmholtzRun {
   SpeedModel& model;
   const Experiment& experiment;
-  /// For the lowest frequency, whose grid is the largest.
+  /// For the lowest frequency, whose grid is the largest, and with multigrid if any has it.
   HelmholtzJob job = {};
+  /// The user's choice for all frequencies, if there is one.
+  std::optional<bool> multigrid = {};
   /// Its progress covers all solves.
   KrylovOptions options = {};
   /// Whether this rank computes on its device.
   bool on_device = false;
   std::vector<double> weights = {};
-  io::FieldSink output = nullptr;
-  /// Takes the first solve.
-  io::Plot* plot = nullptr;
-};
+  bool keeps_fields = false;
+  /// Whether the first solve is drawn.
+  bool plots = false;
 
-struct ShotOutcome {
-  KrylovReport report;
-  std::vector<std::complex<double>> at_receivers;
+  bool has_multigrid_at(double frequency) const;
 };
 
 struct HelmholtzOutcome {
-  std::vector<ShotOutcome> shots;
+  std::vector<io::SolveSummary> solves;
+  /// How many of them an earlier run did.
+  Index resumed = 0;
   /// Reading the model, and making the operators and preconditioners.
   double setup_seconds = 0;
 };
 
-/// Solves for every shot, with one set-up for each frequency. Collective.
-HelmholtzOutcome solve_helmholtz(const Communicator& world, const HelmholtzRun& run);
+/// Solves for the shots that follow those `finished`, in order, and hands each to `files`.
+/// Collective.
+HelmholtzOutcome solve_helmholtz(const Communicator& world, const HelmholtzRun& run,
+                                 const std::vector<io::SolveSummary>& finished,
+                                 io::SurveyFiles& files);
 
 }  // namespace lytikos::drivers

@@ -1,6 +1,9 @@
 #include <sstream>
 
+#include "drivers/frame/krylov_options.hpp"
 #include "drivers/frame/progress.hpp"
+#include "drivers/helmholtz/choices.hpp"
+#include "drivers/helmholtz/layout.hpp"
 #include "drivers/helmholtz/placement.hpp"
 #include "drivers/helmholtz/results.hpp"
 #include "drivers/subcommands.hpp"
@@ -9,77 +12,58 @@ namespace lytikos::drivers {
 namespace {
 
 std::vector<Option> helmholtz_options() {
+  constexpr Option::Role repeated = Option::Role::repeated;
   return {
-      {"model", "uniform|wedge|sphere", "uniform", "A built-in model, in the unit cube"},
+      option_for(model_setting),
       {"n", "N|NXxNYxNZ|NXxNZ", "64", "Its grid, with the absorbing layer"},
       {"ppw", "POINTS", "10", "Its points per shortest wavelength"},
-      {"velocity", "FILE", "", "Speeds as .npy, of shape (nx, ny, nz) or (nx, nz)"},
-      {"index", "FILE", "", "Refractive indices, likewise"},
+      input_file("velocity", "Speeds as .npy, of shape (nx, ny, nz) or (nx, nz)"),
+      input_file("index", "Refractive indices, likewise"),
       {"spacing", "H|HX,HY,HZ", "", "The distance between a file's nodes"},
       {"frequency", "F[,F...]", "", "In cycles per unit of time"},
       {"wavelength", "L[,L...]", "", "In vacuum, with --index"},
       {"layer", "CELLS", "", "The absorbing layer (default: 1.5 wavelengths)"},
       {"free-surface", "FACE[,FACE...]", "", "Where the field is zero: xmin, xmax, ... zmax"},
-      {"dispersion-correction", "on|off", "on", "Cancel the stencil's mean error"},
-      {"source", "X,Y,Z", "", "A unit point source (default: the model's own, or a file's centre)"},
-      {"sources", "FILE", "", "A table with x, y, z, and if wanted frequency, real, imag, shot"},
-      {"plane-wave", "DX,DY,DZ", "", "Find what a plane wave in this direction scatters"},
+      option_for(dispersion_setting),
+      {"source", "X,Y,Z", "",
+       "A unit point source; each use adds a solve (default: the model's own)", repeated},
+      input_file("sources", "A table with x, y, z, and if wanted frequency, real, imag, shot"),
+      {"plane-wave", "DX,DY,DZ", "", "Find what a plane wave in this direction scatters; likewise",
+       repeated},
       {"background", "VALUE", "", "The plane wave's speed or index (default: the first node's)"},
-      {"receivers", "FILE", "", "A table with x, y, z"},
-      {"method", "bicg|cocg|bicgstab", "cocg", "The Krylov method"},
-      {"preconditioner", "auto|none|multigrid", "auto", "auto is multigrid if waves are absorbed"},
-      {"scalar", "c|z", "z", "Complex float or complex double"},
-      {"tolerance", "T", "", "The relative residual (default: 1e-6, or 1e-4 in float)"},
-      {"max-iterations", "COUNT", "20000", "For each solve; with --tolerance=0, exactly so many"},
+      input_file("receivers", "A table with x, y, z"),
+      option_for(method_setting),
+      option_for(multigrid_setting),
+      option_for(wave_scalar_setting),
+      tolerance_option(),
+      iterations_option(),
       {"cpu-ranks", "COUNT", "0", "In a GPU build, the ranks of each node that use CPU cores"},
       {"weights", "W0,W1,...|auto", "", "Each rank's share of the planes (default: equal)"},
-      {"output", "FILE", "", "Write the field without the layer, as .npy, or .h5 with .xdmf"},
-      {"receiver-output", "FILE", "", "Write the field at the receivers, as CSV"},
-      {"history", "FILE", "", "Write the residual of each iteration, as CSV"},
-      {"plot", "FILE", "", "Draw slices of the first field, as .png"}};
+      output_file("output", "Write the field without the layer, as .npy, or .h5 with .xdmf"),
+      output_file("receiver-output", "Write the field at the receivers, as CSV"),
+      output_file("history", "Write the residual of each iteration, as CSV"),
+      output_file("plot", "Draw slices of the first field, as .png"),
+      {"resume", "", "", "Keep the solves of a run that was cut off, and do the rest"}};
 }
 
-/// Refused, if at all, before any work.
-struct HelmholtzFiles {
-  std::optional<io::FieldFile> fields;
-  std::optional<io::OutputFile> receivers, history;
-  std::optional<io::Plot> plot;
-
-  HelmholtzFiles(const Communicator& world, const Options& options) {
-    options.keep_apart(world, {"velocity", "index", "sources", "receivers"},
-                       {"output", "receiver-output", "history", "plot"});
-    if (options.given("output")) fields.emplace(world, options.file("output", {".npy", ".h5"}));
-    if (options.given("receiver-output")) receivers.emplace(world, options.text("receiver-output"));
-    if (options.given("history")) history.emplace(world, options.text("history"));
-    if (options.given("plot")) plot.emplace(world, options.file("plot", {".png"}));
-  }
-};
-
-/// In a closed box with little loss, and on a grid too coarse to halve, it does worse than nothing.
-bool multigrid_pays(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
-  if (speeds.points_per_wavelength(medium, frequency) < 4) return false;
-  for (int face = 0; face < 6; ++face) {
-    if (medium.margin(face / 2, face % 2) > 0) return true;
-  }
-  return speeds.attenuation > 0.005;
+io::SurveyPaths survey_paths(const Options& options) {
+  return {options.given("output") ? options.file("output", {".npy", ".h5"}) : "",
+          options.text("receiver-output"), options.text("history"),
+          options.given("plot") ? options.file("plot", {".png"}) : ""};
 }
 
 void settle_solver(const Options& options, HelmholtzRun& run) {
-  const Medium medium = run.model.medium(run.experiment.frequencies().front());
-  run.job.grid = medium.grid();
-  run.job.spacing = medium.spacing;
-  run.job.method = options.choice<Method>(
-      "method", {{"bicg", Method::bicg}, {"cocg", Method::cocg}, {"bicgstab", Method::bicgstab}});
-  run.job.multigrid = options.choice<bool>(
-      "preconditioner",
-      {{"auto", multigrid_pays(medium, run.model.speeds(), run.experiment.frequencies().back())},
-       {"none", false},
-       {"multigrid", true}});
-  run.job.single = options.choice<bool>("scalar", {{"c", true}, {"z", false}});
-  if (options.given("tolerance")) run.options.tolerance = options.real("tolerance");
-  else if (run.job.single) run.options.tolerance = 1e-4;
-  if (run.options.tolerance < 0) options.refuse("tolerance", "expected zero or more");
-  run.options.max_iterations = options.integer("max-iterations", 0);
+  const std::vector<double> frequencies = run.experiment.frequencies();
+  const Medium medium = run.model.medium(frequencies.front());
+  run.multigrid = options.choice(multigrid_setting);
+  const bool multigrid = std::any_of(frequencies.begin(), frequencies.end(),
+                                     [&](double each) { return run.has_multigrid_at(each); });
+  run.job = {medium.grid(), options.choice(method_setting), multigrid,
+             options.choice(wave_scalar_setting), medium.spacing};
+  run.options = krylov_options(options);
+  if (run.job.single && !options.given(tolerance_setting.name)) run.options.tolerance = 1e-4;
+  run.keeps_fields = options.given("output");
+  run.plots = options.given("plot");
 }
 
 void check_resolution(const Communicator& world, const HelmholtzRun& run) {
@@ -93,8 +77,27 @@ void check_resolution(const Communicator& world, const HelmholtzRun& run) {
   warn(world, text.str());
 }
 
+/// Returns the solves that need not be done again.
+std::vector<io::SolveSummary> start_files(const Communicator& world, const Options& options,
+                                          const HelmholtzRun& run, io::SurveyFiles& files) {
+  const bool resume = options.flag("resume");
+  if (files.companions().empty()) {
+    if (resume) options.refuse("resume", "it needs the output options of the run that was cut off");
+    return {};
+  }
+  io::SurveyFiles::Start start = files.start(layout_of(run), resume);
+  if (resume && start.finished.empty())
+    warn(world, "there is nothing to resume, so all solves are done");
+  if (start.dropped > 0) {
+    warn(world, "a run that was cut off left " + std::to_string(start.dropped) +
+                    " solves, which the first new one will overwrite; --resume keeps them");
+  }
+  return std::move(start.finished);
+}
+
 Status run_helmholtz(const Communicator& world, const Options& options) {
-  HelmholtzFiles files(world, options);
+  io::SurveyFiles files(world, survey_paths(options));
+  options.keep_apart(world, files.companions(), "the run also writes");
   SpeedModel model(world, options);
   const Experiment experiment(world, options, model);
   HelmholtzRun run{model, experiment};
@@ -104,26 +107,18 @@ Status run_helmholtz(const Communicator& world, const Options& options) {
   if (options.given("plane-wave") && !model.ends_in_background()) {
     warn(world, "the model differs from the background on its faces, so the scatterer is cut off");
   }
-  if (files.plot) run.plot = &*files.plot;
 
-  HelmholtzOutcome outcome;
-  const auto solve = [&](const io::FieldSink& output) {
+  const std::vector<io::SolveSummary> finished = start_files(world, options, run, files);
+  const HelmholtzOutcome outcome = [&] {
     ProgressLine progress(world, options, "solving");
     HelmholtzRun watched = run;
     watched.options.progress = progress.callback();
-    watched.output = output;
-    outcome = solve_helmholtz(world, watched);
-  };
-  const auto solves = static_cast<Index>(experiment.shots.size());
-  if (files.fields) files.fields->write({model.shape(), solves, run.job.single}, solve);
-  else solve(nullptr);
-  if (files.receivers) files.receivers->write_text(receivers_csv(run, outcome));
-  if (files.history) files.history->write_text(history_csv(outcome));
-  if (files.plot) files.plot->write();
+    return solve_helmholtz(world, watched, finished, files);
+  }();
+  files.finish();
 
-  warn_of_restarts(world, outcome);
   const Status status = overall_status(outcome);
-  if (status != Status::ok && (files.fields || files.receivers || files.plot)) {
+  if (status != Status::ok && (run.keeps_fields || run.plots || !experiment.receivers.empty())) {
     warn(world, "the output holds the last iterate, which does not meet the tolerance");
   }
   helmholtz_report(world, run, outcome, options.flag("json")).print(world, options);

@@ -18,7 +18,8 @@ class HplLines {
       const std::vector<std::string> words = io::words_of(file.lines()[next_]);
       after_blank = after_blank || words.empty();
       if (words.empty() || next_ < 2) continue;
-      if (next_ >= 3 && (!after_blank || io::to_integer(words.front()))) break;
+      if (next_ >= 3 && (!after_blank || io::to_integer(words.front()) || words.front() == "file"))
+        break;
       output_name_ = words.front();
     }
   }
@@ -49,6 +50,32 @@ class HplLines {
 
   Index count_of(const std::string& name) { return integer("the count of " + name, 1, 20); }
 
+  /// A list of variants, of which xhpl takes `otherwise` for any that it does not know.
+  std::vector<Index> variants(const std::string& name, Index most, Index otherwise) {
+    std::vector<Index> numbers = list(name, INT32_MIN);
+    for (Index& number : numbers) number = number >= 0 && number <= most ? number : otherwise;
+    return numbers;
+  }
+
+  /// To xhpl, a word that is no number is 0.
+  Index output_device(std::vector<std::string>& warnings) {
+    const std::string word = next_line("the output device").front();
+    const std::optional<Index> number = io::to_integer(word);
+    if (!number && io::lower_case(word) != "file") {
+      warnings.push_back(file_.about(
+          next_ - 1, "the output device '" + word +
+                         "' is neither 6 nor 7, so the listing goes to " + output_name_));
+    }
+    return number.value_or(0);
+  }
+
+  /// For the last lines, which xhpl takes whatever they hold, and also if they are missing.
+  void read_if_number(Index& setting) {
+    while (next_ < file_.lines().size() && io::words_of(file_.lines()[next_]).empty()) ++next_;
+    if (next_ < file_.lines().size())
+      setting = io::to_integer(next_line("").front()).value_or(setting);
+  }
+
   /// A line with a count, and a line with that many values.
   std::vector<Index> list(const std::string& name, Index least, Index most = INT32_MAX) {
     return integers(name, count_of(name), least, most);
@@ -63,14 +90,22 @@ class HplLines {
   static std::string complaint(const std::string& name, Index count, Index least, Index most,
                                const std::string& found) {
     return name + " must be " +
-           (count == 1 ? "a whole number" : std::to_string(count) + " whole numbers") + " from " +
-           std::to_string(least) + (most == INT32_MAX ? " up" : " to " + std::to_string(most)) +
+           (count == 1 ? "a whole number" : std::to_string(count) + " whole numbers") +
+           (least == INT32_MIN ? ""
+                               : " from " + std::to_string(least) +
+                                     (most == INT32_MAX ? " up" : " to " + std::to_string(most))) +
            (found.empty() ? ", and the line has too few" : ", not '" + found + "'");
   }
 
   std::vector<std::string> next_line(const std::string& name) {
     while (next_ < file_.lines().size()) {
       std::vector<std::string> words = io::words_of(file_.lines()[next_++]);
+      // xhpl reads a number up to the first character that is no digit.
+      for (std::string& word : words) {
+        const std::size_t end =
+            std::min(word.find_first_of("#!", 1), word.find_last_not_of(",;") + 1);
+        if (end > 0) word.erase(end);
+      }
       if (!words.empty()) return words;
     }
     file_.refuse(next_, "the file ends before " + name);
@@ -129,21 +164,23 @@ HplInput read_hpl_input(const io::TextFile& file, int ranks) {
   HplLines lines(file);
   HplInput input;
   input.output_name = lines.output_name();
-  input.output_device = lines.integer("the output device", 0);
+  input.output_device = lines.output_device(input.warnings);
   input.orders = lines.list("N", 0);
   input.blocks = lines.list("NB", 1);
-  input.rank_order = lines.integer("PMAP", 0) == 1 ? RankOrder::by_columns : RankOrder::by_rows;
+  input.rank_order =
+      lines.integer("PMAP", INT32_MIN) == 1 ? RankOrder::by_columns : RankOrder::by_rows;
   input.grids = read_grids(lines, ranks);
   input.threshold = lines.real("the threshold");
-  input.panel_factorizations = lines.list("PFACT", 0, 2);
+  input.panel_factorizations = lines.variants("PFACT", 2, 2);
   input.smallest_panels = lines.list("NBMIN", 1);
   input.divisions = lines.list("NDIV", 2);
-  input.recursive_factorizations = lines.list("RFACT", 0, 2);
+  input.recursive_factorizations = lines.variants("RFACT", 2, 2);
   // Vendors' files number further broadcasts and swaps of their own.
-  input.broadcasts = lines.list("BCAST", 0);
+  input.broadcasts = lines.variants("BCAST", INT32_MAX, 1);
   input.depths = lines.list("DEPTH", 0);
-  for (const char* name : {"SWAP", "the swapping threshold", "L1", "U", "EQUIL", "ALIGN"}) {
-    lines.integer(name, 0);
+  for (Index* setting : {&input.swap, &input.swap_threshold, &input.l1_untransposed,
+                         &input.u_untransposed, &input.equilibration, &input.alignment}) {
+    lines.read_if_number(*setting);
   }
   return input;
 }

@@ -41,6 +41,11 @@ struct HplInput {
   std::vector<Index> recursive_factorizations{2};
   std::vector<Index> broadcasts{1};
   std::vector<Index> depths{1};
+  /// These have no effect, and are only echoed.
+  Index swap = 2, swap_threshold = 64, l1_untransposed = 0, u_untransposed = 0, equilibration = 1,
+        alignment = 8;
+  /// About what was read as xhpl reads it, and may not have been meant so.
+  std::vector<std::string> warnings;
 
   /// How many runs the sweep has, and one of them, in HPL's order.
   Index cases() const;

@@ -11,7 +11,9 @@ namespace lytikos::drivers {
 std::string hpl_code(const HplInput& input, const HplCase& run);
 
 std::string hpl_opening(const HplInput& input);
-std::string hpl_result(const HplInput& input, const HplCase& run, double seconds, double gflops);
+/// `start` is in seconds since 1970.
+std::string hpl_result(const HplInput& input, const HplCase& run, double start, double seconds,
+                       double gflops);
 std::string hpl_verdict(double residual, bool passed);
 std::string hpl_closing(const HplInput& input, Index failures);
 

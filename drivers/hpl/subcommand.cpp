@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <filesystem>
 #include <iostream>
 #include <optional>
 
+#include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/text_file.hpp>
 
 #include "drivers/dense/run.hpp"
@@ -18,11 +20,15 @@ namespace {
 /// Where the input's "device out" sends the text.
 class HplOutput {
  public:
-  HplOutput(const Communicator& world, const HplInput& input, bool json) {
-    if (input.output_device == HplInput::standard_error) stream_ = &std::cerr;
-    else if (input.output_device != HplInput::standard_output)
+  HplOutput(const Communicator& world, const Options& options, const HplInput& input) {
+    if (input.output_device == HplInput::standard_error) {
+      stream_ = &std::cerr;
+    } else if (input.output_device != HplInput::standard_output) {
+      options.keep_apart(world, {input.output_name}, "the listing would go to");
       file_.emplace(world, input.output_name);
-    else if (!json) stream_ = &std::cout;
+    } else if (!options.flag("json")) {
+      stream_ = &std::cout;
+    }
     if (world.rank() != 0) stream_ = nullptr;
   }
 
@@ -107,7 +113,15 @@ void require_memory_for_sweep(const Communicator& world, const HplInput& input) 
   }
 }
 
+/// Seconds since 1970, for a wall_time.
+double calendar_time(double wall) {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch())
+             .count() -
+         (wall_time() - wall);
+}
+
 struct HplFigures {
+  double start;
   double seconds;
   double gflops;
   double residual;
@@ -127,7 +141,8 @@ HplFigures run_hpl_case(const Communicator& world, const Options& options, const
     if (takes_part) {
       const DenseOutcome outcome = solve_dense(ProcessGrid(team, test.grid, input.rank_order), run);
       const Failure& failed = outcome.report.failure;
-      figures = {outcome.seconds, 1e-9 * run.job.flops() / outcome.seconds, outcome.residual,
+      figures = {calendar_time(outcome.start), outcome.seconds,
+                 1e-9 * run.job.flops() / outcome.seconds, outcome.residual,
                  failed.column < 0 && run.check ? judge(outcome.residual, input.threshold)
                                                 : failed.status};
     }
@@ -145,7 +160,8 @@ HplFigures run_hpl_case(const Communicator& world, const Options& options, const
 Status run_hpl(const Communicator& world, const Options& options) {
   const HplInput input = choose_input(world, options);
   require_memory_for_sweep(world, input);
-  HplOutput output(world, input, options.flag("json"));
+  for (const std::string& doubt : input.warnings) warn(world, doubt);
+  HplOutput output(world, options, input);
   warn_of_slow_gemm(world, {Factorization::lu, 0});
   output.add(hpl_opening(input));
 
@@ -157,7 +173,7 @@ Status run_hpl(const Communicator& world, const Options& options) {
     const HplCase test = input.case_at(number);
     const HplFigures figures = run_hpl_case(world, options, input, test);
     const bool passed = figures.status == Status::ok;
-    output.add(hpl_result(input, test, figures.seconds, figures.gflops) +
+    output.add(hpl_result(input, test, figures.start, figures.seconds, figures.gflops) +
                (input.threshold > 0 || !passed ? hpl_verdict(figures.residual, passed) : ""));
     if (passed) best_gflops = larger(best_gflops, figures.gflops);
     else if (failures++ == 0) status = figures.status;
@@ -187,7 +203,7 @@ Status run_hpl(const Communicator& world, const Options& options) {
 Subcommand hpl_subcommand() {
   return {"hpl",
           "Run the LINPACK benchmark, with the input and output of xhpl",
-          {{"input", "FILE", "HPL.dat", "The sweep to run"},
+          {input_file("input", "The sweep to run", "HPL.dat"),
            {"memory", "SHARE", "", "Without a file: one run in this share of the free memory"}},
           run_hpl};
 }

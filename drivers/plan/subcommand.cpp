@@ -4,9 +4,11 @@
 #include <lytikos/dense/cost.hpp>
 #include <lytikos/io/output_file.hpp>
 #include <lytikos/sparse/cost.hpp>
+#include <lytikos/sparse/settings.hpp>
 
 #include "drivers/dense/choices.hpp"
 #include "drivers/frame/machine_option.hpp"
+#include "drivers/helmholtz/choices.hpp"
 #include "drivers/plan/calibration.hpp"
 #include "drivers/plan/forecast.hpp"
 #include "drivers/subcommands.hpp"
@@ -15,6 +17,13 @@ namespace lytikos::drivers {
 namespace {
 
 constexpr Index largest_dense = 100'000'000, largest_grid = 100'000;
+
+/// The factorization, or none for Helmholtz.
+const ChoiceSetting<std::optional<Factorization>> solver_setting{
+    {"solver", "", "What to plan"},
+    {{"lu", Factorization::lu},
+     {"cholesky", Factorization::cholesky},
+     {"helmholtz", std::nullopt}}};
 
 void refuse_given(const Options& options, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
@@ -26,11 +35,10 @@ void refuse_given(const Options& options, const std::vector<std::string>& names)
 /// As below, `figures` are read when the formula is used.
 CostFormula dense_formula(Factorization kind, const Options& options, const MachineFile& figures) {
   refuse_given(options, {"method", "preconditioner", "iterations"});
-  const ScalarKind scalar =
-      options.given("scalar") ? options.choice("scalar", scalar_choices) : ScalarKind{};
+  const ScalarKind scalar = options.given("scalar") ? options.choice(scalar_setting) : ScalarKind{};
   DensePlan given;
   if (options.given("block")) given.block = options.integer("block", 1, INT32_MAX);
-  given.pipeline = options.choice("pipeline", pipeline_choices);
+  given.pipeline = options.choice(pipeline_setting);
   return [=, &figures](const Machine& machine, Index n, int ranks) -> Forecast {
     const DenseJob job{kind, n, scalar.first, scalar.second};
     DensePlan plan = complete_plan(machine, job, ranks, given);
@@ -50,7 +58,7 @@ CostFormula dense_formula(Factorization kind, const Options& options, const Mach
                   .add("share_of_gemm", rate / limit)
                   .add("grid", name_of_grid(plan.grid))
                   .add("block", plan.block)
-                  .add("pipeline", name_of(plan.pipeline, pipeline_choices));
+                  .add(pipeline_setting, plan.pipeline);
             }};
   };
 }
@@ -59,11 +67,9 @@ CostFormula dense_formula(Factorization kind, const Options& options, const Mach
 CostFormula helmholtz_formula(const Options& options, const double& multigrid_efficiency) {
   refuse_given(options, {"block", "pipeline"});
   HelmholtzJob kind;
-  kind.method = options.choice<Method>(
-      "method", {{"bicg", Method::bicg}, {"cocg", Method::cocg}, {"bicgstab", Method::bicgstab}});
-  kind.multigrid = options.choice<bool>("preconditioner", {{"none", false}, {"multigrid", true}});
-  kind.single =
-      options.given("scalar") && options.choice<bool>("scalar", {{"c", true}, {"z", false}});
+  kind.method = options.choice(method_setting);
+  kind.multigrid = options.choice(multigrid_setting).value_or(true);
+  kind.single = options.given("scalar") && options.choice(wave_scalar_setting);
   const Index given_iterations = options.given("iterations") ? options.integer("iterations", 1) : 0;
   return [=, &multigrid_efficiency](const Machine& machine, Index n, int ranks) -> Forecast {
     HelmholtzJob job = kind;
@@ -84,9 +90,7 @@ CostFormula helmholtz_formula(const Options& options, const double& multigrid_ef
 }
 
 Status run_plan(const Communicator& world, const Options& options) {
-  const auto kind = options.choice<std::optional<Factorization>>(
-      "solver",
-      {{"lu", Factorization::lu}, {"cholesky", Factorization::cholesky}, {"helmholtz", {}}});
+  const auto kind = options.choice(solver_setting);
   const Index largest = kind ? largest_dense : largest_grid;
   const Index n = options.given("n") ? options.integer("n", 1, largest) : kind ? 16000 : 256;
   const std::vector<Index> counts = options.integers("ranks", ',', 1, 10'000'000);
@@ -127,7 +131,7 @@ Status run_plan(const Communicator& world, const Options& options) {
   }
   Report()
       .add("status", Status::ok)
-      .add("solver", options.text("solver"))
+      .add(solver_setting, kind)
       .add("n", n)
       .add("machine", figures.path.empty() ? "calibrated" : figures.path)
       .add("predictions", predictions)
@@ -138,22 +142,22 @@ Status run_plan(const Communicator& world, const Options& options) {
 }  // namespace
 
 Subcommand plan_subcommand() {
-  return {"plan",
-          "Predict a solver's time and memory, and whether more ranks pay",
-          {{"solver", "lu|cholesky|helmholtz", "lu", "What to plan"},
-           {"n", "N", "", "The matrix's order (default: 16000), or the side of the grid (256)"},
-           {"ranks", "R0,R1,...", "1,2,4", "The numbers of ranks"},
-           {"machine", "FILE", "",
-            "The machine's figures (default: $LYTIKOS_MACHINE, or measured now)"},
-           {"save-machine", "FILE", "", "Write the measured figures, as .yaml"},
-           {"scalar", "s|d|c|z", "", "As for the solver"},
-           {"block", "SIZE", "", "Dense: the order of the blocks (default: the best)"},
-           {"pipeline", "auto|none|lookahead|chunked|split", "auto", "Dense: the schedule"},
-           {"method", "bicg|cocg|bicgstab", "cocg", "Helmholtz: the Krylov method"},
-           {"preconditioner", "none|multigrid", "multigrid", "Helmholtz: the preconditioner"},
-           {"iterations", "COUNT", "", "Helmholtz: the steps (default: as for a uniform medium)"}},
-          run_plan,
-          false};
+  return {
+      "plan",
+      "Predict a solver's time and memory, and whether more ranks pay",
+      {option_for(solver_setting),
+       {"n", "N", "", "The matrix's order (default: 16000), or the side of the grid (256)"},
+       {"ranks", "R0,R1,...", "1,2,4", "The numbers of ranks"},
+       input_file("machine", "The machine's figures (default: $LYTIKOS_MACHINE, or measured now)"),
+       output_file("save-machine", "Write the measured figures, as .yaml"),
+       option_for(scalar_setting, false),
+       option_for(block_setting, "SIZE"),
+       option_for(pipeline_setting),
+       option_for(method_setting),
+       option_for(multigrid_setting),
+       {"iterations", "COUNT", "", "Helmholtz: the steps (default: as for a uniform medium)"}},
+      run_plan,
+      false};
 }
 
 }  // namespace lytikos::drivers

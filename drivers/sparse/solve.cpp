@@ -1,52 +1,14 @@
 #include "drivers/sparse/solve.hpp"
 
-#include <lytikos/comm/exchange.hpp>
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/dense_matrix.hpp>
+#include <lytikos/io/sparse_matrix.hpp>
 #include <lytikos/sparse/jacobi.hpp>
 
 #include "drivers/dense/generated.hpp"
 
 namespace lytikos::drivers {
 namespace {
-
-/// This rank's entries that are not zero.
-template <class Scalar>
-std::vector<MatrixEntry<Scalar>> read_entries(const Communicator& world, io::MatrixFile& file,
-                                              const BlockCyclic& rows) {
-  std::vector<MatrixEntry<Scalar>> own;
-  const auto keep = [&](Index i, Index j, const Scalar& value) {
-    if (value != Scalar(0)) own.push_back({i, j, value});
-  };
-  if (file.market) {
-    file.market->stream([&](const std::vector<io::MarketEntry>& batch) {
-      const auto arrived = deliver(
-          world, batch, [&](const io::MarketEntry& entry) { return rows.owner(entry.row); });
-      world.collectively([&] {
-        for (Index k = 0; k < arrived.shares.total(); ++k) {
-          const auto& [i, j, value] = arrived.items(k);
-          keep(i, j, make_scalar<Scalar>(value.real(), value.imag()));
-        }
-      });
-    });
-    return own;
-  }
-  world.collectively([&] {
-    constexpr Index side = 512;
-    std::vector<Scalar> square(side * side);
-    const Range mine = rows.global_run(0), all{0, rows.size};
-    for (Index top = mine.begin; top < mine.end; top += side) {
-      for (Index left = 0; left < all.end; left += side) {
-        const io::Box box{mine.piece(top, side), all.piece(left, side)};
-        file.npy->read(box, square.data(), {side, 1});
-        for (Index i = 0; i < box[0].size(); ++i) {
-          for (Index j = 0; j < box[1].size(); ++j) keep(top + i, left + j, square[i * side + j]);
-        }
-      }
-    }
-  });
-  return own;
-}
 
 template <class Scalar>
 Array<Scalar, DefaultExecution> column_of(const DenseMatrix<Scalar>& matrix, Index j) {
@@ -68,6 +30,7 @@ Method method_for(const SparseRun& run, const SparseMatrix<Scalar>& A) {
 void add_solve(const KrylovReport& one, KrylovReport& total) {
   if (total.status == Status::ok) total.status = one.status;
   if (std::isnan(one.residual) || one.residual > total.residual) total.residual = one.residual;
+  total.scaled_residual = larger(total.scaled_residual, nan_as_infinity(one.scaled_residual));
   total.iterations += one.iterations;
   total.seconds += one.seconds;
   total.restarts.insert(total.restarts.end(), one.restarts.begin(), one.restarts.end());
@@ -81,8 +44,7 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
   // One block of rows for each rank, so that its part of a column is a vector of the solver.
   const Distribution layout(ProcessGrid(world, {world.size(), 1}), run.order, run.right_hand_sides,
                             {larger<Index>(1, divide_up(run.order, world.size()))});
-  const SparseMatrix<Scalar> A(exec, world, layout.rows().local_size(),
-                               read_entries<Scalar>(world, *files.matrix, layout.rows()));
+  const SparseMatrix<Scalar> A = io::read_sparse_matrix<Scalar>(world, *files.matrix);
   SparseOutcome outcome;
   outcome.total.status = Status::ok;
   outcome.method = method_for(run, A);
@@ -123,7 +85,7 @@ MemoryNeed memory_need(const SparseRun& run, int ranks) {
     const bool mirrored = market->header().symmetry != io::MarketHeader::Symmetry::general;
     entries = (mirrored ? 2.0 : 1.0) * static_cast<double>(market->header().stored) / ranks;
   }
-  const double vectors = 12 + 2 * static_cast<double>(run.right_hand_sides);
+  const double vectors = 18 + 2 * static_cast<double>(run.right_hand_sides);
   MemoryNeed need =
       MemoryNeed::in<DefaultExecution>(2 * entries * (scalar + 4) + vectors * rows * scalar);
   need.host += 4 * entries * (scalar + 16);  // the lists in which entries are sorted

@@ -1,3 +1,4 @@
+#include "drivers/frame/krylov_options.hpp"
 #include "drivers/frame/memory_check.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/frame/report.hpp"
@@ -7,20 +8,28 @@
 namespace lytikos::drivers {
 namespace {
 
-std::vector<Option> sparse_options() {
-  return {{"matrix", "FILE", "", "The square matrix, as .mtx or .npy"},
-          {"rhs", "FILE", "", "The right-hand sides (default: one with a known solution)"},
-          {"output", "FILE", "", "Write the solution, as .mtx or .npy"},
-          {"method", "auto|bicg|cocg|bicgstab", "auto",
-           "auto is cocg if the matrix is symmetric, or bicg"},
-          {"preconditioner", "jacobi|none", "jacobi", "jacobi divides by the diagonal"},
-          {"tolerance", "T", "1e-6", "The relative residual"},
-          {"max-iterations", "COUNT", "20000",
-           "For each solve; one that needs more ends as not-converged"}};
+const ChoiceSetting<bool> jacobi_setting{{"preconditioner", "", "jacobi divides by the diagonal"},
+                                         {{"jacobi", true}, {"none", false}}};
+
+ChoiceSetting<std::optional<Method>> method_or_auto() {
+  ChoiceSetting<std::optional<Method>> setting{method_setting, {{"auto", std::nullopt}}};
+  setting.help = "auto is cocg if the matrix is symmetric, or bicg";
+  for (const auto& [word, method] : method_setting.choices)
+    setting.choices.emplace_back(word, method);
+  return setting;
 }
 
-Report report_on(const Communicator& world, const Options& options, const SparseRun& run,
-                 const SparseOutcome& outcome) {
+std::vector<Option> sparse_options() {
+  return {input_file("matrix", "The square matrix, as .mtx or .npy"),
+          input_file("rhs", "The right-hand sides (default: one with a known solution)"),
+          output_file("output", "Write the solution, as .mtx or .npy"),
+          option_for(method_or_auto()),
+          option_for(jacobi_setting),
+          tolerance_option(),
+          iterations_option()};
+}
+
+Report report_on(const Communicator& world, const SparseRun& run, const SparseOutcome& outcome) {
   Report report;
   report.add("status", outcome.total.status)
       .add("n", run.order)
@@ -28,13 +37,14 @@ Report report_on(const Communicator& world, const Options& options, const Sparse
       .add("nrhs", run.right_hand_sides)
       .add("scalar", run.complex ? "z" : "d")
       .add("symmetric", outcome.symmetric)
-      .add("method", to_string(outcome.method))
-      .add("preconditioner", options.text("preconditioner"))
+      .add(method_setting, outcome.method)
+      .add(jacobi_setting, run.jacobi)
       .add("iterations", outcome.total.iterations)
       .add("restarts", outcome.total.restarts.size())
       .add("setup_seconds", outcome.setup_seconds)
       .add("seconds", outcome.total.seconds)
       .add("residual", outcome.total.residual)
+      .add("scaled_residual", outcome.total.scaled_residual)
       .add("peak_host_bytes", Bytes{peak_host_memory(world)});
   return report;
 }
@@ -46,14 +56,9 @@ Status run_sparse(const Communicator& world, const Options& options) {
   run.order = files.matrix->order();
   if (files.rhs) run.right_hand_sides = files.rhs->right_hand_sides(run.order);
   run.complex = files.holds_complex();
-  run.method = options.choice<std::optional<Method>>("method", {{"auto", std::nullopt},
-                                                                {"bicg", Method::bicg},
-                                                                {"cocg", Method::cocg},
-                                                                {"bicgstab", Method::bicgstab}});
-  run.jacobi = options.choice<bool>("preconditioner", {{"jacobi", true}, {"none", false}});
-  run.options.tolerance = options.real("tolerance");
-  if (run.options.tolerance < 0) options.refuse("tolerance", "expected zero or more");
-  run.options.max_iterations = options.integer("max-iterations", 0);
+  run.method = options.choice(method_or_auto());
+  run.jacobi = options.choice(jacobi_setting);
+  run.options = krylov_options(options);
   require_memory(world, memory_need(run, world.size()));
 
   const SparseOutcome outcome = [&] {
@@ -73,7 +78,7 @@ Status run_sparse(const Communicator& world, const Options& options) {
   if (files.output && outcome.total.status != Status::ok) {
     warn(world, "the output holds the last iterate, which does not meet the tolerance");
   }
-  report_on(world, options, run, outcome).print(world, options);
+  report_on(world, run, outcome).print(world, options);
   return outcome.total.status;
 }
 

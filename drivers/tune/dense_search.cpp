@@ -133,9 +133,9 @@ class DenseSearch {
 
   void describe(Report& report, const DensePlan& plan, double seconds) const {
     report.add("block", plan.block)
-        .add("pipeline", name_of(plan.pipeline, pipeline_choices))
-        .add("panel", name_of(plan.panel, panel_choices))
-        .add("kernels", name_of(plan.kernels, kernels_choices))
+        .add(pipeline_setting, plan.pipeline)
+        .add(panel_setting, plan.panel)
+        .add(kernels_setting, plan.kernels)
         .add("gflops", 1e-9 * DenseJob{kind_, order_}.flops(0) / seconds);
   }
 

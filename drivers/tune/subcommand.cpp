@@ -81,7 +81,7 @@ Status run_tune(const Communicator& world, const Options& options) {
 Subcommand tune_subcommand() {
   Subcommand tune{"tune",
                   "Measure the quickest settings here, and write them as a machine file",
-                  {{"output", "FILE", "machine.yaml", "The machine file to write, as .yaml"},
+                  {output_file("output", "The machine file to write, as .yaml", "machine.yaml"),
                    {"seconds", "SECONDS", "60", "The time to take; more tunes on larger matrices"}},
                   run_tune};
   tune.takes_machine = false;

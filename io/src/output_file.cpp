@@ -1,24 +1,14 @@
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <lytikos/io/output_file.hpp>
 
+#include "io/src/disk_file.hpp"
+
 namespace lytikos::io {
 namespace {
-
-/// Some file systems tell of a full disk only now.
-bool reaches_disk(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_WRONLY);
-  if (descriptor < 0) return false;
-  const bool written = fsync(descriptor) == 0;
-  return close(descriptor) == 0 && written;
-}
 
 /// Where symbolic links lead, though nothing need be there yet.
 std::string end_of_links(std::filesystem::path path) {
@@ -37,18 +27,20 @@ void inherit_permissions(const std::string& heir, const std::string& earlier) {
 
 OutputFile::OutputFile(Communicator comm, std::string path)
     : comm_(std::move(comm)), path_(std::move(path)) {
-  on_first_rank([&] {
+  on_first_rank(comm_, [&] {
     std::error_code unknown;
     if (std::filesystem::exists(path_, unknown)) {
       require(std::filesystem::is_regular_file(path_),
               "cannot write " + path_ + ": it is not a plain file");
-      if (access(path_.c_str(), W_OK) != 0) return false;
+      if (access(path_.c_str(), W_OK) != 0) refuse_to_write(path_);
     }
-    if (unknown == std::errc::too_many_symbolic_link_levels) return false;
+    if (unknown == std::errc::too_many_symbolic_link_levels) refuse_to_write(path_);
     target_ = end_of_links(path_);
     temporary_ = target_ + ".partial-" + std::to_string(getpid());
-    return std::ofstream(temporary_).is_open() && std::remove(temporary_.c_str()) == 0;
+    const DiskFile trial(temporary_, path_, DiskFile::Mode::emptied);
+    if (std::remove(temporary_.c_str()) != 0) refuse_to_write(path_);
   });
+  comm_.broadcast(target_, 0);
   comm_.broadcast(temporary_, 0);
 }
 
@@ -56,11 +48,7 @@ void OutputFile::write(const std::function<void(const std::string&)>& fill) cons
   try {
     fill(temporary_);
     comm_.barrier();
-    on_first_rank([&] {
-      if (!reaches_disk(temporary_)) return false;
-      inherit_permissions(temporary_, target_);
-      return std::rename(temporary_.c_str(), target_.c_str()) == 0;
-    });
+    on_first_rank(comm_, [&] { replace_by(temporary_); });
   } catch (...) {
     if (comm_.rank() == 0) std::remove(temporary_.c_str());
     throw;
@@ -69,16 +57,15 @@ void OutputFile::write(const std::function<void(const std::string&)>& fill) cons
 
 void OutputFile::write_text(const std::string& text) const {
   write([&](const std::string& temporary) {
-    on_first_rank(
-        [&] { return (std::ofstream(temporary, std::ios::binary) << text).flush().good(); });
+    on_first_rank(comm_,
+                  [&] { DiskFile(temporary, path_, DiskFile::Mode::emptied).write(0, text); });
   });
 }
 
-void OutputFile::on_first_rank(const std::function<bool()>& succeeds) const {
-  comm_.collectively([&] {
-    if (comm_.rank() != 0 || succeeds()) return;
-    throw InvalidArgument("cannot write " + path_ + ": " + std::strerror(errno));
-  });
+void OutputFile::replace_by(const std::string& whole) const {
+  DiskFile(whole, path_, DiskFile::Mode::existing).sync();
+  inherit_permissions(whole, target_);
+  if (std::rename(whole.c_str(), target_.c_str()) != 0) refuse_to_write(path_);
 }
 
 }  // namespace lytikos::io

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <set>
 
-#include <lytikos/comm/election.hpp>
+#include <lytikos/comm/pivot_search.hpp>
 
 #include "tests/harness/ranks.hpp"
 
@@ -57,11 +57,11 @@ TEST(CommErrors, OneRanksExceptionReachesAll) {
   });
 }
 
-TEST(CommElection, TheLargestKeyAtTheLowestPositionBringsItsPayload) {
+TEST(CommPivotSearch, TheLargestKeyAtTheLowestPositionBringsItsPayload) {
   on_ranks(5, {}, [](const Communicator& comm) {
     std::array<int, 3> payload{comm.rank(), 7, -comm.rank()};
-    Election election(comm, sizeof payload);
-    const auto winner = election.vote(comm.rank() % 2, 100 - comm.rank(), payload.data());
+    PivotSearch search(comm, sizeof payload);
+    const auto winner = search.largest(comm.rank() % 2, 100 - comm.rank(), payload.data());
     EXPECT_EQ(std::pair(winner.position, winner.rank), (std::pair<Index, Index>(97, 3)));
     EXPECT_EQ(payload, (std::array{3, 7, -3}));
   });

@@ -26,7 +26,7 @@ TEST(DensePanel, EveryStrategyGivesLapacksPivotsOnTiesToo) {
     on_grid(shape, {}, [](const ProcessGrid& grid) {
       for (const Whole& a : {matrix_of_ties(32), random_matrix(37, 21, false)}) {
         const std::vector<Index> lapacks = Oracle(a).pivots;
-        for (const auto& [word, panel] : panel_choices) {
+        for (const auto& [word, panel] : panel_setting.choices) {
           if (panel == PanelStrategy::whole && grid.all().size() > 1) continue;
           for (const Kernels kernels : all_kernels()) {
             FactorOptions options = with_panel(panel);

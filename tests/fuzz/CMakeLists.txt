@@ -1,14 +1,16 @@
 # The program fuzz-NAME for each parser. The parsers need neither MPI nor Kokkos to run.
 set(sources core/src/messages.cpp drivers/hpl/input.cpp)
 foreach(name arrays/matrix_market arrays/npy_header text/line_reader text/numbers text/parameter_file
-             text/table text/table_columns text/table_line text/text_file)
+             text/table text/table_columns text/table_layout text/table_line text/text_file
+             text/xml_list text/yaml_list)
   list(APPEND sources io/src/${name}.cpp)
 endforeach()
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 add_library(lytikos-parsers STATIC ${sources})
 target_include_directories(lytikos-parsers PUBLIC $<TARGET_PROPERTY:lytikos_io,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(lytikos-parsers PUBLIC Lytikos::kokkos Lytikos::teuchos MPI::MPI_CXX)
+target_link_libraries(lytikos-parsers PUBLIC Lytikos::kokkos Lytikos::teuchos MPI::MPI_CXX
+                      ${LYTIKOS_YAML_LIBRARY})
 target_compile_features(lytikos-parsers PUBLIC cxx_std_17)
 target_compile_options(lytikos-parsers PUBLIC -fsanitize=fuzzer-no-link,address,undefined
                        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

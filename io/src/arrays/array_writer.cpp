@@ -1,58 +1,47 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <optional>
 
 #include <lytikos/io/array_writer.hpp>
 #include <lytikos/io/text_file.hpp>
 
+#include "io/src/disk_file.hpp"
+
 namespace lytikos::io {
 namespace {
 
-/// Keeps the first error until `finish`, so that no rank leaves a collective call early.
+/// A file of which each rank writes its parts. It keeps the first error until `finish`, so that no
+/// rank leaves a collective call early.
 class SharedFile {
  public:
-  SharedFile(const OutputFile& output, const std::string& temporary) : output_(output) {
-    note(MPI_File_open(output.comm().native(), temporary.c_str(), MPI_MODE_CREATE | MPI_MODE_WRONLY,
-                       MPI_INFO_NULL, &file_));
-    require_no_error();
+  SharedFile(const OutputFile& output, const std::string& temporary, Index size)
+      : comm_(output.comm()) {
+    on_first_rank(comm_, [&] {
+      DiskFile(temporary, output.path(), DiskFile::Mode::emptied).reserve(0, size);
+    });
+    comm_.collectively([&] { file_.emplace(temporary, output.path(), DiskFile::Mode::existing); });
   }
-  ~SharedFile() {
-    if (file_ != MPI_FILE_NULL) MPI_File_close(&file_);
-  }
-  SharedFile(const SharedFile&) = delete;
-  SharedFile& operator=(const SharedFile&) = delete;
 
   void write(Index offset, const char* bytes, Index count) {
-    if (!error_.empty()) return;
-    MPI_Status status;
-    note(MPI_File_write_at(file_, offset, bytes, static_cast<int>(count), MPI_BYTE, &status));
-    int written = 0;
-    if (error_.empty()) MPI_Get_count(&status, MPI_BYTE, &written);
-    if (error_.empty() && written != count) error_ = "the disk is full, or the file too large";
+    try {
+      if (!error_) file_->write(offset, bytes, count);
+    } catch (const InvalidArgument&) {
+      error_ = std::current_exception();
+    }
   }
 
-  void finish() {
-    note(MPI_File_close(&file_));
-    require_no_error();
+  void finish() const {
+    comm_.collectively([&] {
+      if (error_) std::rethrow_exception(error_);
+      file_->sync();
+    });
   }
 
  private:
-  void note(int code) {
-    if (code == MPI_SUCCESS || !error_.empty()) return;
-    std::array<char, MPI_MAX_ERROR_STRING> text{};
-    int length = 0;
-    MPI_Error_string(code, text.data(), &length);
-    error_ = text.data();
-  }
-
-  void require_no_error() const {
-    output_.comm().collectively(
-        [&] { require(error_.empty(), "cannot write " + output_.path() + ": " + error_); });
-  }
-
-  const OutputFile& output_;
-  MPI_File file_ = MPI_FILE_NULL;
-  std::string error_;
+  const Communicator& comm_;
+  std::optional<DiskFile> file_;
+  std::exception_ptr error_;
 };
 
 /// How a format spells an array. Its records have one length, so each has a place of its own.
@@ -108,7 +97,9 @@ void write_array(const OutputFile& file, const NpyHeader& header,
   std::vector<char> packed(elements_at_once * size);
 
   file.write([&](const std::string& temporary) {
-    SharedFile shared(file, temporary);
+    SharedFile shared(
+        file, temporary,
+        start + static_cast<Index>(header.data_bytes()) / header.element_bytes * size);
     if (file.comm().rank() == 0) shared.write(0, encoding.preamble.data(), start);
     fill([&](const Box& box, const void* from, const std::vector<Index>& strides) {
       encoding.layout.for_each_run(box, strides, [&](const NpyHeader::Run& run) {

@@ -35,9 +35,10 @@ void for_each_box(const Distribution& layout, Range local_columns, Tile<Scalar> 
 
 /// Compares what lies on and below the diagonal with its mirror image in the file.
 template <class Scalar>
-class MirrorCheck {
+class MirrorReader {
  public:
-  explicit MirrorCheck(MatrixFile& file) : file_(file), roots_(file.npy->shape()[0], -1) {}
+  MirrorReader(MatrixFile& file, MirrorCheck& check)
+      : file_(file), check_(check), roots_(file.npy->shape()[0], -1) {}
 
   void operator()(const Box& box, Tile<Scalar> tile) {
     const Range columns = box[1], rows{larger(box[0].begin, columns.begin), box[0].end};
@@ -58,13 +59,10 @@ class MirrorCheck {
     // Cholesky reads the lower triangle alone, and is to report what is not finite in either.
     if (!is_finite(upper)) lower = upper;
     const double gap = modulus(lower - conjugate(upper));
-    if (gap == 0 || !std::isfinite(gap)) return;
-    const double roundoff = file_.holds_single() ? unit_roundoff<float> : unit_roundoff<Scalar>;
-    if (gap <= mirror_tolerance * roundoff * larger(modulus(lower), root(i) * root(j))) return;
-    refuse_asymmetry(file_, i, j, gap);
+    if (gap != 0) check_.judge(i, j, gap, larger(modulus(lower), root(i) * root(j)));
   }
 
-  /// √|a(i, i)|. In a positive definite matrix, |a(i, j)| < root(i) root(j).
+  /// √|a(i, i)|.
   double root(Index i) {
     if (roots_[i] < 0) {
       Scalar entry{};
@@ -75,6 +73,7 @@ class MirrorCheck {
   }
 
   MatrixFile& file_;
+  MirrorCheck& check_;
   std::vector<double> roots_;
   std::vector<Scalar> storage_;
 };
@@ -82,19 +81,31 @@ class MirrorCheck {
 }  // namespace
 
 template <class Scalar>
-void read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matrix, Structure structure) {
-  if (file.market) return read_market_matrix(file, matrix, structure);
-  MirrorCheck<Scalar> check_mirror(file);
-  load_strips<Scalar>(DefaultExecution(), matrix, [&](Range columns, Tile<Scalar> strip) {
-    for_each_box(matrix.distribution(), columns, strip, [&](const Box& box, Tile<Scalar> tile) {
-      file.npy->read(box, tile.data, {1, tile.stride});
-      if (structure == Structure::hermitian) check_mirror(box, tile);
+std::optional<Asymmetry> read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matrix,
+                                     Structure structure) {
+  const bool hermitian = structure == Structure::hermitian;
+  file.require_scalar(is_complex<Scalar>);
+  require(file.right_hand_sides(hermitian ? file.order() : matrix.rows()) == matrix.columns() &&
+              (!hermitian || file.order() == matrix.rows()),
+          file.path() + ": " + file.shape_text() + " is not that of the matrix to fill");
+  MirrorCheck check(file, file.holds_single() ? unit_roundoff<float> : unit_roundoff<Scalar>);
+  if (file.market) {
+    read_market_matrix(file, matrix, hermitian ? &check : nullptr);
+  } else {
+    MirrorReader<Scalar> compare_mirror(file, check);
+    load_strips<Scalar>(DefaultExecution(), matrix, [&](Range columns, Tile<Scalar> strip) {
+      for_each_box(matrix.distribution(), columns, strip, [&](const Box& box, Tile<Scalar> tile) {
+        file.npy->read(box, tile.data, {1, tile.stride});
+        if (hermitian) compare_mirror(box, tile);
+      });
     });
-  });
+  }
+  return check.largest(matrix.grid().all());
 }
 
 template <class Scalar>
 void write_matrix(const OutputFile& file, const DenseMatrix<Scalar>& matrix, bool as_vector) {
+  require(!as_vector || matrix.columns() == 1, "a vector has one column");
   std::vector<Index> shape{matrix.rows()};
   if (!as_vector) shape.push_back(matrix.columns());
   write_array(file, npy_header_of<Scalar>(shape, !as_vector), [&](const WriteBox& write) {
@@ -106,8 +117,8 @@ void write_matrix(const OutputFile& file, const DenseMatrix<Scalar>& matrix, boo
   });
 }
 
-#define INSTANTIATE(S)                                                \
-  template void read_matrix(MatrixFile&, DenseMatrix<S>&, Structure); \
+#define INSTANTIATE(S)                                                                    \
+  template std::optional<Asymmetry> read_matrix(MatrixFile&, DenseMatrix<S>&, Structure); \
   template void write_matrix(const OutputFile&, const DenseMatrix<S>&, bool);
 INSTANTIATE(float)
 INSTANTIATE(double)

@@ -1,7 +1,5 @@
 #include "io/src/arrays/market_matrix.hpp"
 
-#include <sstream>
-
 #include <lytikos/dense/host_copy.hpp>
 #include <lytikos/dense/redistribution.hpp>
 
@@ -27,7 +25,7 @@ void for_each_own_entry(const DenseMatrix<Scalar>& matrix, const Visit& visit) {
 
 /// The matrix holds A on and below the diagonal, and A − Aᴴ above it.
 template <class Scalar>
-void require_small_gaps(const MatrixFile& file, const DenseMatrix<Scalar>& matrix) {
+void judge_gaps(const DenseMatrix<Scalar>& matrix, MirrorCheck& check) {
   std::vector<double> roots(matrix.rows());
   for_each_own_entry(matrix, [&](Index i, Index j, const Scalar& entry) {
     if (i == j) roots[i] = std::sqrt(nan_as_infinity(modulus(entry)));
@@ -35,27 +33,16 @@ void require_small_gaps(const MatrixFile& file, const DenseMatrix<Scalar>& matri
   matrix.grid().all().sum(roots.data(), matrix.rows());
   for_each_own_entry(matrix, [&](Index i, Index j, const Scalar& entry) {
     const double gap = i < j ? modulus(entry) : i == j ? modulus(entry - conjugate(entry)) : 0;
-    if (std::isfinite(gap) &&
-        gap > mirror_tolerance * unit_roundoff<Scalar> * roots[i] * roots[j]) {
-      refuse_asymmetry(file, j, i, gap);
-    }
+    check.judge(j, i, gap, roots[i] * roots[j]);
   });
 }
 
 }  // namespace
 
-void refuse_asymmetry(const MatrixFile& file, Index i, Index j, double gap) {
-  std::ostringstream message;
-  message << file.path() << ": the matrix is not "
-          << (file.holds_complex() ? "Hermitian" : "symmetric") << ": row " << i + 1 << ", column "
-          << j + 1 << " is off its mirror image by " << gap << "; lu takes any matrix";
-  throw InvalidArgument(message.str());
-}
-
 template <class Scalar>
-void read_market_matrix(const MatrixFile& file, DenseMatrix<Scalar>& matrix, Structure structure) {
+void read_market_matrix(const MatrixFile& file, DenseMatrix<Scalar>& matrix, MirrorCheck* check) {
   const DefaultExecution exec;
-  const bool compares = structure == Structure::hermitian;
+  const bool compares = check != nullptr;
   matrix.fill(Zeros<Scalar>{});
   file.market->stream([&](const std::vector<MarketEntry>& batch) {
     Array<MatrixEntry<Scalar>, DefaultExecution> entries;
@@ -71,11 +58,11 @@ void read_market_matrix(const MatrixFile& file, DenseMatrix<Scalar>& matrix, Str
     });
     add_entries<Scalar>(exec, entries.data(), entries.size(), matrix);
   });
-  if (compares) require_small_gaps(file, matrix);
+  if (compares) judge_gaps(matrix, *check);
 }
 
 #define INSTANTIATE(S) \
-  template void read_market_matrix(const MatrixFile&, DenseMatrix<S>&, Structure);
+  template void read_market_matrix(const MatrixFile&, DenseMatrix<S>&, MirrorCheck*);
 INSTANTIATE(float)
 INSTANTIATE(double)
 INSTANTIATE(Kokkos::complex<float>)

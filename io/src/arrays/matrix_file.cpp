@@ -17,6 +17,10 @@ bool MatrixFile::holds_complex() const {
   return npy ? npy->holds_complex() : market->header().field == MarketHeader::Field::complex;
 }
 
+void MatrixFile::require_scalar(bool complex) const {
+  require(complex || !holds_complex(), path_ + ": expected real numbers, and found complex ones");
+}
+
 Index MatrixFile::order() const {
   if (shape_.size() == 2 && shape_[0] == shape_[1]) return shape_[0];
   throw InvalidArgument(path_ + ": " + shape_text() + " is not square");

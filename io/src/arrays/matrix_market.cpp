@@ -51,10 +51,11 @@ void MarketParser::read_banner() {
     if (start != std::string::npos && line_[start] != '%') break;
     words_ = words_of(lower_case(line_.erase(0, line_.find_first_not_of(" \t%"))));
   }
+  if (is_banner() && words_.size() == 4 && words_[1] == "vector") words_.emplace_back("general");
   if (!is_banner() || words_.size() != 5) {
     lines_.refuse("expected a banner such as '%%MatrixMarket matrix coordinate real general'");
   }
-  banner_word<bool>(lines_, words_[1], {{"matrix", true}});
+  is_vector_ = banner_word<bool>(lines_, words_[1], {{"matrix", false}, {"vector", true}});
   header_.coordinates =
       banner_word<bool>(lines_, words_[2], {{"coordinate", true}, {"array", false}});
   header_.field = banner_word<Field>(lines_, words_[3],
@@ -76,6 +77,11 @@ void MarketParser::read_banner() {
 
 void MarketParser::read_sizes() {
   if (!next_words()) lines_.refuse("the file ends before the line of sizes");
+  if (is_vector_) {
+    require_words(header_.coordinates ? 2 : 1,
+                  header_.coordinates ? "the length and the count of entries" : "the length alone");
+    words_.insert(words_.begin() + 1, "1");
+  }
   require_words(header_.coordinates ? 3 : 2, header_.coordinates
                                                  ? "the counts of rows, columns and entries"
                                                  : "the counts of rows and columns");
@@ -107,14 +113,15 @@ bool MarketParser::read_entry(std::vector<MarketEntry>& entries) {
   const bool pair = header_.field == Field::complex, pattern = header_.field == Field::pattern;
   MarketEntry entry{row_, column_, 1};
   if (header_.coordinates) {
-    require_words(pattern ? 2
-                  : pair  ? 4
-                          : 3,
-                  pattern ? "a row and a column"
-                  : pair  ? "a row, a column, and a real and an imaginary part"
-                          : "a row, a column and a value");
+    const char* const what = is_vector_ ? (pattern ? "an index"
+                                           : pair  ? "an index, and a real and an imaginary part"
+                                                   : "an index and a value")
+                             : pattern  ? "a row and a column"
+                             : pair     ? "a row, a column, and a real and an imaginary part"
+                                        : "a row, a column and a value";
+    require_words((is_vector_ ? 1 : 2) + (pattern ? 0 : pair ? 2 : 1), what);
     entry.row = index(words_[0], header_.rows, "the row");
-    entry.column = index(words_[1], header_.columns, "the column");
+    if (!is_vector_) entry.column = index(words_[1], header_.columns, "the column");
   } else {
     require_words(pair ? 2 : 1, pair ? "a real and an imaginary part" : "one value on each line");
     if (++row_ == header_.rows) row_ = first_stored_row(header_, ++column_);

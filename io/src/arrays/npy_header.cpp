@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <numeric>
-#include <set>
 #include <string_view>
 
 #include <lytikos/core/error.hpp>
@@ -50,6 +49,18 @@ std::vector<Index> parse_shape(const std::string& tuple) {
     require(shape.back() >= 0, "the header's shape (" + tuple + ") is not a list of sizes");
   }
   return shape;
+}
+
+/// Such as "f8", for any of NumPy's spellings of a type that is read; otherwise empty.
+std::string type_code(const std::string& name) {
+  for (const char* spellings :
+       {"b1 ? bool", "i1 b int8", "i2 h int16", "i4 i int32", "i8 q int64", "u1 B uint8",
+        "u2 H uint16", "u4 I uint32", "u8 Q uint64", "f2 e float16", "f4 f float32", "f8 d float64",
+        "c8 F complex64", "c16 D complex128"}) {
+    const std::vector<std::string> words = words_of(spellings);
+    if (std::count(words.begin(), words.end(), name) != 0) return words.front();
+  }
+  return {};
 }
 
 }  // namespace
@@ -117,23 +128,23 @@ std::string read_npy_preamble(std::istream& file) {
 }
 
 NpyHeader parse_npy_preamble(const std::string& preamble) {
-  const std::set<std::string> types{"b1", "i1", "i2", "i4", "i8", "u1", "u2",
-                                    "u4", "u8", "f2", "f4", "f8", "c8", "c16"};
   const std::string type = value_of_key(preamble, "descr");
-  require(
-      type.find_first_of("<>|=") == 0 && types.count(type.substr(1)) != 0,
-      "the type '" + type + "' is not bool, an integer, float16 to float64, or complex64 or 128");
+  // Without a mark, the byte order is the machine's own.
+  const std::string code = type_code(type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0));
+  require(!code.empty(), "the type '" + type +
+                             "' is not bool, an integer, float16 to float64, or complex64 or 128");
   const std::string order = value_of_key(preamble, "fortran_order");
   require(order == "True" || order == "False", "the header's fortran_order is not True or False");
-  return {type[1], std::stoi(type.substr(2)), type[0] == (own_byte_order == '<' ? '>' : '<'),
+  return {code[0], std::stoi(code.substr(1)), type[0] == (own_byte_order == '<' ? '>' : '<'),
           order == "True", parse_shape(value_of_key(preamble, "shape"))};
 }
 
-std::string format_npy_preamble(const NpyHeader& header) {
+std::string format_npy_preamble(const NpyHeader& header, Index least_bytes) {
   std::string text = std::string("{'descr': '") + own_byte_order + header.kind +
                      std::to_string(header.element_bytes) +
                      "', 'fortran_order': " + (header.fortran_order ? "True" : "False") +
                      ", 'shape': " + header.shape_text() + ", }";
+  text.resize(larger<Index>(text.size(), least_bytes - npy_magic.size() - 5), ' ');
   // The elements start at a multiple of 64 bytes.
   text.append(63 - (npy_magic.size() + 4 + text.size()) % 64, ' ').append("\n");
   return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +

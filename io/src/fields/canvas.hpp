@@ -25,8 +25,8 @@ class Canvas {
   /// Numbers, and the few letters that label a plot. `anchor` is the share of the text left of x.
   void text(int x, int y, double anchor, const std::string& letters);
 
-  /// Throws InvalidArgument. It exists only with has_png.
-  void save_png(const std::string& path) const;
+  /// The bytes of the file. It exists only with has_png.
+  std::string png() const;
 
  private:
   static constexpr Colour paper{255, 255, 255};

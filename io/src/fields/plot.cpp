@@ -4,12 +4,21 @@
 
 #include <lytikos/io/plot.hpp>
 
+#include "io/src/disk_file.hpp"
 #include "io/src/fields/canvas.hpp"
 
 namespace lytikos::io {
 namespace {
 
-using Slice = Plot::Slice;
+struct Slice {
+  /// The axes that run rightward and downward, and the one that is fixed, at `position`.
+  int across, down, normal;
+  double position;
+  Index columns, rows;
+  double width, height;
+  /// By rows. A speed of zero is unknown.
+  std::vector<double> values = {}, speeds = {};
+};
 
 constexpr int left_margin = 96, top_margin = 40, bottom_margin = 40, bar_room = 190;
 
@@ -47,7 +56,7 @@ double colour_limit(const std::vector<Slice>& slices) {
   return *limit;
 }
 
-struct Panel {
+struct SliceView {
   const Slice& slice;
   int width, height;
 
@@ -135,7 +144,7 @@ Canvas draw_slices(const std::vector<Slice>& slices) {
   const double limit = colour_limit(slices);
   int left = 0;
   for (const Slice& slice : slices) {
-    const Panel panel{slice, pixels(slice.width), pixels(slice.height)};
+    const SliceView panel{slice, pixels(slice.width), pixels(slice.height)};
     panel.draw(canvas, left + left_margin, limit, slices.size() > 1);
     left += left_margin + panel.width;
   }
@@ -145,11 +154,13 @@ Canvas draw_slices(const std::vector<Slice>& slices) {
 
 }  // namespace
 
-Plot::Plot(const Communicator& world, const std::string& path) : file_(world, path) {
-  require(has_png, "cannot write " + path + ": this build has no libpng");
-}
+bool can_plot() { return has_png; }
 
-void Plot::cut(const Medium& medium, Range known, const FieldSlab& field, const Point& through) {
+std::string plot_field(const Communicator& comm, const Medium& medium, Range known,
+                       const FieldSlab& field, const Point& through) {
+  require(has_png, "this build has no libpng");
+  medium.check_inside("the point to plot through", through);
+  std::vector<Slice> slices;
   const Extents& n = medium.nodes;
   const Point& h = medium.spacing;
   for (const auto& [across, down, normal] : {std::array{0, 2, 1}, {1, 2, 0}, {0, 1, 2}}) {
@@ -173,20 +184,16 @@ void Plot::cut(const Medium& medium, Range known, const FieldSlab& field, const 
       slice.values[at] = field[((i - field.planes.begin) * n[1] + j) * n[2] + k].real();
       if (known.contains(i)) slice.speeds[at] = medium.speed(i, j, k).real();
     }
-    file_.comm().sum(slice.values.data(), slice.values.size());
-    file_.comm().sum(slice.speeds.data(), slice.speeds.size());
-    if (file_.comm().rank() == 0) slices_.push_back(std::move(slice));
+    comm.sum(slice.values.data(), slice.values.size());
+    comm.sum(slice.speeds.data(), slice.speeds.size());
+    if (comm.rank() == 0) slices.push_back(std::move(slice));
   }
-}
-
-void Plot::write() const {
-  file_.write([&](const std::string& temporary) {
-    file_.comm().collectively([&] {
-      if (slices_.empty()) return;
-      [[maybe_unused]] const Canvas canvas = draw_slices(slices_);
-      if constexpr (has_png) canvas.save_png(temporary);
-    });
+  std::string png;
+  on_first_rank(comm, [&] {
+    [[maybe_unused]] const Canvas canvas = draw_slices(slices);
+    if constexpr (has_png) png = canvas.png();
   });
+  return png;
 }
 
 }  // namespace lytikos::io

@@ -41,6 +41,11 @@ std::string trimmed(std::string text) {
   return text.erase(0, text.find_first_not_of(" \t"));
 }
 
+std::string without_braces(const std::string& text) {
+  const bool braced = text.size() > 1 && text.front() == '{' && text.back() == '}';
+  return braced ? text.substr(1, text.size() - 2) : text;
+}
+
 std::vector<std::string> split(const std::string& text, char separator) {
   std::vector<std::string> parts;
   std::istringstream stream(text + separator);

@@ -18,6 +18,9 @@ std::optional<double> to_real(std::string word);
 /// Without the blanks around it.
 std::string trimmed(std::string text);
 
+/// Without those in which Teuchos writes an array.
+std::string without_braces(const std::string& text);
+
 /// What lies between the separators, without the blanks around it.
 std::vector<std::string> split(const std::string& text, char separator);
 

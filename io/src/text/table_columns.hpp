@@ -15,11 +15,18 @@ class ColumnNames {
   const Names& required() const { return required_; }
   bool is_known(const std::string& name) const;
 
+  std::size_t count_known(const TableLine& line) const;
+
   /// `commented` tells that the line stands behind a #, where it may as well be a remark.
   bool is_header(const TableLine& line, bool commented) const;
 
-  /// The name of each column, without its unit. Throws InvalidArgument.
-  Names read(const TableLine& header, const std::vector<TableLine>& rows) const;
+  /// Throws InvalidArgument unless the header has each name once, and one unit of length.
+  void check(const TableLine& header) const;
+
+  /// Throws InvalidArgument if a column that is not known may be a known one by another name.
+  /// Returns whether it holds numbers that the user may expect to have an effect.
+  bool check_other(const TableLine& header, std::size_t column,
+                   const std::vector<TableLine>& rows) const;
 
   /// Whether a title, or a remark, could be a header that means another order than required().
   bool may_be_named_by(const TableLine& line, bool commented, const TableLine& first_row) const;
@@ -31,6 +38,9 @@ class ColumnNames {
   Names required_;
   Names known_;
 };
+
+/// The name of each column, in lower case and without its unit.
+ColumnNames::Names names_in(const TableLine& header);
 
 std::string listed(const ColumnNames::Names& names);
 

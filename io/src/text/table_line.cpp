@@ -1,7 +1,8 @@
 #include "io/src/text/table_line.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <string_view>
 
 #include <lytikos/core/error.hpp>
 
@@ -10,8 +11,14 @@
 namespace lytikos::io {
 namespace {
 
-/// `text` with x for all that stands between double quotes.
-std::string with_quotes_masked(std::string text) {
+constexpr std::array<std::string_view, 7> spreadsheet_errors{"#N/A",  "#VALUE!", "#REF!", "#DIV/0!",
+                                                             "#NUM!", "#NAME?",  "#NULL!"};
+
+/// `text` with x for all that stands between double quotes, and for the # of a spreadsheet's error.
+std::string with_literals_masked(std::string text) {
+  for (const std::string_view error : spreadsheet_errors) {
+    for (std::size_t at = 0; (at = text.find(error, at)) != std::string::npos;) text[at] = 'x';
+  }
   for (std::size_t open = text.find('"'); open != std::string::npos;) {
     const std::size_t close = text.find('"', open + 1);
     if (close == std::string::npos) break;
@@ -20,6 +27,8 @@ std::string with_quotes_masked(std::string text) {
   }
   return text;
 }
+
+std::string before_comment(const std::string& masked) { return masked.substr(0, masked.find('#')); }
 
 /// Between blanks, a comma within a word is a decimal mark.
 char separator_of(const std::string& masked) {
@@ -39,11 +48,12 @@ bool may_part_thousands(const std::string& cell) {
          cell.size() == mark + 4 && to_integer(cell.substr(mark + 1));
 }
 
-/// Whether two words with one blank between them are one cell. So are a name and its unit, and,
-/// in a line that tabs part, any but two numbers that cannot be thousands and their rest.
+/// Whether two words with one blank between them are one cell. So are a name and its unit, a
+/// name and its #1, and, in a line that tabs part, any but two numbers that cannot be thousands and
+/// their rest.
 bool belong_together(const std::string& left, const std::string& right, bool has_tabs) {
   if (right.front() == '(' || right.front() == '[') return !starts_as_number(right);
-  if (!has_tabs) return false;
+  if (!has_tabs) return right.front() == '#' && !number_in(left);
   return !number_in(left) || !number_in(right) ||
          may_part_thousands(left + ',' + right.substr(0, right.find_first_of(".,")));
 }
@@ -67,18 +77,34 @@ std::string with_inner_blanks_masked(const std::string& text) {
 
 }  // namespace
 
-TableLine::TableLine(std::size_t index, const std::string& text) : index(index) {
-  std::string masked = with_quotes_masked(text);
-  masked.erase(std::min(masked.find('#'), masked.size()));
-  for (const char* error : {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"}) {
-    if (text.compare(masked.size(), std::strlen(error), error) != 0) continue;
-    throw InvalidArgument(std::string(error) + " is a spreadsheet's error, not a number");
-  }
-  separator = separator_of(masked);
+TableLine::TableLine(std::size_t index, const std::string& text)
+    : index(index),
+      text(text),
+      separator(separator_of(before_comment(with_literals_masked(text)))) {
+  split(0);
+}
+
+TableLine TableLine::split_again(char separator, std::size_t plain_cells) const {
+  TableLine line = *this;
+  line.separator = separator;
+  line.split(plain_cells);
+  return line;
+}
+
+TableLine TableLine::without_comments() const {
+  return split_again(separator_of(with_literals_masked(text)), text.size());
+}
+
+void TableLine::split(std::size_t plain_cells) {
+  std::string masked = with_literals_masked(text);
+  if (plain_cells == 0) masked = before_comment(masked);
   if (separator == ' ') masked = with_inner_blanks_masked(masked);
   const std::string ends = separator == ' ' ? " \t" : std::string(1, separator);
+  cells.clear();
   for (std::size_t begin = 0, end = 0; begin < masked.size(); begin = end + 1) {
-    end = std::min(masked.find_first_of(ends, begin), masked.size());
+    end = std::min(masked.find_first_of(cells.size() < plain_cells ? ends : ends + '#', begin),
+                   masked.size());
+    if (masked[end] == '#') masked.erase(end);
     std::string cell = trimmed(text.substr(begin, end - begin));
     if (cell.empty() && separator == ' ') continue;
     if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') {
@@ -99,9 +125,12 @@ bool starts_as_number(const std::string& cell) {
   return first != std::string::npos && to_integer(cell.substr(first, 1));
 }
 
-DecimalMark::DecimalMark(const std::vector<TableLine>& rows) {
+DecimalMark::DecimalMark(const std::vector<TableLine>& rows,
+                         const std::vector<std::size_t>& columns) {
   for (const TableLine& row : rows) {
-    for (const std::string& cell : row.cells) {
+    for (const std::size_t column : columns) {
+      if (column >= row.cells.size()) break;
+      const std::string& cell = row.cells[column];
       const std::size_t mark = cell.find_first_of(".,");
       if (mark == std::string::npos || !number_in(cell)) continue;
       // Where semicolons part the cells, the comma is at home, and elsewhere the point.
@@ -114,6 +143,9 @@ DecimalMark::DecimalMark(const std::vector<TableLine>& rows) {
 }
 
 double DecimalMark::read(const std::string& cell) const {
+  if (std::count(spreadsheet_errors.begin(), spreadsheet_errors.end(), cell) != 0) {
+    throw InvalidArgument(cell + " is a spreadsheet's error, not a number");
+  }
   const std::optional<double> number = number_in(cell);
   if (!number) throw InvalidArgument(in_quotes(cell) + " is not a finite number");
   const std::size_t mark = cell.find_first_of(".,");

@@ -15,8 +15,12 @@ TextFile::TextFile(std::string path, const std::string& content) : path_(std::mo
   for (std::string line; reader.next(line);) lines_.push_back(line);
 }
 
+std::string TextFile::about(std::size_t index, const std::string& text) const {
+  return path_ + ":" + std::to_string(index + 1) + ": " + text;
+}
+
 void TextFile::refuse(std::size_t index, const std::string& complaint) const {
-  throw InvalidArgument(path_ + ":" + std::to_string(index + 1) + ": " + complaint);
+  throw InvalidArgument(about(index, complaint));
 }
 
 std::string extension_of(const std::string& path) {

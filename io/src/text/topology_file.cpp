@@ -43,7 +43,8 @@ void add_part(Topology& topology, const ParameterTree& list, const std::string& 
   Topology::Part part{name, parent};
   if (parent >= 0) part.link = topology.parts[parent].link;
   std::vector<int> ranks;
-  for (const auto& [entry, text] : list.values) {
+  for (const auto& [entry, value] : list.values) {
+    const std::string& text = value.meant;
     try {
       set_entry(part, ranks, entry, text);
     } catch (const InvalidArgument& error) {

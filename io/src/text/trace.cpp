@@ -28,12 +28,12 @@ std::string events_of_rank(int rank, Timeline timeline, double start) {
   std::stable_sort(timeline.begin(), timeline.end(),
                    [](const Span& a, const Span& b) { return a.begin < b.begin; });
   // Perfetto drops a span that overlaps another of its thread, as messages do: it gets a further
-  // lane.
-  constexpr Index lanes_per_track = 100;
+  // thread.
+  constexpr Index threads_per_track = 100;
   std::map<Index, double> busy_until;
   for (const Span& span : timeline) {
     const auto track = static_cast<Index>(span.track);
-    Index thread = (track + 1) * lanes_per_track;
+    Index thread = (track + 1) * threads_per_track;
     while (busy_until.count(thread) != 0 && busy_until[thread] > span.begin) ++thread;
     if (busy_until.insert_or_assign(thread, span.end).second) {
       events.append(",\n").append(naming_event("thread_name", rank, thread, track_names.at(track)));

@@ -14,8 +14,8 @@ namespace lytikos::io {
 using WriteBox =
     std::function<void(const Box& box, const void* from, const std::vector<Index>& strides)>;
 
-/// Writes an .npy file, or a Matrix Market array of one or two axes if the path ends in .mtx,
-/// through MPI-IO. Each rank's `fill` writes the boxes that it owns. Collective.
+/// Writes an .npy file, or a Matrix Market array of one or two axes if the path ends in .mtx. Each
+/// rank's `fill` writes the boxes that it owns. Collective.
 void write_array(const OutputFile& file, const NpyHeader& header,
                  const std::function<void(const WriteBox&)>& fill);
 

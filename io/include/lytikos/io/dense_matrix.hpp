@@ -1,6 +1,8 @@
 // Distributed matrices from and to files. No rank holds more than its own entries. All collective.
 #pragma once
 
+#include <optional>
+
 #include <lytikos/dense/matrix.hpp>
 #include <lytikos/dense/options.hpp>
 #include <lytikos/io/matrix_file.hpp>
@@ -8,11 +10,22 @@
 
 namespace lytikos::io {
 
-/// A file with one axis is one column. For Structure::hermitian, refuses a file whose entries
-/// differ from their mirror images by more than rounding, and sets the lower triangle alone.
+/// An entry, counted from 0, that differs from its conjugated mirror image.
+struct Asymmetry {
+  Index row;
+  Index column;
+  double gap;
+  /// The gap over √|aᵢᵢ aⱼⱼ|.
+  double share;
+};
+
+/// `matrix` must have the file's shape, where one axis stands for one column.
+///
+/// For Structure::hermitian it sets the lower triangle alone, and refuses a file that is not
+/// Hermitian to five digits. If one is so to fewer digits than it has, the worst entry is returned.
 template <class Scalar>
-void read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matrix,
-                 Structure structure = Structure::general);
+std::optional<Asymmetry> read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matrix,
+                                     Structure structure = Structure::general);
 
 /// With `as_vector`, the .npy file of a single column has one axis.
 template <class Scalar>

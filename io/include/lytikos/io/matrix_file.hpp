@@ -19,6 +19,8 @@ class MatrixFile {
   bool holds_complex() const;
   bool holds_single() const { return npy && npy->holds_single(); }
 
+  /// Refuses complex numbers unless they are to be read as such.
+  void require_scalar(bool complex) const;
   /// Refuses a matrix that is not square.
   Index order() const;
   /// The count of right-hand sides. It refuses them unless they suit a matrix of this order.

@@ -53,6 +53,8 @@ class MarketParser {
   std::string line_;
   std::vector<std::string> words_;
   MarketHeader header_;
+  /// A vector is one column, of which the file leaves out the count and the indices.
+  bool is_vector_ = false;
   Index read_ = 0;
   /// The place of an array's next entry.
   Index row_ = 0;

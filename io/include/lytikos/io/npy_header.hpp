@@ -45,6 +45,7 @@ struct NpyHeader {
 std::string read_npy_preamble(std::istream& file);
 /// Throws InvalidArgument.
 NpyHeader parse_npy_preamble(const std::string& preamble);
-std::string format_npy_preamble(const NpyHeader& header);
+/// With `least_bytes`, a header can take the place of a longer one.
+std::string format_npy_preamble(const NpyHeader& header, Index least_bytes = 0);
 
 }  // namespace lytikos::io

@@ -7,28 +7,32 @@
 
 namespace lytikos::io {
 
-/// A file that appears under its name only when it is whole. All calls are collective.
+/// A file that appears under its name only when it is whole.
 class OutputFile {
  public:
   /// Refuses a path that cannot be written, so make it before the work. It leaves nothing on disk.
+  /// Collective.
   OutputFile(Communicator comm, std::string path);
 
   const Communicator& comm() const { return comm_; }
   const std::string& path() const { return path_; }
+  /// Where a symbolic link leads, or else the path.
+  const std::string& target() const { return target_; }
 
   /// Every rank's `fill` is given one temporary name, beside the final one, which the file then
   /// takes. If `fill` throws, as it must on all ranks or none, an earlier file stays as it was.
+  /// Collective.
   void write(const std::function<void(const std::string& temporary)>& fill) const;
 
   /// The same, for what rank 0 gives.
   void write_text(const std::string& text) const;
 
- private:
-  void on_first_rank(const std::function<bool()>& succeeds) const;
+  /// Puts a whole file from the same folder in this one's place. One rank calls it.
+  void replace_by(const std::string& whole) const;
 
+ private:
   Communicator comm_;
   std::string path_;
-  /// Where a symbolic link leads.
   std::string target_;
   std::string temporary_;
 };

@@ -1,35 +1,18 @@
 #pragma once
 
-#include <vector>
+#include <string>
 
-#include <lytikos/io/field_file.hpp>
+#include <lytikos/io/field_slab.hpp>
 
 namespace lytikos::io {
 
-/// A PNG of the real part of a field on the planes through one point, with the model's interfaces
-/// and a colour bar. All calls are collective.
-class Plot {
- public:
-  /// Refuses a path that cannot be written.
-  Plot(const Communicator& world, const std::string& path);
+/// Whether this build has libpng.
+bool can_plot();
 
-  /// Gathers the slices. The medium's speeds must be available on the planes `known`.
-  void cut(const Medium& medium, Range known, const FieldSlab& field, const Point& through);
-  void write() const;
-
-  struct Slice {
-    /// The axes that run rightward and downward, and the one that is fixed, at `position`.
-    int across, down, normal;
-    double position;
-    Index columns, rows;
-    double width, height;
-    /// By rows. A speed of zero is unknown.
-    std::vector<double> values = {}, speeds = {};
-  };
-
- private:
-  OutputFile file_;
-  std::vector<Slice> slices_;
-};
+/// The bytes of a PNG, on rank 0, of the real part of a field on the planes through one point, with
+/// the model's interfaces and a colour bar. The medium's speeds must be available on the planes
+/// `known`. Collective.
+std::string plot_field(const Communicator& comm, const Medium& medium, Range known,
+                       const FieldSlab& field, const Point& through);
 
 }  // namespace lytikos::io

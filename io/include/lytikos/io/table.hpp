@@ -14,10 +14,12 @@ using TableRow = std::map<std::string, double>;
 
 /// Visits the rows of a table of numbers, which are parted by commas, semicolons or blanks. '#'
 /// starts a comment, and a title may come first. A line of names tells the columns: all of
-/// `required`, and any of `optional`, beside any that hold text. Without one they are `required`.
-/// An InvalidArgument from `visit` gains the file and the line.
-void read_table(const TextFile& file, const std::vector<std::string>& required,
-                const std::vector<std::string>& optional,
-                const std::function<void(const TableRow&)>& visit);
+/// `required`, any of `optional`, and others, which are skipped. Without one they are `required`.
+/// Names are given in lower case. An InvalidArgument from `visit` gains the file and the line.
+///
+/// Returns warnings, as "path:line: text", of what it skipped that may have been meant as data.
+std::vector<std::string> read_table(const TextFile& file, const std::vector<std::string>& required,
+                                    const std::vector<std::string>& optional,
+                                    const std::function<void(const TableRow&)>& visit);
 
 }  // namespace lytikos::io

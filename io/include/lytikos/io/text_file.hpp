@@ -16,7 +16,9 @@ class TextFile {
   /// As a LineReader gives them, blank ones too.
   const std::vector<std::string>& lines() const { return lines_; }
 
-  /// Throws InvalidArgument about lines()[index], as "path:line: complaint".
+  /// A message about lines()[index], as "path:line: text".
+  std::string about(std::size_t index, const std::string& text) const;
+  /// Throws such a message as InvalidArgument.
   [[noreturn]] void refuse(std::size_t index, const std::string& complaint) const;
 
  private:

@@ -1,0 +1,101 @@
+#include "drivers/dense/report.hpp"
+
+#include <sstream>
+
+#include "drivers/frame/program.hpp"
+
+namespace lytikos::drivers {
+namespace {
+
+/// NaN if there are none.
+double largest_error(const std::vector<double>& errors) {
+  double largest = errors.empty() ? NAN : 0;
+  for (const double error : errors) largest = larger(largest, nan_as_infinity(error));
+  return largest;
+}
+
+void add_details(const Communicator& world, const Options& options, const DenseRun& run,
+                 const DenseOutcome& outcome, Report& report) {
+  const double in_gemm = world.sum(seconds_in(*run.options.timeline, "update")) / world.size();
+  const PanelStrategy asked = options.choice(panel_setting);
+  const PanelStrategy place =
+      run.plan.panel == PanelStrategy::host ? PanelStrategy::host : PanelStrategy::device;
+  if (run.job.kind == Factorization::lu) report.add(pivoting_setting, run.options.pivoting);
+  report.add(panel_setting, asked == PanelStrategy::automatic ? place : asked)
+      .add("panel_strategy", panel_setting.word_for(run.plan.panel))
+      .add(kernels_setting, run.plan.kernels)
+      .add(broadcast_setting, run.options.route)
+      .add("factor_seconds", outcome.factor_seconds)
+      .add("share_outside_gemm", 1 - in_gemm / outcome.seconds)
+      .add("peak_host_bytes", Bytes{peak_host_memory(world)});
+  if (!run.bounds_errors()) return;
+  report.add("backward_errors", outcome.report.backward_errors)
+      .add("forward_errors", outcome.report.forward_errors);
+}
+
+}  // namespace
+
+Report dense_report(const Communicator& world, const Options& options, const DenseRun& run,
+                    const DenseOutcome& outcome) {
+  const auto [status, column] = outcome.report.failure;
+  const bool solved = column < 0;
+  Report report;
+  report.add("status", status);
+  if (!solved) report.add("column", column + 1);
+  report.add("n", run.job.n)
+      .add("nrhs", run.right_hand_sides)
+      .add(scalar_setting, ScalarKind{run.job.complex, run.job.single})
+      .add(precision_setting, run.mixed)
+      .add("grid", name_of_grid(run.plan.grid))
+      .add(block_setting.name, run.plan.block)
+      .add(pipeline_setting, run.plan.pipeline)
+      .add("seconds", outcome.seconds)
+      .add("gflops", solved ? 1e-9 * run.job.flops(run.right_hand_sides) / outcome.seconds : NAN)
+      .add("residual", outcome.residual)
+      .add("log_determinant", outcome.log_determinant);
+  if (run.estimate_condition) report.add("rcond", outcome.reciprocal_condition);
+  if (run.estimate_condition && outcome.equilibrated)
+    report.add("scaled_rcond", outcome.scaled_reciprocal_condition);
+  if (run.bounds_errors()) {
+    report.add("backward_error", largest_error(outcome.report.backward_errors))
+        .add("forward_error", largest_error(outcome.report.forward_errors));
+  }
+  if (run.refines) report.add("refinements", outcome.report.refinements);
+  if (run.mixed) {
+    report.add("gmres_steps", outcome.report.gmres_steps);
+    if (!outcome.report.fallback.empty()) report.add("fallback", outcome.report.fallback);
+  }
+  if (options.flag("json")) add_details(world, options, run, outcome, report);
+  return report;
+}
+
+void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome) {
+  std::ostringstream text;
+  text.precision(2);
+  if (const auto& gap = outcome.asymmetry) {
+    text << run.matrix_file->path() << " is "
+         << (run.matrix_file->holds_complex() ? "Hermitian" : "symmetric")
+         << " only to some digits, so its lower triangle is used: the largest difference from a "
+            "mirror image is "
+         << gap->gap << ", in row " << gap->row + 1 << ", column " << gap->column + 1;
+    warn(world, text.str());
+    text.str("");
+  }
+  const double roundoff = run.job.single ? unit_roundoff<float> : unit_roundoff<double>;
+  const double forward = largest_error(outcome.report.forward_errors);
+  // The bound is blind to scaling that equilibration has missed, so it has the last word.
+  if (outcome.report.failure.status != Status::ok || forward <= std::sqrt(roundoff)) return;
+  if (outcome.scaled_reciprocal_condition < roundoff) {
+    text << "the matrix is singular to working precision, with a reciprocal condition number of "
+         << outcome.scaled_reciprocal_condition
+         << ": x solves the system, but so may others that differ in every digit";
+  } else if (largest_error(outcome.report.backward_errors) > std::sqrt(roundoff)) {
+    text << "refinement left some rows unsolved beside their own size, and x may be off by "
+         << forward << " of its largest entry";
+  } else {
+    return;
+  }
+  warn(world, text.str());
+}
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,53 @@
+#include "drivers/helmholtz/layout.hpp"
+
+#include <lytikos/io/checksum.hpp>
+
+#include "drivers/helmholtz/choices.hpp"
+
+namespace lytikos::drivers {
+namespace {
+
+std::string text_of(const io::Checksum& checksum) { return std::to_string(checksum.value); }
+
+io::Checksum checksum_of_sources(const std::vector<Shot>& shots) {
+  io::Checksum sum;
+  for (const Shot& shot : shots) {
+    sum.add(static_cast<Index>(shot.sources.size()));
+    for (const PointSource& source : shot.sources) sum.add(source.position).add(source.amplitude);
+    if (shot.wave) sum.add(shot.wave->direction).add(shot.wave->background);
+  }
+  return sum;
+}
+
+}  // namespace
+
+io::SurveyLayout layout_of(const HelmholtzRun& run) {
+  const Medium& medium = run.model.shape();
+  const Experiment& experiment = run.experiment;
+  io::Checksum frequencies, layers, preconditioners, receivers;
+  for (const Shot& shot : experiment.shots) frequencies.add(shot.frequency);
+  for (const double frequency : experiment.frequencies()) {
+    layers.add(run.model.medium(frequency).layer);
+    preconditioners.add(run.has_multigrid_at(frequency));
+  }
+  for (const Point& receiver : experiment.receivers) receivers.add(receiver);
+  // They are compared in this order, so that a cause is named before what follows from it.
+  const std::vector<std::pair<std::string, std::string>> settings{
+      {"model", text_of(run.model.checksum())},
+      {"spacing", text_of(io::Checksum().add(medium.spacing))},
+      {"sources", text_of(checksum_of_sources(experiment.shots))},
+      {"frequencies", text_of(frequencies)},
+      {"receivers", text_of(receivers)},
+      {"free surfaces", text_of(io::Checksum().add(medium.free_surface))},
+      {"layer", text_of(layers)},
+      {"dispersion correction", dispersion_setting.word_for(medium.dispersion_correction)},
+      {"scalar", wave_scalar_setting.word_for(run.job.single)},
+      {"method", to_string(run.job.method)},
+      {"preconditioner", text_of(preconditioners)},
+      {"tolerance", text_of(io::Checksum().add(run.options.tolerance))},
+      {"limit on iterations", std::to_string(run.options.max_iterations)}};
+  return {medium, static_cast<Index>(experiment.shots.size()), run.job.single,
+          experiment.receiver_coordinates, settings};
+}
+
+}  // namespace lytikos::drivers

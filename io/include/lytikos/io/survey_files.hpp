@@ -1,0 +1,94 @@
+// The results of a survey, written solve by solve, so that a run that is cut off loses only the
+// solve that it was at.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lytikos/io/field_slab.hpp>
+#include <lytikos/sparse/krylov.hpp>
+
+namespace lytikos::io {
+
+/// Where the results go. Those left empty are not written.
+struct SurveyPaths {
+  /// .npy, or .h5 with an .xdmf file beside it.
+  std::string fields = {};
+  /// CSV.
+  std::string receivers = {};
+  std::string history = {};
+  /// PNG.
+  std::string plot = {};
+};
+
+struct SurveyLayout {
+  /// Only its nodes, spacing and number of axes count.
+  Medium medium;
+  Index solves = 1;
+  bool single = false;
+  /// The coordinates to print for each receiver: x, y and z, or in 2D x and z.
+  std::vector<std::vector<double>> receivers = {};
+  /// All that the results depend on, as lines of text by names such as "model". Solves of an
+  /// earlier run are kept only if it gave the same.
+  std::vector<std::pair<std::string, std::string>> settings = {};
+};
+
+/// What a report tells of one solve.
+struct SolveSummary {
+  Status status = Status::ok;
+  /// The one that it ended with.
+  Method method = Method::cocg;
+  Index iterations = 0;
+  Index restarts = 0;
+  double seconds = 0;
+  double residual = 0;
+};
+
+struct SolveResults {
+  SolveSummary summary = {};
+  double frequency = 0;
+  FieldSlab field = {};
+  /// The rest matters on rank 0 alone.
+  std::vector<std::complex<double>> at_receivers = {};
+  std::vector<double> history = {};
+  /// The picture, for one of the solves.
+  std::string plot = {};
+};
+
+/// Until `finish`, u.npy grows as u.partial.npy, and so do the others, and a journal beside the
+/// first lists the solves that they hold. All calls are collective.
+class SurveyFiles {
+ public:
+  /// Refuses a path that cannot be written.
+  SurveyFiles(const Communicator& comm, const SurveyPaths& paths);
+  ~SurveyFiles();
+  SurveyFiles(const SurveyFiles&) = delete;
+  SurveyFiles& operator=(const SurveyFiles&) = delete;
+
+  /// The files that it writes besides those that it was given.
+  std::vector<std::string> companions() const;
+
+  struct Start {
+    /// The first solves, which need not be done again.
+    std::vector<SolveSummary> finished;
+    /// How many of an earlier run's solves the first `add` will overwrite.
+    Index dropped = 0;
+  };
+  /// With `resume`, takes up what an earlier run finished, and refuses if that had other settings.
+  /// It also refuses files that another run is writing.
+  Start start(const SurveyLayout& layout, bool resume);
+
+  /// Writes the next solve. If that fails, the earlier ones stay readable, and can be resumed.
+  void add(const SolveResults& results);
+
+  /// Gives the files their names. Until then those of an earlier run stay as they are.
+  void finish();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lytikos::io

@@ -1,0 +1,185 @@
+// Rank 0 alone calls HDF5. That library cannot recover from a write that fails, so the space for
+// each is taken before. A solve's group gets its name only when it is whole.
+#include <cstring>
+#include <optional>
+
+#include <hdf5.h>
+
+#include "io/src/disk_file.hpp"
+#include "io/src/survey/field_store.hpp"
+
+namespace lytikos::io {
+namespace {
+
+class Hdf5Handle {
+ public:
+  Hdf5Handle(hid_t id, herr_t (*close)(hid_t)) : id_(id), close_(close) {}
+  ~Hdf5Handle() {
+    if (id_ >= 0) close_(id_);
+  }
+  Hdf5Handle(const Hdf5Handle&) = delete;
+  Hdf5Handle& operator=(const Hdf5Handle&) = delete;
+
+  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
+
+ private:
+  hid_t id_;
+  herr_t (*close_)(hid_t);
+};
+
+/// Keeps HDF5 from printing while it lives.
+class Hdf5Silence {
+ public:
+  Hdf5Silence() {
+    H5Eget_auto2(H5E_DEFAULT, &printer_, &argument_);
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  }
+  ~Hdf5Silence() { H5Eset_auto2(H5E_DEFAULT, printer_, argument_); }
+  Hdf5Silence(const Hdf5Silence&) = delete;
+  Hdf5Silence& operator=(const Hdf5Silence&) = delete;
+
+ private:
+  H5E_auto2_t printer_ = nullptr;
+  void* argument_ = nullptr;
+};
+
+/// The slab's part, in the planes `depths` of constant z, as bytes in the order (z, y, x).
+template <class Part>
+std::string turned(const FieldSlab& slab, const Extents& n, int part, Range depths) {
+  const Index planes = slab.planes.size();
+  std::string bytes(depths.size() * n[1] * planes * sizeof(Part), '\0');
+  for (Index row = 0; row < planes * n[1]; ++row) {
+    const Part* const from =
+        static_cast<const Part*>(slab.values) + 2 * (row * n[2] + depths.begin) + part;
+    for (Index k = 0; k < depths.size(); ++k) {
+      const Index to = (k * n[1] + row % n[1]) * planes + row / n[1];
+      std::memcpy(&bytes[to * sizeof(Part)], from + 2 * k, sizeof(Part));
+    }
+  }
+  return bytes;
+}
+
+class Hdf5Store final : public FieldStore {
+ public:
+  explicit Hdf5Store(FieldPlace place)
+      : place_(std::move(place)),
+        n_(place_.layout.medium.nodes),
+        part_bytes_(place_.layout.single ? 4 : 8) {}
+
+  void keep(Index solves) override {
+    on_first_rank(place_.comm, [&] {
+      const Hdf5Silence silence;
+      if (solves == 0) {
+        DiskFile(place_.path, place_.name, DiskFile::Mode::emptied).reserve(0, room_for_names(0));
+        const Hdf5Handle file(
+            H5Fcreate(place_.path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), H5Fclose);
+        return check(H5Fflush(file, H5F_SCOPE_LOCAL));
+      }
+      const Hdf5Handle file(open(), H5Fclose);
+      const auto has = [&](Index solve) {
+        return H5Lexists(file, hdf5_group(solve).c_str(), H5P_DEFAULT) > 0;
+      };
+      for (Index solve = 0; solve < solves; ++solve) {
+        require(has(solve),
+                place_.path + " lacks " + hdf5_group(solve) + ", which its journal lists");
+      }
+      if (has(solves)) check(H5Ldelete(file, hdf5_group(solves).c_str(), H5P_DEFAULT));
+    });
+  }
+
+  void add(Index solve, const FieldSlab& slab) override {
+    const Communicator& comm = place_.comm;
+    const Hdf5Silence silence;
+    std::optional<Hdf5Handle> file, group;
+    on_first_rank(comm, [&] {
+      reserve(2 * n_[0] * n_[1] * n_[2] * part_bytes_ + room_for_names(solve));
+      file.emplace(open(), H5Fclose);
+      check(group.emplace(H5Gcreate_anon(*file, H5P_DEFAULT, H5P_DEFAULT), H5Gclose));
+    });
+    for (const int part : {0, 1}) write_part(group, part, slab);
+    on_first_rank(comm, [&] {
+      // A kill can harm the file only in the few small writes that the name then takes.
+      check(H5Fflush(*file, H5F_SCOPE_LOCAL));
+      reserve(room_for_names(solve));
+      check(H5Olink(*group, *file, hdf5_group(solve).c_str(), H5P_DEFAULT, H5P_DEFAULT));
+      check(H5Fflush(*file, H5F_SCOPE_LOCAL));
+      group.reset();
+      file.reset();
+      DiskFile(place_.path, place_.name, DiskFile::Mode::existing).sync();
+    });
+  }
+
+ private:
+  /// HDF5 doubles its table of names when that is full.
+  static Index room_for_names(Index solves) { return 16384 + 64 * solves; }
+
+  void reserve(Index bytes) const {
+    const DiskFile file(place_.path, place_.name, DiskFile::Mode::existing);
+    const Index size = file.size();
+    try {
+      file.reserve(size, bytes);
+    } catch (const InvalidArgument&) {
+      file.truncate(size);  // the other files may need what was taken so far
+      throw;
+    }
+  }
+
+  /// A call on a handle that failed fails too, so not each needs this.
+  void check(hid_t result) const { require(result >= 0, "HDF5 could not write " + place_.name); }
+
+  hid_t open() const {
+    const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
+    H5Pset_file_locking(access, false, true);  // or a look at the file would end the run
+#endif
+    return H5Fopen(place_.path.c_str(), H5F_ACC_RDWR, access);
+  }
+
+  /// A few planes of constant z at a time, so that rank 0 holds little of the field.
+  void write_part(const std::optional<Hdf5Handle>& group, int part, const FieldSlab& slab) const {
+    const Communicator& comm = place_.comm;
+    const hid_t type = place_.layout.single ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+    const std::array<hsize_t, 3> shape{hsize_t(n_[2]), hsize_t(n_[1]), hsize_t(n_[0])};
+    const Hdf5Handle in_file(H5Screate_simple(3, shape.data(), nullptr), H5Sclose);
+    const Hdf5Handle dataset(group ? H5Dcreate2(*group, hdf5_parts[part], type, in_file,
+                                                H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)
+                                   : -1,
+                             H5Dclose);
+    const std::vector<Range> planes = comm.all_gather(slab.planes);
+    const Index depth = divide_up(Index{1} << 20, n_[0] * n_[1]);
+    for (Index first = 0; first < n_[2]; first += depth) {
+      const Range depths = Range{0, n_[2]}.piece(first, depth);
+      const std::vector<std::string> pieces =
+          comm.gather(place_.layout.single ? turned<float>(slab, n_, part, depths)
+                                           : turned<double>(slab, n_, part, depths),
+                      0);
+      on_first_rank(comm, [&] {
+        std::string rows(depths.size() * n_[1] * n_[0] * part_bytes_, '\0');
+        for (int rank = 0; rank < comm.size(); ++rank) {
+          const Index length = planes[rank].size() * part_bytes_;
+          for (Index row = 0; row < depths.size() * n_[1]; ++row) {
+            pieces[rank].copy(&rows[(row * n_[0] + planes[rank].begin) * part_bytes_], length,
+                              row * length);
+          }
+        }
+        const std::array<hsize_t, 3> start{hsize_t(first), 0, 0},
+            size{hsize_t(depths.size()), shape[1], shape[2]};
+        H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr);
+        const Hdf5Handle in_memory(H5Screate_simple(3, size.data(), nullptr), H5Sclose);
+        check(H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, rows.data()));
+      });
+    }
+  }
+
+  FieldPlace place_;
+  Extents n_;
+  Index part_bytes_;
+};
+
+}  // namespace
+
+std::unique_ptr<FieldStore> make_hdf5_store(const FieldPlace& place) {
+  return std::make_unique<Hdf5Store>(place);
+}
+
+}  // namespace lytikos::io

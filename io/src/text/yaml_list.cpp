@@ -1,0 +1,105 @@
+#include <cmath>
+
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/yaml.h>
+
+#include "io/src/text/list_formats.hpp"
+#include "io/src/text/numbers.hpp"
+
+namespace lytikos::io {
+namespace {
+
+/// Teuchos' own YAML also takes tabs for indentation, and no blank after a name's colon.
+std::string in_standard_yaml(const std::string& text) {
+  std::string standard;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find('\n', begin), text.size());
+    std::string line = text.substr(begin, end - begin);
+    const std::size_t first = std::min(line.find_first_not_of(" \t"), line.size());
+    line.replace(0, first, first, ' ');
+    const std::size_t colon = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz- ", first);
+    if (colon != std::string::npos && line[colon] == ':' && line[first] != '-')
+      line.insert(colon + 1, " ");
+    standard.append(line).append("\n");
+  }
+  return standard;
+}
+
+/// As Teuchos reads it, for which a # starts a comment even without a blank before it.
+std::string meaning_of(const YAML::Node& scalar) {
+  const bool quoted = scalar.Tag() == "!";
+  std::string text = quoted ? without_braces(scalar.Scalar())
+                            : trimmed(scalar.Scalar().substr(0, scalar.Scalar().find('#')));
+  const std::string word = lower_case(text);
+  if (word == "true" || word == "yes") return "true";
+  if (word == "false" || word == "no") return "false";
+  const double number = to_real(text).value_or(0.5);
+  const bool whole = !quoted && number == std::floor(number) && std::abs(number) < 0x1p53;
+  return whole ? std::to_string(static_cast<Index>(number)) : text;
+}
+
+class YamlReader {
+ public:
+  ParameterTree list_of(const std::string& name, const YAML::Node& map, int depth) {
+    if (depth > ParameterTree::deepest) refuse_nesting();
+    ParameterTree tree{name};
+    for (const auto& entry : map) {
+      count_entry();
+      require(entry.first.IsScalar(), place_of(entry.first) + "a name must be plain text");
+      const std::string& key = entry.first.Scalar();
+      if (entry.second.IsMap() || entry.second.IsNull())
+        tree.lists.push_back(list_of(key, entry.second, depth + 1));
+      else add_parameter(tree, key, value_of(entry.second));
+    }
+    return tree;
+  }
+
+ private:
+  static std::string place_of(const YAML::Node& node) {
+    return "line " + std::to_string(node.Mark().line + 1) + ": ";
+  }
+
+  /// Aliases let a short file stand for any number.
+  void count_entry() { require(++entries_ <= 10'000'000, "it has more than ten million entries"); }
+
+  ParameterValue value_of(const YAML::Node& node) {
+    if (node.IsScalar()) return {node.Scalar(), meaning_of(node)};
+    ParameterValue array;
+    for (const YAML::Node& member : node) {
+      count_entry();
+      require(member.IsScalar(), place_of(node) + "an array holds plain values, and no lists");
+      const char* const comma = array.written.empty() ? "" : ",";
+      array.written.append(comma).append(member.Scalar());
+      array.meant.append(comma).append(meaning_of(member));
+    }
+    return array;
+  }
+
+  Index entries_ = 0;
+};
+
+}  // namespace
+
+ParameterTree parse_yaml_list(const std::string& text) {
+  try {
+    const std::vector<YAML::Node> documents = YAML::LoadAll(in_standard_yaml(text));
+    std::vector<YAML::Node> lists;
+    for (const YAML::Node& document : documents) {
+      if (!document.IsNull()) lists.push_back(document);
+    }
+    require(!lists.empty(), "there is no parameter in it");
+    require(lists.size() == 1, "it holds several YAML documents");
+    require(lists[0].IsMap(), "expected lines of the form 'name: value'");
+    // The list's name, as a first line, may be left out.
+    const auto first = *lists[0].begin();
+    if (lists[0].size() == 1 && first.second.IsMap())
+      return YamlReader().list_of(first.first.Scalar(), first.second, 1);
+    return YamlReader().list_of("list", lists[0], 1);
+  } catch (const YAML::DeepRecursion&) {
+    refuse_nesting();
+  } catch (const YAML::Exception& error) {
+    throw InvalidArgument("line " + std::to_string(error.mark.line + 1) + ": " + error.msg);
+  }
+}
+
+}  // namespace lytikos::io
