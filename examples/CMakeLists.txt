@@ -13,11 +13,12 @@ endif()
 # Each example checks its own answer, so it serves as a test.
 enable_testing()
 function(add_example name ranks)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" ARGUMENTS)
   add_executable(${name} ${name}.cpp)
-  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_link_libraries(${name} PRIVATE ${arg_UNPARSED_ARGUMENTS})
   if(PROJECT_IS_TOP_LEVEL)
     add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
-                                  ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${name}>)
+                                  ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${name}> ${arg_ARGUMENTS})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT OMPI_MCA_rmaps_base_oversubscribe=1)
   endif()
 endfunction()
@@ -25,6 +26,11 @@ endfunction()
 add_example(boundary_elements 2 Lytikos::lytikos)
 add_example(gaussian_process 2 Lytikos::lytikos)
 add_example(helmholtz 2 Lytikos::lytikos)
+
+if(TARGET Lytikos::io)
+  add_example(from_files 2 Lytikos::io ARGUMENTS ${PROJECT_SOURCE_DIR}/springs.mtx
+                                                 ${PROJECT_SOURCE_DIR}/loads.mtx x.mtx)
+endif()
 
 if(TARGET Lytikos::trilinos)
   find_package(Belos QUIET NO_DEFAULT_PATH PATHS ${KokkosKernels_DIR}/..)

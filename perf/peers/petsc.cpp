@@ -1,41 +1,26 @@
-// PETSc's BiCG and symmetric CG on an assembled matrix.
-#include <petscksp.h>
-
+// PETSc's Krylov methods on an assembled matrix, plain or with multigrid. PETSC_OPTIONS can change
+// any part of the solver.
 #include <lytikos/core/compat/device.hpp>
 
-#include "perf/peers/helmholtz_system.hpp"
+#include "perf/peers/petsc_multigrid.hpp"
 
 namespace lytikos::perf {
 namespace {
 
-static_assert(sizeof(PetscScalar) == sizeof(Complex), "PETSc must be built for complex double");
-
-Mat assemble(const Communicator& world, const HelmholtzSystem& system) {
-  const Range rows = system.rows();
-  Mat A = nullptr;
-  MatCreateAIJ(world.native(), rows.size(), rows.size(), system.order(), system.order(), 7, nullptr,
-               2, nullptr, &A);
-  for (Index row = rows.begin; row < rows.end; ++row) {
-    system.for_each_in_row(row, [&](Index column, Complex value) {
-      MatSetValue(A, row, column, PetscScalar(value.real(), value.imag()), INSERT_VALUES);
-    });
-  }
-  MatAssemblyBegin(A, MAT_FINAL_ASSEMBLY);
-  MatAssemblyEnd(A, MAT_FINAL_ASSEMBLY);
-  return A;
-}
-
 Status solve_with_petsc(const Communicator& world, const drivers::Options& options) {
   const HelmholtzSystem system(world, options);
   const bool symmetric = options.choice<bool>("method", {{"bicg", false}, {"cocg", true}});
+  const auto levels = static_cast<int>(options.integer("levels", 0, 6));
   PetscInitializeNoArguments();
   PetscPushErrorHandler(PetscMPIAbortErrorHandler, nullptr);
-  Mat A = assemble(world, system);
+  Mat A = assemble(system.slabs(), system.slabs(), 7,
+                   [&](Index row, const auto& put) { system.for_each_in_row(row, put); });
+  if (options.flag("triangle")) keep_one_triangle(A);
   Vec b = nullptr, x = nullptr, r = nullptr;
   VecCreateMPIWithArray(world.native(), 1, system.rows().size(), system.order(),
                         reinterpret_cast<const PetscScalar*>(system.b.data()), &b);
-  MatCreateVecs(A, &x, &r);
-
+  VecDuplicate(b, &x);
+  VecDuplicate(b, &r);
   KSP ksp = nullptr;
   PC pc = nullptr;
   KSPCreate(world.native(), &ksp);
@@ -44,7 +29,11 @@ Status solve_with_petsc(const Communicator& world, const drivers::Options& optio
   if (symmetric) KSPCGSetType(ksp, KSP_CG_SYMMETRIC);
   KSPGetPC(ksp, &pc);
   PCSetType(pc, PCNONE);
-  // An untimed step first touches the work vectors.
+  if (levels > 0)
+    set_multigrid(ksp, A, system.slabs(), levels, options.real("shift"), options.flag("triangle"));
+  KSPSetNormType(ksp, KSP_NORM_UNPRECONDITIONED);
+  KSPSetFromOptions(ksp);
+  // An untimed step first sets the solver up, and touches the work vectors.
   KSPSetTolerances(ksp, 0, 0, 1e30, 1);
   KSPSolve(ksp, b, x);
   KSPSetTolerances(ksp, options.real("tolerance"), 0, 1e30, options.integer("max-iterations", 1));
@@ -71,7 +60,12 @@ Status solve_with_petsc(const Communicator& world, const drivers::Options& optio
 
 int main(int argc, char** argv) {
   using namespace lytikos::perf;
-  return lytikos::drivers::run_program(argc, argv, "peer-petsc",
-                                       {{"helmholtz", "Solve a built-in model with PETSc",
-                                         helmholtz_peer_options(), solve_with_petsc}});
+  std::vector<lytikos::drivers::Option> options = helmholtz_peer_options();
+  options.insert(options.end(),
+                 {{"levels", "COUNT", "0", "Of multigrid; 1 is the shifted matrix alone"},
+                  {"shift", "SHARE", "0.5", "The damping on the finest level"},
+                  {"triangle", "", "", "Store one triangle of each matrix"}});
+  return lytikos::drivers::run_program(
+      argc, argv, "peer-petsc",
+      {{"helmholtz", "Solve a built-in model with PETSc", options, solve_with_petsc}});
 }

@@ -119,6 +119,7 @@ TEST(TrilinosParameters, TheListNamesAMachineFileAndOverrulesTheEnvironment) {
     parameters.set("Machine", LYTIKOS_SAMPLES "/machine-2.yaml");
     parameters.set("Kernels", "portable").set("Pivoting", "tournament").set("Panel", "gathered");
     const auto settings = trilinos::dense_settings(*teuchos_comm(comm), parameters);
+    for (const auto& entry : parameters) EXPECT_TRUE(entry.second.isUsed()) << entry.first;
     EXPECT_EQ(tuning_of(settings.grid.all(), false).lu.block, 40);
     EXPECT_EQ(
         std::tuple(settings.options.kernels, settings.options.pivoting, settings.options.panel),

@@ -1,3 +1,4 @@
-target_sources(lytikos-tests PRIVATE communicator_test.cpp gpu_awareness_test.cpp machine_file_test.cpp schedule_test.cpp transport_test.cpp)
+target_sources(lytikos-tests PRIVATE communicator_test.cpp control_group_test.cpp
+               gpu_awareness_test.cpp machine_file_test.cpp schedule_test.cpp transport_test.cpp)
 
 lytikos_add_suite(comm "Comm*" 8 1)

@@ -57,6 +57,17 @@ TEST(CommErrors, OneRanksExceptionReachesAll) {
   });
 }
 
+TEST(CommGather, TextsOfMoreThanTwoGibibytesInAllArriveWhole) {
+  on_ranks(3, {}, [](const Communicator& comm) {
+    const std::size_t length = comm.rank() == 0 ? 1 : (std::size_t{1} << 30) + 5;
+    const std::vector<std::string> texts = comm.gather(std::string(length, "abc"[comm.rank()]), 0);
+    EXPECT_EQ(texts.size(), comm.rank() == 0 ? 3U : 0U);
+    for (std::size_t rank = 1; rank < texts.size(); ++rank) {
+      EXPECT_EQ(texts[rank].substr(std::size_t{1} << 30), std::string(5, "abc"[rank]));
+    }
+  });
+}
+
 TEST(CommPivotSearch, TheLargestKeyAtTheLowestPositionBringsItsPayload) {
   on_ranks(5, {}, [](const Communicator& comm) {
     std::array<int, 3> payload{comm.rank(), 7, -comm.rank()};

@@ -9,6 +9,7 @@ target_sources(lytikos-tests PRIVATE
   pipeline_test.cpp
   redistribution_test.cpp
   reference.cpp
+  refined_test.cpp
   solve_test.cpp
 )
 

@@ -53,7 +53,10 @@ TEST(DenseFaults, OverflowDuringEliminationIsNoSuccess) {
   Whole a(2, 2);
   a.entries = {1, -1, 1e308, 1e308};
   on_each_grid([&](const ProcessGrid& grid) {
-    expect_failure(Factorization::lu, grid, a, Status::not_finite, 1);
+    auto matrix = spread<double>(grid, a, {3});
+    EXPECT_TRUE(MixedSolver<double>(Exec(), Factorization::lu, matrix));  // which equilibrates
+    const Failure failure = lu(Exec(), std::move(matrix)).failure();
+    EXPECT_EQ(std::pair(failure.status, failure.column), std::pair(Status::not_finite, Index{1}));
   });
 }
 

@@ -72,7 +72,7 @@ TYPED_TEST(DenseMixed, TakesEntriesBeyondTheRangeOfSinglePrecision) {
       a(i, 7) *= 1e-60;
       a(7, i) *= 1e-60;
     }
-    EXPECT_NE(this->solve(kind, grid, a).fallback, "");
+    EXPECT_EQ(this->solve(kind, grid, a).fallback, "");
   });
 }
 

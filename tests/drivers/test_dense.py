@@ -150,17 +150,18 @@ class Failures(ProgramTest):
         for precision in ("full", "mixed"):
             self.report(f"lu --n=3 --rhs=b.npy --precision={precision}", 2, "not-finite")
 
-    def test_growth_fails_the_check(self):
+    def test_growth_fails_the_check_unless_the_answer_is_refined(self):
         a = np.eye(70) - np.tri(70, k=-1)
         a[:, -1] = 1
         self.save("a.npy", a)
         self.save("b.npy", random((70,)))
-        self.assertGreater(self.report(f"lu {FILES}", 2, "inaccurate")["residual"], 16)
+        self.assertGreater(self.report(f"lu {FILES} --refine=off", 2, "inaccurate")["residual"], 16)
         self.assertFalse((self.folder / "x.npy").exists())
+        self.assertGreater(self.report(f"lu {FILES}", 2)["refinements"], 0)
 
     def test_cholesky_refuses_what_is_not_hermitian(self):
         a = matrix("cholesky", 18)
-        a[0, 0], a[6, 13] = 1e30, a[6, 13] + 1e-6
+        a[0, 0], a[6, 13] = 1e30, a[6, 13] + 1e-4
         self.save("a.npy", a)
         self.assert_refused("cholesky --matrix=a.npy --block=4", "not symmetric.*14.*7", 4)
         self.save("a.npy", np.array([[2, 1j], [1j, 2]]))
@@ -168,6 +169,7 @@ class Failures(ProgramTest):
 
     def test_too_large_a_problem_is_refused_at_once(self):
         self.assert_refused("lu --n=10000000", r"needs 7\d\d\.?\d* TiB .* are available", 2)
+        self.assert_refused("lu --n=10000000 --precision=mixed", r"needs 1\.4\d* PiB")
         self.assert_refused("cholesky --n=100000 --nrhs=2000000000", "too large")
 
 

@@ -48,6 +48,20 @@ class Reading(ProgramTest):
         np.testing.assert_allclose(self.load("x.npy"), 1j * KNOWN)
         self.assert_refused("lu --matrix=a.npy --rhs=b.npy --scalar=d", "holds complex numbers")
 
+    def test_a_type_without_a_byte_order_is_native(self):
+        self.save("b.npy", A @ KNOWN)
+        for name in (b"'f8' ", b"'d'  ", b"'=f8'"):
+            self.write("a.npy", npy_bytes(A.astype(float)).replace(b"'<f8'", name))
+            self.report("lu --matrix=a.npy --rhs=b.npy --output=x.npy")
+            np.testing.assert_allclose(self.load("x.npy"), KNOWN)
+
+    def test_a_matrix_market_vector(self):
+        self.save("a.npy", np.eye(3))
+        for text in ("array real general\n3\n4\n0\n6\n", "coordinate real general\n3 2\n3 6\n1 4\n"):
+            self.write("b.mtx", "%%MatrixMarket vector " + text)
+            self.report("lu --matrix=a.npy --rhs=b.mtx --output=x.npy", ranks=2)
+            self.assertEqual(self.load("x.npy").tolist(), [4, 0, 6])
+
     def test_broken_files(self):
         whole = npy_bytes(A.astype(float))
         huge = whole.replace(b"(5, 5), }" + 14 * b" ", b"(10000000, 10000000), }")

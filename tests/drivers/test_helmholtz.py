@@ -36,6 +36,13 @@ class BuiltInModels(ProgramTest):
         self.assertEqual(self.load("u.npy").dtype, np.complex64)
         np.testing.assert_allclose(self.load("u.npy"), first, atol=1e-3)
 
+    def test_each_source_and_plane_wave_adds_a_solve(self):
+        for option in ("source", "plane-wave"):
+            first, second = f"--{option}=0.2,0.5,0.5", f"--{option}=0.7,0.1,0.5"
+            self.report(f"{SMALL} {second} --output=one.npy")
+            self.assertEqual(len(self.report(f"{SMALL} {first} {second} --output=u.npy")["solves"]), 2)
+            np.testing.assert_allclose(self.load("u.npy")[1], self.load("one.npy"), atol=1e-12)
+
     def test_fewer_planes_than_ranks(self):
         report = self.report("helmholtz --n=2x12x12 --method=bicg --preconditioner=none", ranks=3)
         self.assertEqual(sorted(slab["planes"] for slab in report["slabs"]), [0, 1, 1])
@@ -76,7 +83,6 @@ class BuiltInModels(ProgramTest):
             ("--ppw=1.9", "fewer than 2"),
             ("--source=0.5,1.5,0.5", r"\(0.5, 1.5, 0.5\) lies outside"),
             ("--source=0.5,0.5", "x, y and z"),
-            ("--source=0.5,0.5,0 --free-surface=zmin", "on the free surface"),
             ("--frequency=3", "--velocity"),
             ("--n=64x1x64", "a 2D grid has two sizes"),
             ("--tolerance=-1", "--tolerance"),

@@ -2,12 +2,13 @@
 
 import itertools
 import re
+import time
 
 from program import REPOSITORY, ProgramTest
 
 HEADER = "T/V                N    NB     P     Q               Time                 Gflops"
-RESULT = re.compile(r"^(W\w+) +(\d+) +(\d+) +(\d+) +(\d+) +\d+\.\d\d +\d\.\d{3}e[-+]\d\d$", re.M)
-VERDICT = re.compile(r"^\|\|Ax-b\|\|_oo/\(eps.*\*N\)= +\d\.\d{7} \.{6} (\w+)$", re.M)
+RESULT = re.compile(r"^(W\w+) +(\d+) +(\d+) +(\d+) +(\d+) +\d+\.\d\d +\d\.\d{4}e[-+]\d\d$", re.M)
+VERDICT = re.compile(r"^\|\|Ax-b\|\|_oo/\(eps.*\*N\)= +\d\.\d{8}e[-+]\d\d \.{6} (\w+)$", re.M)
 SMALL = {6: "60 100", 8: "8 32", 10: "1", 11: "1", 12: "1"}
 
 
@@ -55,6 +56,22 @@ class Hpl(ProgramTest):
         self.assertEqual(self.run_on(example({3: "my.out name", 4: "8"}), ranks=2).stdout, "")
         self.assertEqual(VERDICT.findall((self.folder / "my.out").read_text()), 4 * ["PASSED"])
 
+    def test_any_word_as_the_device_means_the_file(self):
+        self.assertEqual(self.run_on(example({3: "my.out", 4: "file"})).stderr, "")
+        self.assertEqual(len(RESULT.findall((self.folder / "my.out").read_text())), 4)
+        self.assertIn("'six' is neither 6 nor 7", self.run_on(example({4: "six"})).stderr)
+        self.write("HPL.dat", example({3: "HPL.dat", 4: "8"}))
+        self.assert_refused("hpl", "same file")
+
+    def test_the_listing_echoes_the_input_and_tells_the_times(self):
+        output = self.run_on(example({27: "32"})).stdout
+        for line in ("N      :      60      100 ", "PFACT  :   Right ", "SWAP   : Mix (threshold = 32)"):
+            self.assertIn(f"\n{line}\n", output)
+        times = re.findall(r"\nHPL_pdgesv\(\) start time (.*)\n\nHPL_pdgesv\(\) end time   (.*)\n\n", output)
+        self.assertEqual(len(times), 4)
+        for text in times[0]:
+            self.assertLess(abs(time.mktime(time.strptime(text)) - time.time()), 120)
+
     def test_files_as_people_save_them(self):
         def runs(text):
             self.write("in.dat", text)
@@ -72,6 +89,8 @@ class Hpl(ProgramTest):
             example({2: ""}),
             example({3: ""}),
             example({1: "2 sizes", 2: "16 cores", 6: " \t60    \t+100   200 Ns"}),
+            example({6: "60, 100", 8: "8 32#NBs", 15: "3", 26: "-1", 27: "-64"}),
+            "".join(clean.splitlines(True)[:-1]),
             clean + "##### further lines, as for hpcc\n0\n1200 10000\n",
         ]:
             with self.subTest(text):
@@ -79,7 +98,6 @@ class Hpl(ProgramTest):
 
     def test_an_error_names_its_line(self):
         for line, text, complaint in [
-            (4, "six", "output device .* not 'six'"),
             (5, "21", "count of N .* 1 to 20, not '21'"),
             (6, "1000 Ns", "N must be 2 whole numbers .* not 'Ns'"),
             (6, "1e3 2e3", "not '1e3'"),
@@ -87,7 +105,7 @@ class Hpl(ProgramTest):
             (8, "0 64", "NB .* from 1"),
             (12, "2", "1x2 grid needs 2 ranks, and this run has 1"),
             (13, "16,0", "threshold must be a number"),
-            (15, "3", "PFACT .* 0 to 2"),
+            (15, "right", "PFACT must be a whole number"),
         ]:
             self.write("HPL.dat", example({line: text}))
             self.assert_refused("hpl", f"HPL.dat:{line}: .*{complaint}")

@@ -21,7 +21,11 @@ class CommandLine(ProgramTest):
         for arguments, complaint in [
             ("--size=3", "unknown option --size"),
             ("--pause-for-debugging", "unknown option"),
-            ("--n 30", "--n needs a value, as in --n=N"),
+            ("--blok=64", "unknown option --blok; did you mean --block"),
+            ("-n=30", "did you mean --n"),
+            ("--n --json", "--n needs a value, as in --n=N"),
+            ("--output= --json", "--output needs a value"),
+            ("--machine=fronteir", "did you mean frontier"),
             ("30", "unexpected '30'"),
             ("--block=0", "from 1"),
             ("--scalar=q", "expected s, d, c or z"),
@@ -36,7 +40,18 @@ class CommandLine(ProgramTest):
                 self.assert_refused(f"lu {arguments}", complaint, ranks=2)
 
     def test_kokkos_takes_its_own_flags(self):
-        self.report("lu --n=10 --kokkos-disable-warnings")
+        self.assertEqual(self.launch("lu --n=10 --kokkos-disable-warnings").stderr, "")
+        self.assertIn("does not know --kokkos-treads=2", self.launch("lu --n=10 --kokkos-treads=2").stderr)
+
+    def test_a_repeat_with_another_value_is_told(self):
+        result = self.launch("lu --n=10 --n=12 --nrhs=2 --nrhs=2")
+        self.assertEqual(result.stderr, "warning: --n=10 is overruled by the later --n=12\n")
+        self.assertRegex(result.stdout, r"\nn +12\n")
+
+    def test_near_misses(self):
+        self.assertEqual(self.launch("help lu").stdout, self.launch("lu --help").stdout)
+        self.assert_refused("helmholz", "did you mean helmholtz")
+        self.assertRegex(self.report("plan --machine=frontier")["machine"], "/frontier.yaml$")
 
 
 class ParameterFiles(ProgramTest):
@@ -48,6 +63,29 @@ class ParameterFiles(ProgramTest):
                     report = self.report(f"lu --parameters={name}", ranks=2)
                     self.assertEqual((report["n"], report["scalar"]), (30, "z"))
                     self.assertIn("rcond", report)
+
+    def test_yaml_names_come_through_as_written(self):
+        for name in ("1.10", "no", "007", "run#2.csv", "résultat.csv", '"a: b"'):
+            self.write("p.yaml", f"n: 9 # Größe\nhistory: {name}\n")
+            self.report("helmholtz --parameters=p.yaml")
+            self.assertTrue((self.folder / name.strip('"')).exists(), name)
+
+    def test_yaml_as_teuchos_takes_it(self):
+        for text in (
+            "run:\n\tn: 30\n\tcondition: Yes\n",
+            "%YAML 1.1\n---\nrun:\n  n:30\n  condition: TRUE#why\n...\n",
+            "n: 3.0e1\ncondition: 'true'\n",
+        ):
+            self.write("p.yaml", text)
+            report = self.report("lu --parameters=p.yaml")
+            self.assertEqual((report["n"], "rcond" in report), (30, True))
+
+    def test_deep_nesting_is_refused(self):
+        self.write("t.xml", 20000 * '<ParameterList name="a/>">' + 20000 * "</ParameterList>")
+        self.write("t.yaml", 2000 * "{a: " + "1" + 2000 * "}")
+        self.write("u.yaml", "a: &x {b: *x}")
+        for name in ("t.xml", "t.yaml", "u.yaml"):
+            self.assert_refused(f"allreduce --topology={name}", "nested 64 deep at most")
 
     def test_flags_win(self):
         self.write("p.xml", XML)

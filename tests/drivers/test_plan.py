@@ -58,6 +58,12 @@ class Plan(ProgramTest):
         for first, second in zip(measured, read):
             self.assertAlmostEqual(first["seconds"] / second["seconds"], 1, delta=1e-3)
 
+    def test_the_table_fits_a_terminal(self):
+        self.write("gpus.yaml", GPUS)
+        table = self.launch("plan --machine=gpus.yaml").stdout
+        self.assertLessEqual(max(map(len, table.splitlines())), 100)
+        self.assertEqual(table.count("bytes per rank"), 3)
+
     def test_the_shipped_machines_open(self):
         files = sorted(MACHINES.glob("*.yaml"))
         self.assertGreaterEqual(len(files), 2)

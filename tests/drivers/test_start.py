@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+from pathlib import Path
 
 from program import ProgramTest
 
@@ -57,3 +59,21 @@ class Start(ProgramTest):
         if len(os.sched_getaffinity(0)) < 2:
             self.skipTest("OpenBLAS takes no more threads than there are cores")
         self.assertEqual([rank["threads"] for rank in report["ranks"]], [2, 2])
+
+    def test_the_reference_blas_is_named_and_warned_of(self):
+        reference = next(Path("/usr/lib").glob("*/blas/libblas.so.3"), None)
+        if reference is None or "blas_file" not in self.report("info"):
+            self.skipTest("this needs Debian's libblas3 and a CPU build")
+        result = self.launch("info", variables={"LD_PRELOAD": str(reference)})
+        self.assertRegex(result.stderr, f"warning: GEMM, from the library {reference.resolve()}, reaches")
+
+    def test_mkl_is_given_its_threads_and_asked_for_them(self):
+        stand_in = """static int threads = 77;
+        void MKL_Set_Num_Threads(int count) { threads = count; }
+        int MKL_Get_Max_Threads(void) { return threads + 100; }"""
+        self.write("mkl.c", stand_in)
+        subprocess.run(["cc", "-shared", "-fPIC", "mkl.c", "-o", "mkl.so"], cwd=self.folder, check=True)
+        variables = {"LD_PRELOAD": str(self.folder / "mkl.so"), "OMP_NUM_THREADS": "2"}
+        for own, expected in ((None, 102), ("77", 177)):
+            (rank,) = self.report("info", variables={**variables, "MKL_NUM_THREADS": own})["ranks"]
+            self.assertEqual(rank["threads"], expected)

@@ -65,6 +65,8 @@ TEST(FaultsAllocation, InDenseSolves) {
       const ProcessGrid grid(comm);
       auto matrix = spread<double>(grid, a, {2}), b = spread<double>(grid, a, {2});
       EXPECT_TRUE(MixedSolver<double>(Exec(), kind, matrix).solve(Exec(), b));
+      const auto tiny = spread<double>(grid, 1e-20 * a, {2});
+      EXPECT_TRUE(RefinedSolver<double>(Exec(), kind, tiny).solve(Exec(), b));
       const auto factor = factor_of(kind, std::move(matrix));
       factor.solve(Exec(), b, Op::transpose);
       factor.multiply_lower(Exec(), b);

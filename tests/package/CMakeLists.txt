@@ -16,6 +16,11 @@ set(variables LYTIKOS_CMAKE=${CMAKE_COMMAND} LYTIKOS_BUILD=${PROJECT_BINARY_DIR}
     LYTIKOS_SETTINGS=${settings} LYTIKOS_HAS_TRILINOS=$<TARGET_EXISTS:Lytikos::trilinos>
     CMAKE_GENERATOR=${CMAKE_GENERATOR} OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
 lytikos_add_script(package.installed test_package.Installed ${variables})
+find_program(LYTIKOS_MPIF90 mpif90)
+if(TARGET Lytikos::scalapack AND LYTIKOS_MPIF90 AND LYTIKOS_SCALAPACK MATCHES "scalapack-openmpi"
+   AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  lytikos_add_script(package.scalapack test_package.UnderScalapack ${variables})
+endif()
 if(LYTIKOS_SLOW_TESTS)
   lytikos_add_script(package.headers test_package.Headers ${variables})
   lytikos_add_script(package.fetched test_package.Fetched ${variables})

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 import unittest
@@ -70,7 +71,7 @@ class Installed(PackageTest):
         self.configure("moved/share/doc/lytikos/examples", found)
         self.build()
         listing = self.call(CMAKE.with_name("ctest"), "--test-dir", "build", "--output-on-failure")
-        expected = ["boundary_elements", "gaussian_process", "helmholtz"]
+        expected = ["boundary_elements", "from_files", "gaussian_process", "helmholtz"]
         expected += ["tpetra_belos"] * int(os.environ["LYTIKOS_HAS_TRILINOS"])
         self.assertEqual(sorted(re.findall(r"Test +#\d+: (\w+) \.+ +Passed", listing)), expected)
 
@@ -89,6 +90,35 @@ class Installed(PackageTest):
         output = self.configure(".", self.install(), succeeds=False)
         self.assertIn("It has no component lapack", output)
 
+    def project_that_asks(self, question):
+        (self.folder / "CMakeLists.txt").write_text(
+            f"cmake_minimum_required(VERSION 3.21)\nproject(other CXX)\n{question}\n"
+        )
+        return "."
+
+    def test_without_kokkos_kernels_it_is_quietly_not_found(self):
+        question = 'find_package(Lytikos QUIET)\nmessage("found: ${Lytikos_FOUND}")'
+        hidden = "-DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON"
+        self.assertIn("found: 0", self.configure(self.project_that_asks(question), self.install(), hidden))
+
+    def test_the_kokkos_of_trilinos_14_0_is_found(self):
+        question = """add_library(KokkosCore::all_libs INTERFACE IMPORTED)
+            add_library(KokkosKernels::all_libs INTERFACE IMPORTED)
+            find_package(Lytikos REQUIRED)
+            get_target_property(links Lytikos::kokkos INTERFACE_LINK_LIBRARIES)
+            message("links: ${links}")"""
+        output = self.configure(self.project_that_asks(question), self.install())
+        self.assertIn("links: KokkosCore::all_libs", output)
+
+    def test_std_complex_is_refused_by_name(self):
+        found, project = self.install(), self.consumer()
+        (project / "sample.cpp").write_text(
+            "#include <lytikos/dense/matrix.hpp>\n"
+            "int main() { return sizeof(lytikos::DenseMatrix<std::complex<double>>); }\n"
+        )
+        self.configure(project, found)
+        self.assertIn("Kokkos::complex of those", self.call(CMAKE, "--build", "build", succeeds=False))
+
     def test_cpack_makes_both_packages(self):
         generators = "TGZ;DEB" if shutil.which("dpkg-shlibdeps") else "TGZ"
         config = BUILD / "CPackConfig.cmake"
@@ -102,6 +132,39 @@ class Installed(PackageTest):
         for listing in listings:
             for name in ("bin/lytikos", "include/lytikos/dense/lu.hpp", "LytikosConfig.cmake"):
                 self.assertIn(name, listing)
+
+
+class UnderScalapack(PackageTest):
+    def setUp(self):
+        super().setUp()
+        self.call(CMAKE, "--install", BUILD, "--prefix", "lytikos")
+        self.adapter = self.folder / "lytikos/lib/liblytikos_scalapack.so"
+        shutil.copy(REPOSITORY / "examples/scalapack.f90", self.folder)
+
+    def assert_served(self, *command):
+        output = self.call("env", "LYTIKOS_SCALAPACK_REPORT=1", *command)
+        self.assertEqual(output.count("lytikos: served 1, forwarded 0"), 2, output)
+
+    def test_the_manuals_lines_link_and_preload(self):
+        page = (REPOSITORY / "docs/first-embedding.md").read_text()
+        lines = re.findall(r"```bash\n(mpif90.*?)```", page, re.S)
+        self.assertEqual(len(lines), 2)
+        for commands in lines:
+            self.assert_served(f"HOME={self.folder}", "sh", "-ec", commands)
+
+    def test_a_scalapack_that_python_opens_is_preloaded_after_it(self):
+        self.call("mpif90", "-shared", "-fPIC", "scalapack.f90", "-o", "libsolve.so", "-lscalapack-openmpi")
+        script = "import ctypes; ctypes.CDLL('./libsolve.so').main(0, None)"
+        preload = f"LD_PRELOAD={self.adapter}:libscalapack-openmpi.so"
+        self.assert_served(*LAUNCHER, "2", "env", preload, sys.executable, "-c", script)
+
+    def test_a_program_of_another_mpi_is_told(self):
+        (self.folder / "mpich.c").write_text("int PMPI_Init(void) { return 0; }\n")
+        (self.folder / "main.c").write_text("int PMPI_Init(void); int main() { return PMPI_Init(); }\n")
+        self.call("cc", "-shared", "-fPIC", "mpich.c", "-o", "libmpich.so")
+        self.call("cc", "main.c", "./libmpich.so")
+        output = self.call("env", f"LD_PRELOAD={self.adapter}", "./a.out", succeeds=False)
+        self.assertRegex(output, r"both Open MPI \(.*libmpi.so.*\) and an MPICH \(.*libmpich.so\)")
 
 
 class Headers(PackageTest):
