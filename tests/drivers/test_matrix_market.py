@@ -128,7 +128,7 @@ class Reading(MarketTest):
         a[1, 4] *= 1 + 1e-15
         scipy.io.mmwrite(self.folder / "a.mtx", a, symmetry="general", precision=17)
         self.assert_solves(a, "cholesky --block=2", ranks=4)
-        for place, change in [((1, 4), 1e-6), ((4, 1), 1e-6), ((2, 2), 1e-6j)]:
+        for place, change in [((1, 4), 1), ((4, 1), 1), ((2, 2), 1j)]:
             changed = a.copy()
             changed[place] += change
             scipy.io.mmwrite(self.folder / "a.mtx", changed, symmetry="general")

@@ -43,8 +43,18 @@ class Refinement {
       if (error < before / 4) continue;
       if (error <= acceptable_ || with_gmres) break;
       with_gmres = true;
+      factor_misleads_ = !system_.is_narrow();
     }
-    return error <= acceptable_;
+    return error <= acceptable_ && (!system_.scales || settle_small_rows(report));
+  }
+
+  /// The worst backward error in units of ε, with no row taken for mere rounding. It follows
+  /// backward_errors.
+  double strict_error() {
+    ErrorTerms<Scalar> terms = error_terms();
+    terms.negligible = 0;
+    put_backward_errors(exec_, terms, scratch_.tile());
+    return worst_of(column_maxima<Scalar>(exec_, scratch_)) / unit_roundoff<Scalar>;
   }
 
   const Matrix& solution() const { return x_; }
@@ -77,6 +87,7 @@ class Refinement {
   /// unknowns C⁻¹ x. One estimate, for an envelope of the residuals, serves all columns. It follows
   /// backward_errors.
   Figures forward_errors(bool scaled) {
+    if (factor_misleads_) return Figures(x_.columns(), infinity);
     const ProcessGrid& grid = x_.grid();
     const Index rows = x_.tile().rows;
     LocalFactors envelope;
@@ -133,6 +144,19 @@ class Refinement {
     return worst_of(backward_errors()) / unit_roundoff<Scalar>;
   }
 
+  /// Where the unknowns are scaled, a row may be tiny beside the largest and still hold real data.
+  bool settle_small_rows(MixedReport& report) {
+    double error = strict_error();
+    for (double before = infinity; error > acceptable_ && error < before / 4;) {
+      ++report.refinements;
+      correct();
+      measure();
+      backward_errors();
+      before = std::exchange(error, strict_error());
+    }
+    return error <= acceptable_;
+  }
+
   /// x += C S⁻¹ r.
   void correct() {
     system_.solve(exec_, system_.column_scales, Op::plain, nullptr, residual_);
@@ -149,6 +173,8 @@ class Refinement {
   double acceptable_;
   double normwise_error_ = 0;
   bool has_terms_ = false;
+  /// One in working precision that needs GMRES is too far from A to bound anything.
+  bool factor_misleads_ = false;
 };
 
 }  // namespace lytikos

@@ -68,6 +68,14 @@ class RefinedSolver<Scalar, Exec>::State {
 
  private:
   bool is_sound() const { return failure_.status == Status::ok; }
+  bool scales_both_sides() const {
+    const auto varies = [](const std::vector<double>& factors) {
+      return std::adjacent_find(factors.begin(), factors.end(), std::not_equal_to<>()) !=
+             factors.end();
+    };
+    return system_.structure() == Structure::general && varies(scales().rows) &&
+           varies(scales().columns);
+  }
   Failure failure_of_factor() const {
     return system_.with_factor([](const auto& factor) { return factor.failure(); });
   }
@@ -148,11 +156,17 @@ class RefinedSolver<Scalar, Exec>::State {
   Failure judge(const Exec& exec, Refinement<Scalar, Exec>& refinement) {
     const double error = refinement.normwise_error();
     if (std::isnan(error)) return {Status::not_finite};
-    if (error > 16.0 * static_cast<double>(system_.a.rows())) return {Status::inaccurate};
+    const double limit = 16.0 * static_cast<double>(system_.a.rows());
+    if (error > limit) return {Status::inaccurate};
     // An x that is huge and yet sure, as that of a graded triangle may be, is an answer.
     const bool lost = swamps_b(exec, worst_of(refinement.rounding_beside_b())) &&
                       worst_of(forward_errors(exec, refinement, true)) > 0.1;
-    return lost ? singular(exec) : Failure{};
+    if (lost) return singular(exec);
+    // Scaling both sides of a sparse pattern can leave it graded, and hide a row that x does not
+    // meet.
+    const bool doubtful = scales_both_sides() && refinement.strict_error() > limit &&
+                          reciprocal_condition(exec, true) < unit_roundoff<Scalar>;
+    return {doubtful ? Status::inaccurate : Status::ok};
   }
 
   ScaledSystem<Scalar, Exec> system_;

@@ -48,15 +48,16 @@ void require_xdmf_name(const std::string& data_path) {
   const std::string name = std::filesystem::path(data_path).filename();
   const std::string refusal = "cannot write " + data_path + ": XDMF cannot refer to a name ";
   require(name.find_first_of("&<:") == std::string::npos, refusal + "with &, < or : in it");
-  require(name.front() != ' ', refusal + "that starts with a blank");
   const bool has_control =
       std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte < ' '; });
   require(!has_control && is_utf8(name), refusal + "that is not plain UTF-8 text");
 }
 
 void write_xdmf(const OutputFile& file, const std::string& data_path, const SurveyLayout& layout) {
-  const std::string name = std::regex_replace(std::filesystem::path(data_path).filename().string(),
-                                              std::regex(">"), "&gt;");
+  std::string name = std::regex_replace(std::filesystem::path(data_path).filename().string(),
+                                        std::regex(">"), "&gt;");
+  // VTK's older reader drops what it takes for blanks before a name, and all but ASCII is that.
+  if (static_cast<signed char>(name.front()) <= ' ') name.insert(0, "./");
   file.write([&](const std::string& temporary) {
     on_first_rank(file.comm(), [&] {
       std::ofstream text(temporary, std::ios::binary);
