@@ -108,15 +108,35 @@ def iterations(site: Site, largest: int) -> Iterator[Comparison]:
         )
 
 
+# The two quickest kinds of set-up that a search found. Both are multigrid on the shifted Laplacian.
+PETSC_SETUPS = {
+    "FGMRES, GMRES on coarse levels": (
+        "--levels=3 --shift=0.2",
+        "-ksp_type fgmres -ksp_gmres_restart 10 -mg_levels_pc_type jacobi"
+        " -mg_levels_ksp_type richardson -mg_levels_ksp_richardson_scale 0.8"
+        " -mg_levels_ksp_max_it 1 -mg_levels_1_ksp_type gmres -mg_levels_1_ksp_max_it 4"
+        " -mg_coarse_ksp_type gmres -mg_coarse_ksp_max_it 10 -mg_coarse_pc_type jacobi"
+        " -mg_coarse_ksp_norm_type none",
+    ),
+    "BiCGSTAB, ILU smoothing": (
+        "--levels=3 --shift=0.5",
+        "-ksp_type bcgs -ksp_pc_side right -mg_levels_ksp_type richardson -mg_levels_ksp_max_it 1"
+        " -mg_levels_pc_type bjacobi -mg_coarse_ksp_type preonly -mg_coarse_pc_type bjacobi",
+    ),
+}
+
+
 def time_to_answer(site: Site, n: int) -> Iterator[Comparison]:
     problem = f"helmholtz --n={n} --model=wedge"
-    contenders = [
-        solver(site, "Lytikos", f"lytikos {problem}"),
-        solver(site, "plain COCG", f"lytikos {problem} --preconditioner=none"),
-        solver(site, "PETSc's BiCG", f"peer-petsc {problem} --method=bicg"),
-    ]
-    targets = [Target("Lytikos", "plain COCG", 4), Target("Lytikos", "PETSc's BiCG", 30)]
-    yield Comparison(f"wedge at {n}³", contenders, SECONDS, targets)
+    setups = {
+        name: run
+        for name, (ours, theirs) in PETSC_SETUPS.items()
+        for run in site.settings(
+            site.for_ranks, f"peer-petsc {problem} {ours} '--petsc={theirs}'", site.cores
+        ).values()
+    }
+    contenders = [solver(site, "Lytikos", f"lytikos {problem}"), Contender("PETSc", setups)]
+    yield Comparison(f"wedge at {n}³", contenders, SECONDS, [Target("Lytikos", "PETSc", 1)])
 
 
 @contextmanager

@@ -122,7 +122,7 @@ class Site:
 
         There are none if the build, its program, or the library of its to `preload` is missing.
         """
-        name, *arguments = command.split()
+        name, *arguments = shlex.split(command)
         program = build.program(name) if build else None
         if build is None or program is None:
             return {}

@@ -1,5 +1,5 @@
-// PETSc's Krylov methods on an assembled matrix, plain or with multigrid. PETSC_OPTIONS can change
-// any part of the solver.
+// PETSc's Krylov methods on an assembled matrix, plain or with multigrid. --petsc can change any
+// part of the solver.
 #include <lytikos/core/compat/device.hpp>
 
 #include "perf/peers/petsc_multigrid.hpp"
@@ -15,7 +15,6 @@ Status solve_with_petsc(const Communicator& world, const drivers::Options& optio
   PetscPushErrorHandler(PetscMPIAbortErrorHandler, nullptr);
   Mat A = assemble(system.slabs(), system.slabs(), 7,
                    [&](Index row, const auto& put) { system.for_each_in_row(row, put); });
-  if (options.flag("triangle")) keep_one_triangle(A);
   Vec b = nullptr, x = nullptr, r = nullptr;
   VecCreateMPIWithArray(world.native(), 1, system.rows().size(), system.order(),
                         reinterpret_cast<const PetscScalar*>(system.b.data()), &b);
@@ -29,9 +28,9 @@ Status solve_with_petsc(const Communicator& world, const drivers::Options& optio
   if (symmetric) KSPCGSetType(ksp, KSP_CG_SYMMETRIC);
   KSPGetPC(ksp, &pc);
   PCSetType(pc, PCNONE);
-  if (levels > 0)
-    set_multigrid(ksp, A, system.slabs(), levels, options.real("shift"), options.flag("triangle"));
+  if (levels > 0) set_multigrid(ksp, A, system.slabs(), levels, options.real("shift"));
   KSPSetNormType(ksp, KSP_NORM_UNPRECONDITIONED);
+  PetscOptionsInsertString(nullptr, options.text("petsc").c_str());
   KSPSetFromOptions(ksp);
   // An untimed step first sets the solver up, and touches the work vectors.
   KSPSetTolerances(ksp, 0, 0, 1e30, 1);
@@ -64,7 +63,7 @@ int main(int argc, char** argv) {
   options.insert(options.end(),
                  {{"levels", "COUNT", "0", "Of multigrid; 1 is the shifted matrix alone"},
                   {"shift", "SHARE", "0.5", "The damping on the finest level"},
-                  {"triangle", "", "", "Store one triangle of each matrix"}});
+                  {"petsc", "OPTIONS", "", "For PETSc's own database"}});
   return lytikos::drivers::run_program(
       argc, argv, "peer-petsc",
       {{"helmholtz", "Solve a built-in model with PETSc", options, solve_with_petsc}});

@@ -61,23 +61,15 @@ inline Mat shifted_laplacian(const Slabs& slabs, double coupling, Vec mass, doub
   return A;
 }
 
-/// Halves what a product reads.
-inline void keep_one_triangle(Mat& A) {
-  MatSetOption(A, MAT_SYMMETRIC, PETSC_TRUE);
-  MatConvert(A, MATSBAIJ, MAT_INPLACE_MATRIX, &A);
-}
-
 /// With one level it only gives the solver the shifted matrix, for any preconditioner to work on.
-inline void set_multigrid(KSP ksp, Mat A, Slabs slabs, int levels, double shift, bool triangle) {
+inline void set_multigrid(KSP ksp, Mat A, Slabs slabs, int levels, double shift) {
   Vec mass = nullptr;
   MatCreateVecs(A, &mass, nullptr);
   MatGetDiagonal(A, mass);
   VecScale(mass, -1);
   VecShift(mass, 6);
   const auto matrix_at = [&](int depth) {
-    Mat S = shifted_laplacian(slabs, 1 << depth, mass, shift * (1 + 0.2 * smaller(depth, 3)));
-    if (triangle) keep_one_triangle(S);
-    return S;
+    return shifted_laplacian(slabs, 1 << depth, mass, shift * (1 + 0.2 * smaller(depth, 3)));
   };
   Mat S = matrix_at(0);
   KSPSetOperators(ksp, A, S);

@@ -57,7 +57,10 @@ class Reading(ProgramTest):
 
     def test_a_matrix_market_vector(self):
         self.save("a.npy", np.eye(3))
-        for text in ("array real general\n3\n4\n0\n6\n", "coordinate real general\n3 2\n3 6\n1 4\n"):
+        for text in (
+            "array real general\n3\n4\n0\n6\n",
+            "coordinate real general\n3 2\n3 6\n1 4\n",
+        ):
             self.write("b.mtx", "%%MatrixMarket vector " + text)
             self.report("lu --matrix=a.npy --rhs=b.mtx --output=x.npy", ranks=2)
             self.assertEqual(self.load("x.npy").tolist(), [4, 0, 6])

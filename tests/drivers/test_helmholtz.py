@@ -40,7 +40,9 @@ class BuiltInModels(ProgramTest):
         for option in ("source", "plane-wave"):
             first, second = f"--{option}=0.2,0.5,0.5", f"--{option}=0.7,0.1,0.5"
             self.report(f"{SMALL} {second} --output=one.npy")
-            self.assertEqual(len(self.report(f"{SMALL} {first} {second} --output=u.npy")["solves"]), 2)
+            self.assertEqual(
+                len(self.report(f"{SMALL} {first} {second} --output=u.npy")["solves"]), 2
+            )
             np.testing.assert_allclose(self.load("u.npy")[1], self.load("one.npy"), atol=1e-12)
 
     def test_fewer_planes_than_ranks(self):

@@ -65,9 +65,15 @@ class Hpl(ProgramTest):
 
     def test_the_listing_echoes_the_input_and_tells_the_times(self):
         output = self.run_on(example({27: "32"})).stdout
-        for line in ("N      :      60      100 ", "PFACT  :   Right ", "SWAP   : Mix (threshold = 32)"):
+        for line in (
+            "N      :      60      100 ",
+            "PFACT  :   Right ",
+            "SWAP   : Mix (threshold = 32)",
+        ):
             self.assertIn(f"\n{line}\n", output)
-        times = re.findall(r"\nHPL_pdgesv\(\) start time (.*)\n\nHPL_pdgesv\(\) end time   (.*)\n\n", output)
+        times = re.findall(
+            r"\nHPL_pdgesv\(\) start time (.*)\n\nHPL_pdgesv\(\) end time   (.*)\n\n", output
+        )
         self.assertEqual(len(times), 4)
         for text in times[0]:
             self.assertLess(abs(time.mktime(time.strptime(text)) - time.time()), 120)

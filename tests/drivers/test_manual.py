@@ -48,7 +48,10 @@ class Manual(ProgramTest):
 
     def test_every_public_header_is_listed(self):
         listed = (REPOSITORY / "docs/api.md").read_text()
-        folders = [*REPOSITORY.glob("*/include/lytikos"), *REPOSITORY.glob("*/adapters/include/lytikos")]
+        folders = [
+            *REPOSITORY.glob("*/include/lytikos"),
+            *REPOSITORY.glob("*/adapters/include/lytikos"),
+        ]
         headers = [each.relative_to(root) for root in folders for each in root.rglob("*.hpp")]
         self.assertGreater(len(headers), 50)
         self.assertEqual([each for each in headers if f"`{each}`" not in listed], [])

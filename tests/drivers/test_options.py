@@ -41,7 +41,9 @@ class CommandLine(ProgramTest):
 
     def test_kokkos_takes_its_own_flags(self):
         self.assertEqual(self.launch("lu --n=10 --kokkos-disable-warnings").stderr, "")
-        self.assertIn("does not know --kokkos-treads=2", self.launch("lu --n=10 --kokkos-treads=2").stderr)
+        self.assertIn(
+            "does not know --kokkos-treads=2", self.launch("lu --n=10 --kokkos-treads=2").stderr
+        )
 
     def test_a_repeat_with_another_value_is_told(self):
         result = self.launch("lu --n=10 --n=12 --nrhs=2 --nrhs=2")

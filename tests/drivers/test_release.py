@@ -25,7 +25,10 @@ class Release8a7c962(ProgramTest):
         shutil.copytree(RELEASE, self.folder, dirs_exist_ok=True)
 
     def assert_same_table(self):
-        tables = [np.genfromtxt(each / "data.csv", delimiter=",", names=True) for each in (self.folder, RELEASE)]
+        tables = [
+            np.genfromtxt(each / "data.csv", delimiter=",", names=True)
+            for each in (self.folder, RELEASE)
+        ]
         self.assertEqual(tables[0].dtype.names, tables[1].dtype.names)
         np.testing.assert_allclose(tables[0].tolist(), tables[1].tolist(), atol=1e-10)
 

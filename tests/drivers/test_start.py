@@ -65,14 +65,18 @@ class Start(ProgramTest):
         if reference is None or "blas_file" not in self.report("info"):
             self.skipTest("this needs Debian's libblas3 and a CPU build")
         result = self.launch("info", variables={"LD_PRELOAD": str(reference)})
-        self.assertRegex(result.stderr, f"warning: GEMM, from the library {reference.resolve()}, reaches")
+        self.assertRegex(
+            result.stderr, f"warning: GEMM, from the library {reference.resolve()}, reaches"
+        )
 
     def test_mkl_is_given_its_threads_and_asked_for_them(self):
         stand_in = """static int threads = 77;
         void MKL_Set_Num_Threads(int count) { threads = count; }
         int MKL_Get_Max_Threads(void) { return threads + 100; }"""
         self.write("mkl.c", stand_in)
-        subprocess.run(["cc", "-shared", "-fPIC", "mkl.c", "-o", "mkl.so"], cwd=self.folder, check=True)
+        subprocess.run(
+            ["cc", "-shared", "-fPIC", "mkl.c", "-o", "mkl.so"], cwd=self.folder, check=True
+        )
         variables = {"LD_PRELOAD": str(self.folder / "mkl.so"), "OMP_NUM_THREADS": "2"}
         for own, expected in ((None, 102), ("77", 177)):
             (rank,) = self.report("info", variables={**variables, "MKL_NUM_THREADS": own})["ranks"]

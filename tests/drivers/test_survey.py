@@ -155,8 +155,14 @@ class Survey(ProgramTest):
     def test_odd_paths_are_written(self):
         for folder in ("run_12:30", "/".join(5 * [60 * "d"])):
             (self.folder / folder).mkdir(parents=True)
-            for command, name in [("helmholtz --n=9", "u.h5"), ("helmholtz --n=9", "u.npy"), ("lu --n=9", "x.npy")]:
-                self.report(f"{command} --output={folder}/{name}", 2, variables={"OMPI_MCA_io": "romio321"})
+            for command, name in [
+                ("helmholtz --n=9", "u.h5"),
+                ("helmholtz --n=9", "u.npy"),
+                ("lu --n=9", "x.npy"),
+            ]:
+                self.report(
+                    f"{command} --output={folder}/{name}", 2, variables={"OMPI_MCA_io": "romio321"}
+                )
                 self.assertTrue((self.folder / folder / name).exists())
 
     def test_each_frequency_has_its_own_defaults(self):

@@ -134,7 +134,9 @@ class Scaling(TrustTest):
                     commands["cholesky --precision=mixed"] = 1e-12
                 for command, error in commands.items():
                     with self.subTest(name, banded=core is banded, command=command):
-                        np.testing.assert_allclose(self.solve(command, a, b) * columns, exact, error)
+                        np.testing.assert_allclose(
+                            self.solve(command, a, b) * columns, exact, error
+                        )
 
     def test_huge_rows_whose_right_side_is_zero(self):
         a, b = laplacian(40) + np.eye(40), np.eye(40)[0]

@@ -36,7 +36,9 @@ class Xdmf(ProgramTest):
                     command = [python, "-c", READ, *reader, self.folder / f"{name}.xdmf"]
                     size, spacing, real = json.loads(subprocess.check_output(command))
                     self.assertEqual((size, spacing), ([5, 6, 7], [10, 8, 9]))
-                    np.testing.assert_allclose(real, self.load("u.npy")[1].real.T.ravel(), atol=1e-9)
+                    np.testing.assert_allclose(
+                        real, self.load("u.npy")[1].real.T.ravel(), atol=1e-9
+                    )
 
     def test_a_name_that_xml_cannot_hold_is_refused(self):
         for name in (os.fsdecode(b"r\xe9sultat.h5"), "a&b.h5", "a:b.h5"):

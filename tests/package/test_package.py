@@ -99,7 +99,9 @@ class Installed(PackageTest):
     def test_without_kokkos_kernels_it_is_quietly_not_found(self):
         question = 'find_package(Lytikos QUIET)\nmessage("found: ${Lytikos_FOUND}")'
         hidden = "-DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON"
-        self.assertIn("found: 0", self.configure(self.project_that_asks(question), self.install(), hidden))
+        self.assertIn(
+            "found: 0", self.configure(self.project_that_asks(question), self.install(), hidden)
+        )
 
     def test_the_kokkos_of_trilinos_14_0_is_found(self):
         question = """add_library(KokkosCore::all_libs INTERFACE IMPORTED)
@@ -117,7 +119,9 @@ class Installed(PackageTest):
             "int main() { return sizeof(lytikos::DenseMatrix<std::complex<double>>); }\n"
         )
         self.configure(project, found)
-        self.assertIn("Kokkos::complex of those", self.call(CMAKE, "--build", "build", succeeds=False))
+        self.assertIn(
+            "Kokkos::complex of those", self.call(CMAKE, "--build", "build", succeeds=False)
+        )
 
     def test_cpack_makes_both_packages(self):
         generators = "TGZ;DEB" if shutil.which("dpkg-shlibdeps") else "TGZ"
@@ -153,14 +157,24 @@ class UnderScalapack(PackageTest):
             self.assert_served(f"HOME={self.folder}", "sh", "-ec", commands)
 
     def test_a_scalapack_that_python_opens_is_preloaded_after_it(self):
-        self.call("mpif90", "-shared", "-fPIC", "scalapack.f90", "-o", "libsolve.so", "-lscalapack-openmpi")
+        self.call(
+            "mpif90",
+            "-shared",
+            "-fPIC",
+            "scalapack.f90",
+            "-o",
+            "libsolve.so",
+            "-lscalapack-openmpi",
+        )
         script = "import ctypes; ctypes.CDLL('./libsolve.so').main(0, None)"
         preload = f"LD_PRELOAD={self.adapter}:libscalapack-openmpi.so"
         self.assert_served(*LAUNCHER, "2", "env", preload, sys.executable, "-c", script)
 
     def test_a_program_of_another_mpi_is_told(self):
         (self.folder / "mpich.c").write_text("int PMPI_Init(void) { return 0; }\n")
-        (self.folder / "main.c").write_text("int PMPI_Init(void); int main() { return PMPI_Init(); }\n")
+        (self.folder / "main.c").write_text(
+            "int PMPI_Init(void); int main() { return PMPI_Init(); }\n"
+        )
         self.call("cc", "-shared", "-fPIC", "mpich.c", "-o", "libmpich.so")
         self.call("cc", "main.c", "./libmpich.so")
         output = self.call("env", f"LD_PRELOAD={self.adapter}", "./a.out", succeeds=False)

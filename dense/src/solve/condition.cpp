@@ -60,11 +60,12 @@ double estimate_norm(const Exec& exec, MatrixOn<Scalar, Exec>& x, double scale,
   };
 
   double estimate = growth_of(Probe::even);
-  for (int step = 0; step < 4; ++step) {
+  for (Index step = 0, tried = -1; step < 4; ++step) {
     // The gradient of ‖B x‖₁ points to the column of B to try next.
     replace_by_signs(exec, x.tile(), scale);
     apply(Op::adjoint);
     const Index column = position_of_largest<Scalar>(exec, x);
+    if (std::exchange(tried, column) == column) break;
     const double growth = column < x.rows() ? growth_of(Probe::unit, column) : NAN;
     if (std::isnan(growth)) return NAN;
     if (growth <= estimate) break;
