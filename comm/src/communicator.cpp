@@ -221,6 +221,7 @@ std::vector<std::string> Communicator::all_gather(const std::string& text) const
   for (const std::string& each : gather(text, 0)) joined += each;
   broadcast(joined, 0);
   std::vector<std::string> texts;
+  texts.reserve(lengths.size());
   Index start = 0;
   for (const Index length : lengths)
     texts.push_back(joined.substr(std::exchange(start, start + length), length));

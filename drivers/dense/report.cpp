@@ -88,7 +88,12 @@ void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseO
   if (outcome.scaled_reciprocal_condition < roundoff) {
     text << "the matrix is singular to working precision, with a reciprocal condition number of "
          << outcome.scaled_reciprocal_condition
-         << ": x solves the system, but so may others that differ in every digit";
+         << ": x solves the system up to rounding in its largest terms, but so may others that "
+            "differ in every digit";
+  } else if (outcome.scaled_reciprocal_condition < 100 * roundoff && forward > 1) {
+    text << "the matrix is nearly singular, and the bound on the error of x is " << forward
+         << " times its largest entry"
+         << (run.job.single ? "; double precision, with --scalar=d or z, may do better" : "");
   } else if (largest_error(outcome.report.backward_errors) > std::sqrt(roundoff)) {
     text << "refinement left some rows unsolved beside their own size, and x may be off by "
          << forward << " of its largest entry";

@@ -87,7 +87,7 @@ std::vector<io::SolveSummary> start_files(const Communicator& world, const Optio
   }
   io::SurveyFiles::Start start = files.start(layout_of(run), resume);
   if (resume && start.finished.empty())
-    warn(world, "there is nothing to resume, so all solves are done");
+    warn(world, "there is nothing to resume, so the run starts from the first solve");
   if (start.dropped > 0) {
     warn(world, "a run that was cut off left " + std::to_string(start.dropped) +
                     " solves, which the first new one will overwrite; --resume keeps them");

@@ -67,7 +67,7 @@ class ParameterFiles(ProgramTest):
                     self.assertIn("rcond", report)
 
     def test_yaml_names_come_through_as_written(self):
-        for name in ("1.10", "no", "007", "run#2.csv", "résultat.csv", '"a: b"'):
+        for name in ("1.10", "no", "007", "null", "@h", "run#2.csv", "résultat.csv", '"a: b"'):
             self.write("p.yaml", f"n: 9 # Größe\nhistory: {name}\n")
             self.report("helmholtz --parameters=p.yaml")
             self.assertTrue((self.folder / name.strip('"')).exists(), name)
@@ -76,6 +76,7 @@ class ParameterFiles(ProgramTest):
         for text in (
             "run:\n\tn: 30\n\tcondition: Yes\n",
             "%YAML 1.1\n---\nrun:\n  n:30\n  condition: TRUE#why\n...\n",
+            '"n":30\n---\ncondition: yes\n',
             "n: 3.0e1\ncondition: 'true'\n",
         ):
             self.write("p.yaml", text)

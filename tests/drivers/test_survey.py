@@ -126,6 +126,7 @@ class Survey(ProgramTest):
             ("--history=h.csv", "output files"),
         ]:
             self.assert_refused(f"{command} --resume {change}", f"differs in its {name}", ranks=2)
+        self.assert_refused(f"{SURVEY} --receiver-output=d.csv --resume", "other output files")
         data = (self.folder / "d.partial.csv").read_text()
         self.write("d.partial.csv", data.replace("300", "301"))
         self.assert_refused(f"{command} --resume", "d.partial.csv has changed")

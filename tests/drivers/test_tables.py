@@ -31,6 +31,8 @@ class Tables(ProgramTest):
             "date,x,z\n2024-05-01,0.1,0.2\n01/05/2024,0.3,0.4\n",
             "station,x,z,line\n101,0.1,0.2,3A\n102,0.3,0.4,3B\n",
             "x,z,remark\n0.1,0.2,5 m off\n0.3,0.4,\n",
+            "z,Well #,x\n0.2,1,0.1\n0.4,2,0.3\n",
+            "x,station name,z\n0.1,North 1,0.2\n0.3,North 2,0.4\n",
             "name,x,z\nWell #1,0.1,0.2\nWell #2,0.3,0.4\n",
             "name\tx\tz\nWell #1\t0.1\t0.2\n5 m off\t0.3\t0.4\n",
         ):

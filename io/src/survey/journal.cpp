@@ -54,8 +54,11 @@ Journal::Contents Journal::read() {
   for (std::string line; std::getline(file, line) && !file.eof(); end_ = file.tellg(), ++number) {
     const std::string place = path_ + ":" + std::to_string(number) + ": ";
     if (number == 1) {
-      require(line == journal_heading,
-              place + "expected '" + journal_heading + "', and found " + in_quotes(line));
+      require(line == journal_heading, std::string(place)
+                                           .append("expected '")
+                                           .append(journal_heading)
+                                           .append("', and found ")
+                                           .append(in_quotes(line)));
       continue;
     }
     std::istringstream words(line);

@@ -135,6 +135,11 @@ class SurveyFiles::State {
 
   std::vector<SolveSummary> take_up_journal() {
     const Journal::Contents earlier = journal_->read();
+    for (const GrowingFile* each : files_) {
+      if (!earlier.settings.empty() || !std::filesystem::exists(each->partial)) continue;
+      throw InvalidArgument("cannot resume: " + each->partial +
+                            " is from a run with other output files, or its journal is gone");
+    }
     if (earlier.solves.empty()) return {};
     for (const auto& [name, text] : layout_.settings) {
       const auto found = earlier.settings.find(name);

@@ -95,7 +95,11 @@ class TableReader {
 
   /// A # may be part of a name, as in "Well #".
   std::optional<TableLine> as_header(const TableLine& line) const {
-    const TableLine whole = line.without_comments();
+    TableLine whole = line.without_comments();
+    // In "x,station name,z" the blank would pass for the separator.
+    const TableLine by_commas = whole.split_again(',', line.text.size());
+    if (whole.separator == ' ' && columns_.count_known(by_commas) > columns_.count_known(whole))
+      whole = by_commas;
     const bool cut_is_header = columns_.is_header(line, false);
     const bool keeps_names =
         whole.separator != ' ' && columns_.count_known(whole) >= columns_.count_known(line);

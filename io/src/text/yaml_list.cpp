@@ -1,4 +1,5 @@
 #include <cmath>
+#include <sstream>
 
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
@@ -9,20 +10,19 @@
 namespace lytikos::io {
 namespace {
 
-/// Teuchos' own YAML also takes tabs for indentation, and no blank after a name's colon.
-std::string in_standard_yaml(const std::string& text) {
-  std::string standard;
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find('\n', begin), text.size());
-    std::string line = text.substr(begin, end - begin);
-    const std::size_t first = std::min(line.find_first_not_of(" \t"), line.size());
-    line.replace(0, first, first, ' ');
-    const std::size_t colon = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz- ", first);
-    if (colon != std::string::npos && line[colon] == ':' && line[first] != '-')
-      line.insert(colon + 1, " ");
-    standard.append(line).append("\n");
-  }
-  return standard;
+/// Teuchos' own YAML also takes tabs for indentation and no blank after a name's colon. It knows no
+/// null, no reserved characters and no second document.
+std::string in_standard_yaml(std::string line) {
+  if (line.rfind("%YAML", 0) == 0 || line == "---" || line == "...") return {};
+  const std::size_t first = std::min(line.find_first_not_of(" \t"), line.size());
+  line.replace(0, first, first, ' ');
+  const std::size_t colon = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz-\"' ", first);
+  if (colon == std::string::npos || line[colon] != ':' || line[first] == '-') return line;
+  const std::string value = trimmed(line.substr(colon + 1, line.find(" #", colon) - colon - 1));
+  const bool plain_text =
+      lower_case(value) == "null" || value == "~" || value.find_first_of("@`") == 0;
+  return plain_text ? line.erase(colon + 1).append(" '" + value + "'")
+                    : line.insert(colon + 1, " ");
 }
 
 /// As Teuchos reads it, for which a # starts a comment even without a blank before it.
@@ -82,19 +82,18 @@ class YamlReader {
 
 ParameterTree parse_yaml_list(const std::string& text) {
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(in_standard_yaml(text));
-    std::vector<YAML::Node> lists;
-    for (const YAML::Node& document : documents) {
-      if (!document.IsNull()) lists.push_back(document);
-    }
-    require(!lists.empty(), "there is no parameter in it");
-    require(lists.size() == 1, "it holds several YAML documents");
-    require(lists[0].IsMap(), "expected lines of the form 'name: value'");
+    std::string standard;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);)
+      standard.append(in_standard_yaml(line)).append("\n");
+    const std::vector<YAML::Node> documents = YAML::LoadAll(standard);
+    require(!documents.empty(), "there is no parameter in it");
+    const YAML::Node& list = documents.front();
+    require(documents.size() == 1 && list.IsMap(), "expected one list, of lines 'name: value'");
     // The list's name, as a first line, may be left out.
-    const auto first = *lists[0].begin();
-    if (lists[0].size() == 1 && first.second.IsMap())
-      return YamlReader().list_of(first.first.Scalar(), first.second, 1);
-    return YamlReader().list_of("list", lists[0], 1);
+    if (list.size() != 1 || !list.begin()->second.IsMap())
+      return YamlReader().list_of("list", list, 1);
+    return YamlReader().list_of(list.begin()->first.Scalar(), list.begin()->second, 1);
   } catch (const YAML::DeepRecursion&) {
     refuse_nesting();
   } catch (const YAML::Exception& error) {
