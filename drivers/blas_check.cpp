@@ -43,10 +43,16 @@ void describe_host_blas(const Communicator& world, Report& report) {
     std::vector<double> operands(2 * n * n, 1);
     const auto a = Tile<double>::contiguous(operands.data(), n, n),
                c = Tile<double>::contiguous(&operands[n * n], n, n);
-    const double rate = best_rate(n, [&] {
-      gemm(HostExecution(), Op::plain, Op::plain, 1, a, a, 1, c);
-      HostExecution().fence();
-    });
+    double rate = 0;
+    // On a busy node, threads hold each other up. No BLAS spreads the smaller product over any.
+    for (const Index size : {n, Index{48}}) {
+      const Range part{0, size};
+      rate = larger(rate, best_rate(size, [&] {
+                      gemm(HostExecution(), Op::plain, Op::plain, 1, a.at(part, part),
+                           a.at(part, part), 1, c.at(part, part));
+                      HostExecution().fence();
+                    }));
+    }
     const double plain_rate = best_rate(n, [&] {
       for (Index j = 0; j < n; ++j) {
         for (Index k = 0; k < n; ++k) {
