@@ -33,8 +33,8 @@ class Ferry {
   void load(const typename HostTypes<Scalar>::StripVisitor& produce) const {
     for_each_strip(tile_.rows, tile_.columns, [&](Range columns, Tile<Scalar> strip) {
       produce(columns, strip);
-      upload(exec_, packed_.data(), strip.data, strip.size());
-      copy_tile(exec_, packed(columns), tile_.columns_in(columns));
+      if constexpr (is_device<Exec>) upload(exec_, packed_.data(), strip.data, strip.size());
+      copy_tile(exec_, is_device<Exec> ? packed(columns) : strip, tile_.columns_in(columns));
     });
     exec_.fence();
   }

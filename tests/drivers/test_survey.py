@@ -20,7 +20,8 @@ FIELD_BYTES = 120 * 100 * 16
 class Survey(ProgramTest):
     def setUp(self):
         super().setUp()
-        self.save("c.npy", np.random.default_rng(1).uniform(1500, 1700, (120, 100)))
+        # Loss keeps the solves short, also where each kernel costs a launch.
+        self.save("c.npy", np.random.default_rng(1).uniform(1500, 1700, (120, 100)) * (1 - 0.1j))
         self.write("s.csv", "".join(f"{100 + 90 * k},50\n" for k in range(SHOTS // 2)))
         self.write("r.csv", "300,200\n700,20\n")
         self.inputs = {"c.npy", "s.csv", "r.csv"}
@@ -93,11 +94,14 @@ class Survey(ProgramTest):
             self.write(name, "earlier")
             command = f"{SURVEY} --output={name} --receiver-output=d.csv --history=h.csv"
             command += " --plot=u.png"
-            with self.start(command, ranks) as run:
+            with self.start(command, ranks, "echo $$ >>pids") as run:
                 while run.poll() is None and self.journal(name).count("\nsolve") < 2:
                     time.sleep(0.001)
-                run.send_signal(cut)
+                for pid in (self.folder / "pids").read_text().split():  # as a batch system does
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(int(pid), cut)
                 run.communicate()
+            (self.folder / "pids").unlink()
             self.assert_resumes(command, name, expected, ranks=3)
             self.assertEqual((self.folder / "u.png").read_bytes()[1:4], b"PNG")
 

@@ -34,7 +34,8 @@ class Refinement {
     copy_tile(exec_, b_.tile(), x_.tile());
     system_.solve(exec_, system_.column_scales, Op::plain, system_.row_scales, x_);
     double error = measure();
-    for (int step = 0; error > 1 && step < 30; ++step) {
+    // Rounding in the residual alone leaves a few ε.
+    for (int step = 0; error > smaller(acceptable_, 4.0) && step < 30; ++step) {
       ++report.refinements;
       if (with_gmres)
         report.gmres_steps += correct_by_gmres(exec_, system_, residual_, 0.5 / error, x_);

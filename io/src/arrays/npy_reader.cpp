@@ -81,12 +81,16 @@ bool NpyReader::holds_single() const {
   return header_.element_bytes <= (holds_complex() ? 8 : header_.kind == 'f' ? 4 : 0);
 }
 
-void NpyReader::read_values(Index first, Index count) {
-  bytes_.resize(count * header_.element_bytes);
+void NpyReader::read_bytes(Index first, Index count, void* to) {
   file_.seekg(data_offset_ + first * header_.element_bytes);
-  if (!file_.read(bytes_.data(), static_cast<std::streamsize>(bytes_.size()))) {
+  if (!file_.read(static_cast<char*>(to), count * header_.element_bytes)) {
     throw InvalidArgument(path_ + ": the file can no longer be read to its end");
   }
+}
+
+void NpyReader::read_values(Index first, Index count) {
+  bytes_.resize(count * header_.element_bytes);
+  read_bytes(first, count, bytes_.data());
   widen_for(header_)(bytes_, header_.swapped, values_);
 }
 
@@ -95,7 +99,10 @@ void NpyReader::read(const Box& box, Scalar* to, const std::vector<Index>& strid
   constexpr Index elements_at_once = 32768;
   const bool pairs = holds_complex();
   require(is_complex<Scalar> || !pairs, path_ + ": expected real numbers, and found complex ones");
+  const bool as_stored = header_.kind == (is_complex<Scalar> ? 'c' : 'f') &&
+                         header_.element_bytes == sizeof(Scalar) && !header_.swapped;
   header_.for_each_run(box, strides, [&](const NpyHeader::Run& run) {
+    if (as_stored && run.step == 1) return read_bytes(run.first, run.count, to + run.place);
     for (Index done = 0; done < run.count; done += elements_at_once) {
       const Index count = smaller(elements_at_once, run.count - done);
       read_values(run.first + done, count);

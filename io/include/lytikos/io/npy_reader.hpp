@@ -29,7 +29,9 @@ class NpyReader {
   void read(const Box& box, Scalar* to, const std::vector<Index>& strides);
 
  private:
-  /// The elements from `first` on, in `values_`.
+  /// The elements from `first` on, as they are stored.
+  void read_bytes(Index first, Index count, void* to);
+  /// The same in `values_`.
   void read_values(Index first, Index count);
 
   std::string path_;
