@@ -74,8 +74,9 @@ find_in_prefixes() { # text, patterns
 install_packages() {
   local packages=(g++ cmake ninja-build ccache dpkg-dev pkgconf libopenmpi-dev openmpi-bin
     libopenblas-openmp-dev nlohmann-json3-dev libpng-dev libhdf5-openmpi-dev libgtest-dev
-    libcli11-dev libyaml-cpp-dev python3-numpy python3-scipy)
-  [[ $action == solve ]] || packages+=(python3-h5py libblas3 git file libscalapack-openmpi-dev)
+    libcli11-dev libyaml-cpp-dev libsegyio-dev python3-numpy python3-scipy)
+  [[ $action == solve ]] ||
+    packages+=(python3-{h5py,segyio} libblas3 git file libscalapack-openmpi-dev)
   if [[ -z $users_kokkos ]]; then
     case $backend in
     serial)

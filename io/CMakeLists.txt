@@ -19,8 +19,11 @@ add_library(lytikos_io
   src/arrays/sparse_matrix.cpp
   src/disk_file.cpp
   src/fields/canvas.cpp
+  src/fields/figure.cpp
   src/fields/plot.cpp
   src/input_file.cpp
+  src/models/model_file.cpp
+  src/models/raw_model.cpp
   src/output_file.cpp
   src/survey/journal.cpp
   src/survey/npy_fields.cpp
@@ -67,5 +70,15 @@ if(HDF5_FOUND)
   target_link_libraries(lytikos_io PRIVATE ${HDF5_LIBRARIES})
 endif()
 
-target_compile_definitions(lytikos_io PRIVATE
+find_path(LYTIKOS_SEGYIO_INCLUDE segyio/segy.h)
+find_library(LYTIKOS_SEGYIO_LIBRARY segyio)
+set(segyio_found OFF)
+if(LYTIKOS_SEGYIO_INCLUDE AND LYTIKOS_SEGYIO_LIBRARY)
+  set(segyio_found ON)
+  target_sources(lytikos_io PRIVATE src/models/segy_model.cpp)
+  target_include_directories(lytikos_io SYSTEM PRIVATE ${LYTIKOS_SEGYIO_INCLUDE})
+  target_link_libraries(lytikos_io PRIVATE ${LYTIKOS_SEGYIO_LIBRARY})
+endif()
+
+target_compile_definitions(lytikos_io PRIVATE LYTIKOS_HAS_SEGY=$<BOOL:${segyio_found}>
   LYTIKOS_HAS_PNG=$<BOOL:${PNG_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)

@@ -3,14 +3,31 @@ target_sources(lytikos PRIVATE
   src/crs/jacobi.cpp
   src/crs/matrix.cpp
   src/crs/row_block.cpp
+  src/helmholtz/absorber.cpp
+  src/helmholtz/averaging.cpp
   src/helmholtz/cost.cpp
   src/helmholtz/discretization.cpp
+  src/helmholtz/dispersion.cpp
   src/helmholtz/helmholtz.cpp
+  src/helmholtz/interpolation.cpp
+  src/helmholtz/material.cpp
   src/helmholtz/medium.cpp
   src/helmholtz/models.cpp
+  src/helmholtz/plane_wave.cpp
+  src/helmholtz/shots.cpp
+  src/helmholtz/solver.cpp
+  src/helmholtz/strategies.cpp
+  src/helmholtz/wave_model.cpp
   src/helmholtz/wavefield.cpp
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
   src/multigrid/multigrid.cpp
+  src/multigrid/thinning.cpp
+  src/multigrid/wide_multigrid.cpp
+  src/separable/layering.cpp
+  src/separable/modes.cpp
+  src/separable/separable.cpp
+  src/stencil/axis.cpp
   src/stencil/slabs.cpp
+  src/stencil/wide_stencil.cpp
 )

@@ -7,6 +7,20 @@
 
 namespace lytikos::drivers {
 
+/// `setting`, with auto as its default.
+template <class Value>
+ChoiceSetting<std::optional<Value>> or_auto(const ChoiceSetting<Value>& setting,
+                                            const std::string& help) {
+  ChoiceSetting<std::optional<Value>> wider{{setting.name, setting.parameter, help},
+                                            {{"auto", std::nullopt}}};
+  wider.choices.insert(wider.choices.end(), setting.choices.begin(), setting.choices.end());
+  return wider;
+}
+
+inline Option restart_option() {
+  return option_for(restart_setting, "STEPS", std::to_string(KrylovOptions().restart));
+}
+
 inline Option tolerance_option() { return option_for(tolerance_setting, "T", "1e-6"); }
 
 inline Option iterations_option() {
@@ -16,7 +30,8 @@ inline Option iterations_option() {
 inline KrylovOptions krylov_options(const Options& options) {
   const double tolerance = options.real(tolerance_setting.name);
   if (tolerance < 0) options.refuse(tolerance_setting.name, "expected zero or more");
-  return {tolerance, options.integer(iterations_setting.name, 0)};
+  return {tolerance, options.integer(iterations_setting.name, 0), nullptr,
+          static_cast<int>(options.integer(restart_setting.name, 1, 1000))};
 }
 
 }  // namespace lytikos::drivers

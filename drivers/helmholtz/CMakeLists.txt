@@ -1,6 +1,8 @@
 target_sources(lytikos-program PRIVATE
+  doubts.cpp
   experiment.cpp
   layout.cpp
+  material_files.cpp
   model.cpp
   placement.cpp
   results.cpp

@@ -6,6 +6,8 @@
 #include <lytikos/core/setting.hpp>
 #include <lytikos/sparse/models.hpp>
 
+#include "drivers/frame/krylov_options.hpp"
+
 namespace lytikos::drivers {
 
 inline const ChoiceSetting<Model> model_setting{
@@ -16,10 +18,33 @@ inline const ChoiceSetting<bool> dispersion_setting{
     {"dispersion-correction", "", "Cancel the stencil's mean error"},
     {{"on", true}, {"off", false}}};
 
-/// Whether it is multigrid.
-inline const ChoiceSetting<std::optional<bool>> multigrid_setting{
-    {"preconditioner", "", "auto is multigrid if waves are absorbed"},
-    {{"auto", std::nullopt}, {"none", false}, {"multigrid", true}}};
+inline const ChoiceSetting<int> stencil_setting{
+    {"stencil", "", "Its points (default: 27 for a file, or else 7)"}, {{"7", 7}, {"27", 27}}};
+
+inline const ChoiceSetting<Absorber> absorber_setting{
+    {"absorber", "", "Around the model (default: pml for a file or 27 points)"},
+    {{"pml", Absorber::pml}, {"sponge", Absorber::sponge}}};
+
+/// Whether x varies fastest.
+inline const ChoiceSetting<bool> order_setting{
+    {"order", "", "In raw floats: c if z varies fastest, fortran if x does"},
+    {{"c", false}, {"fortran", true}}};
+
+/// Whether it is big.
+inline const ChoiceSetting<bool> byte_order_setting{{"byte-order", "", "Of raw floats"},
+                                                    {{"little", false}, {"big", true}}};
+
+/// Whether it is total.
+inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the plane wave"},
+                                               {{"scattered", false}, {"total", true}}};
+
+inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
+  return or_auto(method_setting, "Default: cocg for seven points in a sponge, or else auto");
+}
+
+inline ChoiceSetting<std::optional<Preconditioning>> wave_preconditioner_setting() {
+  return or_auto(preconditioning_setting, "auto picks from the model");
+}
 
 /// Whether it is single.
 inline const ChoiceSetting<bool> wave_scalar_setting{

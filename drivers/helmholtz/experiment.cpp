@@ -1,12 +1,13 @@
 #include "drivers/helmholtz/experiment.hpp"
 
-#include <algorithm>
+#include <numeric>
 #include <set>
 
 #include <lytikos/io/table.hpp>
 #include <lytikos/io/text_file.hpp>
 
 #include "drivers/frame/program.hpp"
+#include "drivers/helmholtz/choices.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -14,126 +15,158 @@ namespace {
 /// Until one is dealt out.
 constexpr double no_frequency = 0;
 
-std::vector<std::string> axis_names(const SpeedModel& model) {
-  if (model.shape().planar) return {"x", "z"};
-  return {"x", "y", "z"};
-}
+using LabelledShots = std::vector<std::pair<double, Shot>>;
+using PointVisitor =
+    std::function<void(const std::vector<double>& coordinates, const io::TableRow&)>;
 
-std::vector<double> coordinates_in(const io::TableRow& row, const SpeedModel& model) {
-  std::vector<double> coordinates;
-  for (const std::string& axis : axis_names(model)) coordinates.push_back(row.at(axis));
-  return coordinates;
-}
-
-/// Warns once for all points, since a line of them is the usual case.
-void warn_of_free_surface(const Communicator& world, const Medium& medium, const std::string& what,
-                          const std::vector<Point>& points) {
-  const auto lies_on_it = [&](const Point& point) {
-    for (int face = 0; face < 6; ++face) {
-      const int axis = face / 2, end = face % 2;
-      const double last = medium.nodes[axis] - 1,
-                   cells_away = point[axis] / medium.spacing[axis] - end * last;
-      if (medium.free_surface[axis][end] &&
-          std::abs(cells_away) <= std::max(1e-6, 4 * unit_roundoff<float> * last))
-        return true;
-    }
-    return false;
+void read_points(const Communicator& world, const std::string& path, const UserModel& model,
+                 const std::vector<std::string>& optional, const PointVisitor& visit,
+                 const std::vector<std::string>& incidental = {}) {
+  std::vector<std::string> axes{"x", "y", "z"};
+  if (model.shape().planar) axes = {"x", "z"};
+  const auto take = [&](const io::TableRow& row) {
+    std::vector<double> coordinates(axes.size());
+    for (std::size_t n = 0; n < axes.size(); ++n) coordinates[n] = row.at(axes[n]);
+    visit(coordinates, row);
   };
-  const auto count = std::count_if(points.begin(), points.end(), lies_on_it);
-  if (count == 0) return;
-  warn(world, (count == 1 ? "a " + what + " lies" : std::to_string(count) + " " + what + "s lie") +
-                  " on the free surface, where the field is zero, so that gives only zeros: put it "
-                  "a little way inside");
-}
-
-void read_points(const Communicator& world, const std::string& path, const SpeedModel& model,
-                 const std::vector<std::string>& optional,
-                 const std::function<void(const io::TableRow&)>& visit) {
   for (const std::string& doubt :
-       io::read_table(io::read_text_file(world, path), axis_names(model), optional, visit))
+       io::read_table(io::read_text_file(world, path), axes, optional, take, incidental))
     warn(world, doubt);
 }
 
+double value_in(const io::TableRow& row, const char* name, double otherwise) {
+  return row.count(name) ? row.at(name) : otherwise;
+}
+
+double frequency_in(const io::TableRow& row, const Options& options, const UserModel& model) {
+  if (!row.count("frequency")) return no_frequency;
+  require(row.at("frequency") > 0, "the frequency must be positive");
+  require(!options.given("frequency") && !options.given("wavelength"),
+          "the table has frequencies, so the options must give none");
+  require(model.files != nullptr,
+          "a built-in model takes its frequency from --ppw, so the table must give none");
+  return row.at("frequency");
+}
+
 /// Rows with one `shot` number and one frequency radiate together.
-std::vector<Shot> read_shots(const Communicator& world, const Options& options,
-                             const SpeedModel& model) {
-  std::vector<Shot> shots;
+LabelledShots point_shots(const Communicator& world, const Options& options,
+                          const UserModel& model) {
+  options.exclude("source", "sources");
+  if (options.given("background")) options.refuse("background", "it goes with --plane-wave");
+  if (options.given("field") && !options.choice(field_setting))
+    options.refuse("field", "it goes with --plane-wave; point sources give the total field");
+  LabelledShots shots;
   std::map<std::pair<double, double>, std::size_t> places;
-  const auto take = [&](const io::TableRow& row) {
-    const auto value = [&](const char* name, double otherwise) {
-      return row.count(name) ? row.at(name) : otherwise;
-    };
-    require(value("frequency", 1) > 0, "the frequency must be positive");
-    require(!row.count("frequency") || !(options.given("frequency") || options.given("wavelength")),
-            "the table has frequencies, so the options must give none");
-    require(!row.count("frequency") || options.given("velocity") || options.given("index"),
-            "a built-in model takes its frequency from --ppw, so the table must give none");
-    const double frequency = value("frequency", no_frequency);
-    const auto [place, is_new] =
-        places.emplace(std::pair{value("shot", shots.size()), frequency}, shots.size());
-    if (is_new) shots.push_back({frequency, {}});
-    shots[place->second].sources.push_back(
-        {model.locate("the source", coordinates_in(row, model)),
-         {value("real", row.count("imag") ? 0 : 1), value("imag", 0)}});
+  const auto take = [&](const std::vector<double>& coordinates, const io::TableRow& row) {
+    const double label = value_in(row, "shot", shots.size()),
+                 frequency = frequency_in(row, options, model);
+    const auto [place, is_new] = places.emplace(std::pair{label, frequency}, shots.size());
+    if (is_new) shots.emplace_back(label, Shot{frequency});
+    shots[place->second].second.sources.push_back(
+        {model.locate("the source", coordinates),
+         {value_in(row, "real", row.count("imag") ? 0 : 1), value_in(row, "imag", 0)}});
   };
-  read_points(world, options.text("sources"), model, {"frequency", "real", "imag", "shot"}, take);
+  if (options.given("sources")) {
+    read_points(world, options.text("sources"), model, {"frequency", "real", "imag", "shot"}, take);
+  } else if (options.given("source")) {
+    for (const std::vector<double>& coordinates : options.lists_of_reals("source"))
+      take(coordinates, {});
+  } else {
+    shots.emplace_back(0, Shot{no_frequency, {{model.default_source}}});
+  }
   return shots;
 }
 
-std::vector<Shot> given_shots(const Communicator& world, const Options& options,
-                              const SpeedModel& model) {
-  options.exclude("source", "sources");
-  for (const char* other : {"source", "sources", "free-surface"})
-    options.exclude("plane-wave", other);
-  std::vector<Shot> shots;
-  if (options.given("plane-wave")) {
-    for (const std::vector<double>& coordinates : options.lists_of_reals("plane-wave")) {
-      const Point direction = as_point(model.shape().planar, "--plane-wave", coordinates);
-      require(direction != Point{0, 0, 0}, "a --plane-wave of zeros has no direction");
-      shots.push_back({no_frequency, {}, PlaneWave{direction, model.background()}});
-    }
-    return shots;
+LabelledShots plane_shots(const Communicator& world, const Options& options,
+                          const UserModel& model) {
+  options.exclude("plane-wave", "plane-waves");
+  const std::string name = options.given("plane-wave") ? "plane-wave" : "plane-waves";
+  for (const char* other : {"source", "sources", "free-surface"}) options.exclude(name, other);
+  std::complex<double> background = model.waves.first_speed();
+  if (options.given("background")) {
+    background =
+        model.holds_indices() ? 1 / options.positive("background") : options.positive("background");
   }
-  if (options.given("background")) options.refuse("background", "it goes with --plane-wave");
-  if (options.given("sources")) return read_shots(world, options, model);
-  if (!options.given("source")) return {{no_frequency, {{model.default_source()}}}};
-  for (const std::vector<double>& coordinates : options.lists_of_reals("source")) {
-    shots.push_back({no_frequency, {{model.locate("the source", coordinates)}}});
+  LabelledShots shots;
+  const auto take = [&](const std::vector<double>& coordinates, const io::TableRow& row) {
+    const Point direction = as_point(model.shape().planar, "--" + name, coordinates);
+    require(direction != Point{0, 0, 0}, "a --plane-wave of zeros has no direction");
+    shots.emplace_back(value_in(row, "shot", shots.size()), Shot{frequency_in(row, options, model),
+                                                                 {},
+                                                                 PlaneWave{direction, background},
+                                                                 options.choice(field_setting)});
+  };
+  if (options.given("plane-waves")) {
+    read_points(world, options.text(name), model, {"frequency", "shot"}, take);
+  } else {
+    for (const std::vector<double>& coordinates : options.lists_of_reals(name))
+      take(coordinates, {});
   }
   return shots;
 }
 
 }  // namespace
 
-Experiment::Experiment(const Communicator& world, const Options& options, const SpeedModel& model)
-    : shots(given_shots(world, options, model)) {
-  std::vector<Point> sources;
-  for (const Shot& shot : shots) {
-    for (const PointSource& source : shot.sources) sources.push_back(source.position);
-  }
-  warn_of_free_surface(world, model.shape(), "source", sources);
-  if (shots.front().frequency == no_frequency) {
-    require(!model.frequencies().empty(),
-            options.given("index") ? "--index needs --wavelength" : "--velocity needs --frequency");
-    const std::vector<Shot> at_any_frequency = std::exchange(shots, {});
-    for (const double frequency : model.frequencies()) {
-      for (const Shot& shot : at_any_frequency) shots.emplace_back(shot).frequency = frequency;
+Experiment::Experiment(const Communicator& world, const Options& options, const UserModel& model) {
+  const bool plane = options.given("plane-wave") || options.given("plane-waves");
+  const LabelledShots given =
+      plane ? plane_shots(world, options, model) : point_shots(world, options, model);
+  const bool have_their_own = given.front().second.frequency != no_frequency;
+  require(have_their_own || !model.frequencies.empty(),
+          model.holds_indices() ? "--index needs --wavelength" : "--velocity needs --frequency");
+  for (const double frequency : have_their_own ? std::vector{no_frequency} : model.frequencies) {
+    for (const auto& [label, shot] : given) {
+      labels.push_back(label);
+      shots.emplace_back(shot).frequency = have_their_own ? shot.frequency : frequency;
     }
   }
+
   require(options.given("receivers") == options.given("receiver-output"),
           "--receivers and --receiver-output go together");
   if (!options.given("receivers")) return;
-  read_points(world, options.text("receivers"), model, {}, [&](const io::TableRow& row) {
-    receiver_coordinates.push_back(coordinates_in(row, model));
-    receivers.push_back(model.locate("the receiver", receiver_coordinates.back()));
-  });
-  warn_of_free_surface(world, model.shape(), "receiver", receivers);
+  const std::set<double> known(labels.begin(), labels.end());
+  read_points(world, options.text("receivers"), model, {},
+              [&](const std::vector<double>& coordinates, const io::TableRow& row) {
+                if (row.count("shot"))
+                  receivers_of[row.at("shot")].push_back(static_cast<Index>(receivers.size()));
+                receiver_coordinates.push_back(coordinates);
+                receivers.push_back(model.locate("the receiver", coordinates));
+              },
+              {"shot"});
+  const auto unheard = std::count_if(known.begin(), known.end(),
+                                     [&](double label) { return !receivers_of.count(label); });
+  if (receivers_of.empty() || unheard == 0) return;
+  const bool none_is_heard = unheard == static_cast<Index>(known.size());
+  if (none_is_heard) receivers_of.clear();
+  warn(world,
+       options.text("receivers") +
+           (none_is_heard ? " names none of the shots, so all receivers listen to all"
+                          : " has no receivers for " + std::to_string(unheard) + " of the shots") +
+           "; the sources' `shot` column numbers them, or else they count from 0");
 }
 
 std::vector<double> Experiment::frequencies() const {
   std::set<double> distinct;
   for (const Shot& shot : shots) distinct.insert(shot.frequency);
   return {distinct.begin(), distinct.end()};
+}
+
+std::vector<Point> Experiment::source_points() const {
+  std::set<Point> distinct;
+  for (const Shot& shot : shots) {
+    for (const PointSource& source : shot.sources) distinct.insert(source.position);
+  }
+  return {distinct.begin(), distinct.end()};
+}
+
+std::vector<Index> Experiment::listeners(Index shot) const {
+  if (!receivers_of.empty()) {
+    const auto found = receivers_of.find(labels[shot]);
+    return found == receivers_of.end() ? std::vector<Index>{} : found->second;
+  }
+  std::vector<Index> all(receivers.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 }  // namespace lytikos::drivers

@@ -14,7 +14,7 @@ io::Checksum checksum_of_sources(const std::vector<Shot>& shots) {
   for (const Shot& shot : shots) {
     sum.add(static_cast<Index>(shot.sources.size()));
     for (const PointSource& source : shot.sources) sum.add(source.position).add(source.amplitude);
-    if (shot.wave) sum.add(shot.wave->direction).add(shot.wave->background);
+    if (shot.wave) sum.add(shot.wave->direction).add(shot.wave->background).add(shot.adds_incident);
   }
   return sum;
 }
@@ -24,29 +24,41 @@ io::Checksum checksum_of_sources(const std::vector<Shot>& shots) {
 io::SurveyLayout layout_of(const HelmholtzRun& run) {
   const Medium& medium = run.model.shape();
   const Experiment& experiment = run.experiment;
-  io::Checksum frequencies, layers, preconditioners, receivers;
+  io::Checksum frequencies, grids, layers, receivers;
   for (const Shot& shot : experiment.shots) frequencies.add(shot.frequency);
   for (const double frequency : experiment.frequencies()) {
-    layers.add(run.model.medium(frequency).layer);
-    preconditioners.add(run.has_multigrid_at(frequency));
+    const Medium grid = run.model.waves.grid_at(frequency);
+    grids.add(grid.spacing);
+    layers.add(grid.layer);
   }
   for (const Point& receiver : experiment.receivers) receivers.add(receiver);
+  for (std::size_t shot = 0; shot < experiment.shots.size() && !experiment.receivers_of.empty();
+       ++shot) {
+    for (const Index listener : experiment.listeners(shot)) receivers.add(shot).add(listener);
+  }
   // They are compared in this order, so that a cause is named before what follows from it.
   const std::vector<std::pair<std::string, std::string>> settings{
       {"model", text_of(run.model.checksum())},
       {"spacing", text_of(io::Checksum().add(medium.spacing))},
+      {"origin", text_of(io::Checksum().add(medium.origin))},
       {"sources", text_of(checksum_of_sources(experiment.shots))},
       {"frequencies", text_of(frequencies)},
       {"receivers", text_of(receivers)},
       {"free surfaces", text_of(io::Checksum().add(medium.free_surface))},
+      {"stencil", stencil_setting.word_for(medium.stencil)},
+      {"absorber", absorber_setting.word_for(medium.absorber)},
+      {"points per wavelength", text_of(grids)},
       {"layer", text_of(layers)},
       {"dispersion correction", dispersion_setting.word_for(medium.dispersion_correction)},
       {"scalar", wave_scalar_setting.word_for(run.job.single)},
-      {"method", to_string(run.job.method)},
-      {"preconditioner", text_of(preconditioners)},
+      {"method", wave_method_setting().word_for(run.choice.method)},
+      {"preconditioner", wave_preconditioner_setting().word_for(run.choice.preconditioner)},
       {"tolerance", text_of(io::Checksum().add(run.options.tolerance))},
       {"limit on iterations", std::to_string(run.options.max_iterations)}};
-  return {medium, static_cast<Index>(experiment.shots.size()), run.job.single,
+  Medium nodes{medium.nodes, medium.spacing};
+  nodes.planar = medium.planar;
+  nodes.origin = medium.origin;
+  return {nodes, static_cast<Index>(experiment.shots.size()), run.job.single,
           experiment.receiver_coordinates, settings};
 }
 

@@ -1,76 +1,34 @@
 #pragma once
 
-#include <complex>
-#include <optional>
-#include <vector>
-
-#include <lytikos/core/scalar.hpp>
 #include <lytikos/io/checksum.hpp>
-#include <lytikos/io/npy_reader.hpp>
-#include <lytikos/sparse/medium.hpp>
+#include <lytikos/sparse/wave_model.hpp>
 
-#include "drivers/frame/options.hpp"
+#include "drivers/helmholtz/material_files.hpp"
 
 namespace lytikos::drivers {
 
-/// The speeds that the options name, built in or from a file. Of a file, a rank holds some planes.
-class SpeedModel {
- public:
-  /// Looks at every speed once. Collective.
-  SpeedModel(const Communicator& world, const Options& options);
-  SpeedModel(const SpeedModel&) = delete;
-  SpeedModel& operator=(const SpeedModel&) = delete;
-
-  /// With the layer that suits `frequency`. Its speeds are those that were last loaded.
-  Medium medium(double frequency) const;
-  /// The same without regard to the layer.
-  const Medium& shape() const { return medium_; }
-  const SpeedSurvey& speeds() const { return speeds_; }
+/// The model that the options name, built in or from files.
+struct UserModel {
+  /// Null for a built-in model.
+  std::shared_ptr<const MaterialFiles> files;
+  WaveModel waves;
   /// From the options; a table of sources may bring its own.
-  const std::vector<double>& frequencies() const { return frequencies_; }
-  const Point& default_source() const { return default_source_; }
-  std::complex<double> background() const { return background_; }
+  std::vector<double> frequencies;
+  Point default_source;
+
+  const Medium& shape() const { return waves.shape(); }
+  bool holds_indices() const { return files && files->holds_indices(); }
 
   /// Where the user's coordinates point: x, y and z, or in 2D x and z. It throws InvalidArgument,
   /// naming `what`, if they are not so many or lie outside the model.
   Point locate(const std::string& what, const std::vector<double>& coordinates) const;
 
-  /// Whether the model's faces are the background, to a thousandth. Collective.
-  bool ends_in_background();
-
-  /// Of all speeds, and the same on any ranks. Collective.
+  /// Of all speeds and densities, and the same on any ranks. Collective.
   io::Checksum checksum();
-
-  /// Tells how the grid comes from the fastest speed, if its layer does. Collective.
-  std::string explain_layer(double frequency);
-
-  /// What `load` allocates.
-  double bytes_to_load(Range planes) const;
-  /// Makes the speeds of these planes available. Collective.
-  void load(Range planes);
-
- private:
-  void make_built_in(const Options& options);
-  void open_file(const Options& options);
-  std::complex<double> as_speed(std::complex<double> value) const;
-  void check_indices() const;
-  Range even_share() const;
-
-  Communicator world_;
-  Medium medium_;
-  SpeedSurvey speeds_{};
-  std::vector<double> frequencies_;
-  Point default_source_{};
-  std::complex<double> background_ = 1;
-  std::optional<Index> layer_;
-
-  std::optional<io::NpyReader> file_;
-  bool holds_indices_ = false;
-  Range loaded_;
-  /// One is in use, as the file is real or complex.
-  std::vector<double> reals_;
-  std::vector<Kokkos::complex<double>> complexes_;
 };
+
+/// Looks at every node of a file once. Collective.
+UserModel read_model(const Communicator& world, const Options& options);
 
 /// As --n takes them.
 std::string extents_text(const Medium& medium, const Extents& extents);

@@ -1,14 +1,29 @@
 #include "drivers/helmholtz/placement.hpp"
 
 #include "drivers/frame/memory_check.hpp"
-#include "drivers/frame/program.hpp"
+#include "drivers/helmholtz/choices.hpp"
+#include "drivers/helmholtz/doubts.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
-MemoryNeed solver_need(const HelmholtzRun& run, double planes) {
-  const double bytes = run.job.stored_bytes(planes, run.on_device);
-  return run.on_device ? MemoryNeed{0, bytes} : MemoryNeed{bytes, 0};
+MemoryNeed memory_need(const HelmholtzRun& run, const HelmholtzJob& job, const Slabs& slabs) {
+  const double bytes = job.stored_bytes(slabs.planes().size(), run.on_device);
+  MemoryNeed need = run.on_device ? MemoryNeed{0, bytes} : MemoryNeed{bytes, 0};
+  const WaveModel& model = run.model.waves;
+  const Extents& own = model.shape().nodes;
+  const double own_plane = (job.single ? 8.0 : 16.0) * own[1] * own[2];
+  double field = own_plane * model.planes_owned(run.largest_at, slabs).size();
+  if (run.model.files)
+    need.host += run.model.files->bytes_of(model.planes_read(run.largest_at, slabs));
+  if (model.is_regridded_at(run.largest_at)) {
+    need.host += (job.has_density ? 24.0 : 16.0) * slabs.local_size();
+    field += own_plane * (slabs.planes().size() + 8);
+  }
+  // On a host, the field takes the place of b and the method's vectors.
+  const double freed = run.on_device ? 0 : 3 * job.plane_bytes() * slabs.planes().size();
+  if (run.keeps_fields || run.plots) need.host += std::max(0.0, field - freed);
+  return need;
 }
 
 std::vector<double> timed_weights(const Communicator& world, const HelmholtzRun& run) {
@@ -36,32 +51,25 @@ void place_within_memory(const Communicator& world, const Options& options, Helm
   if (options.text("weights") == "auto") run.weights = timed_weights(world, run);
   else if (options.given("weights")) run.weights = options.reals("weights");
 
-  const Medium medium = run.model.medium(run.experiment.frequencies().front());
   const Slabs slabs(world, grid, run.weights);
-  MemoryNeed need = solver_need(run, slabs.planes().size());
-  need.host += run.model.bytes_to_load(medium.planes_read(slabs));
-  // On a host, the field takes the place of b.
-  if (run.on_device && (run.keeps_fields || run.plots)) {
-    need.host += run.job.plane_bytes() * medium.planes_owned(slabs).size();
-  }
-  require_memory(world, need);
+  require_memory(world, memory_need(run, run.job, slabs));
+  if (run.choice.method || options.given(restart_setting.name)) return;
+  // The solver may end up with GMRES.
+  HelmholtzJob last_resort = run.job;
+  last_resort.method = Method::gmres;
+  while (last_resort.restart > 1 && !has_memory_for(world, memory_need(run, last_resort, slabs)))
+    last_resort.restart /= 2;
+  run.options.restart = last_resort.restart;
 }
 
 }  // namespace
 
 void place_run(const Communicator& world, const Options& options, HelmholtzRun& run) {
-  const double lowest = run.experiment.frequencies().front();
   try {
     place_within_memory(world, options, run);
   } catch (const OutOfMemory& error) {
-    const std::string cause = run.model.explain_layer(lowest);
-    throw OutOfMemory(error.what() + (cause.empty() ? "" : "; " + cause));
+    throw OutOfMemory(error.what() + why_so_large(options, run.model, run.largest_at));
   }
-  // No rock is twenty times as fast as water, so one cell may hold a marker for missing data.
-  const SpeedSurvey& speeds = run.model.speeds();
-  const std::string cause =
-      speeds.fastest > 20 * speeds.slowest ? run.model.explain_layer(lowest) : "";
-  if (!cause.empty()) warn(world, cause);
 }
 
 }  // namespace lytikos::drivers

@@ -34,10 +34,12 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
                         const HelmholtzOutcome& outcome, bool detailed) {
   Index iterations = 0, restarts = 0;
   double seconds = 0, residual = 0;
+  Preconditioning preconditioner = Preconditioning::none;
   std::vector<Report> solves;
   for (const io::SolveSummary& one : outcome.solves) {
     iterations += one.iterations;
     restarts += one.restarts;
+    if (one.preconditioner != Preconditioning::none) preconditioner = one.preconditioner;
     seconds += one.seconds;
     residual = std::isnan(residual) || residual > one.residual ? residual : one.residual;
     const Index number = solves.size();
@@ -47,13 +49,15 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
         .add("status", one.status)
         .add("frequency", frequency)
         .add(method_setting, one.method)
-        .add(multigrid_setting, std::optional(run.has_multigrid_at(frequency)))
+        .add(preconditioning_setting, one.preconditioner)
+        .add("grid", extents_text(run.model.shape(), run.model.waves.grid_at(frequency).grid()))
         .add("iterations", one.iterations)
         .add("seconds", one.seconds)
         .add("residual", one.residual);
   }
-  const std::vector<double> frequencies = run.experiment.frequencies();
-  const Medium medium = run.model.medium(frequencies.front());
+  const WaveModel& model = run.model.waves;
+  const double highest = run.experiment.frequencies().back();
+  const Medium medium = model.grid_at(run.largest_at);
   const Extents& grid = run.job.grid;
   Report report;
   report.add("status", overall_status(outcome))
@@ -61,10 +65,13 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
       .add("layer", extents_text(medium, medium.layer))
       .add("unknowns", grid[0] * grid[1] * grid[2])
       .add("points_per_wavelength",
-           run.model.speeds().points_per_wavelength(medium, frequencies.back()))
+           model.speeds().points_per_wavelength(model.grid_at(highest), highest))
+      .add(stencil_setting, medium.stencil)
+      .add(absorber_setting, medium.absorber)
+      .add("phase_error", model.phase_error(highest))
       .add(wave_scalar_setting, run.job.single)
-      .add(method_setting, run.job.method)
-      .add(multigrid_setting, std::optional(run.job.multigrid))
+      .add(method_setting, run.choice.method.value_or(outcome.solves.back().method))
+      .add(preconditioning_setting, preconditioner)
       .add("iterations", iterations)
       .add("restarts", restarts)
       .add("setup_seconds", outcome.setup_seconds)

@@ -10,12 +10,12 @@
 namespace lytikos::drivers {
 
 struct HelmholtzRun {
-  SpeedModel& model;
+  UserModel& model;
   const Experiment& experiment;
-  /// For the lowest frequency, whose grid is the largest, and with multigrid if any has it.
+  StrategyChoice choice = {};
+  /// For the frequency whose grid is the largest.
   HelmholtzJob job = {};
-  /// The user's choice for all frequencies, if there is one.
-  std::optional<bool> multigrid = {};
+  double largest_at = 0;
   /// Its progress covers all solves.
   KrylovOptions options = {};
   /// Whether this rank computes on its device.
@@ -24,8 +24,6 @@ struct HelmholtzRun {
   bool keeps_fields = false;
   /// Whether the first solve is drawn.
   bool plots = false;
-
-  bool has_multigrid_at(double frequency) const;
 };
 
 struct HelmholtzOutcome {
@@ -38,7 +36,7 @@ struct HelmholtzOutcome {
 
 /// Solves for the shots that follow those `finished`, in order, and hands each to `files`.
 /// Collective.
-HelmholtzOutcome solve_helmholtz(const Communicator& world, const HelmholtzRun& run,
+HelmholtzOutcome solve_helmholtz(const HelmholtzRun& run,
                                  const std::vector<io::SolveSummary>& finished,
                                  io::SurveyFiles& files);
 

@@ -1,8 +1,8 @@
-#include <sstream>
+#include <lytikos/sparse/multigrid.hpp>
 
-#include "drivers/frame/krylov_options.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/choices.hpp"
+#include "drivers/helmholtz/doubts.hpp"
 #include "drivers/helmholtz/layout.hpp"
 #include "drivers/helmholtz/placement.hpp"
 #include "drivers/helmholtz/results.hpp"
@@ -16,13 +16,22 @@ std::vector<Option> helmholtz_options() {
   return {
       option_for(model_setting),
       {"n", "N|NXxNYxNZ|NXxNZ", "64", "Its grid, with the absorbing layer"},
-      {"ppw", "POINTS", "10", "Its points per shortest wavelength"},
-      input_file("velocity", "Speeds as .npy, of shape (nx, ny, nz) or (nx, nz)"),
+      {"ppw", "POINTS", "", "Per shortest wavelength (default: 10, or a file's own nodes)"},
+      input_file("velocity", "Speeds (nx, ny, nz) or (nx, nz), as .npy, SEG-Y or raw float32"),
       input_file("index", "Refractive indices, likewise"),
+      input_file("density", "Densities, likewise"),
+      {"quality", "Q|FILE", "", "Attenuation, as one quality factor or a file of them",
+       Option::Role::input},
+      {"shape", "NXxNYxNZ|NXxNZ", "", "Of raw floats, or of SEG-Y without line numbers"},
+      option_for(order_setting),
+      option_for(byte_order_setting),
       {"spacing", "H|HX,HY,HZ", "", "The distance between a file's nodes"},
+      {"origin", "X,Y,Z", "", "Where its first node lies (default: 0)"},
       {"frequency", "F[,F...]", "", "In cycles per unit of time"},
       {"wavelength", "L[,L...]", "", "In vacuum, with --index"},
-      {"layer", "CELLS", "", "The absorbing layer (default: 1.5 wavelengths)"},
+      option_for(stencil_setting, false),
+      option_for(absorber_setting, false),
+      {"layer", "CELLS", "", "The absorber's (default: about 10, or 1.5 wavelengths of sponge)"},
       {"free-surface", "FACE[,FACE...]", "", "Where the field is zero: xmin, xmax, ... zmax"},
       option_for(dispersion_setting),
       {"source", "X,Y,Z", "",
@@ -30,19 +39,22 @@ std::vector<Option> helmholtz_options() {
       input_file("sources", "A table with x, y, z, and if wanted frequency, real, imag, shot"),
       {"plane-wave", "DX,DY,DZ", "", "Find what a plane wave in this direction scatters; likewise",
        repeated},
+      input_file("plane-waves", "A table of directions x, y, z, and if wanted frequency, shot"),
+      option_for(field_setting),
       {"background", "VALUE", "", "The plane wave's speed or index (default: the first node's)"},
-      input_file("receivers", "A table with x, y, z"),
-      option_for(method_setting),
-      option_for(multigrid_setting),
+      input_file("receivers", "A table with x, y, z, and if wanted shot"),
+      option_for(wave_method_setting(), false),
+      option_for(wave_preconditioner_setting()),
       option_for(wave_scalar_setting),
       tolerance_option(),
       iterations_option(),
+      restart_option(),
       {"cpu-ranks", "COUNT", "0", "In a GPU build, the ranks of each node that use CPU cores"},
       {"weights", "W0,W1,...|auto", "", "Each rank's share of the planes (default: equal)"},
       output_file("output", "Write the field without the layer, as .npy, or .h5 with .xdmf"),
       output_file("receiver-output", "Write the field at the receivers, as CSV"),
       output_file("history", "Write the residual of each iteration, as CSV"),
-      output_file("plot", "Draw slices of the first field, as .png"),
+      output_file("plot", "Draw slices of the model and the first field, as .png"),
       {"resume", "", "", "Keep the solves of a run that was cut off, and do the rest"}};
 }
 
@@ -53,28 +65,31 @@ io::SurveyPaths survey_paths(const Options& options) {
 }
 
 void settle_solver(const Options& options, HelmholtzRun& run) {
-  const std::vector<double> frequencies = run.experiment.frequencies();
-  const Medium medium = run.model.medium(frequencies.front());
-  run.multigrid = options.choice(multigrid_setting);
-  const bool multigrid = std::any_of(frequencies.begin(), frequencies.end(),
-                                     [&](double each) { return run.has_multigrid_at(each); });
-  run.job = {medium.grid(), options.choice(method_setting), multigrid,
-             options.choice(wave_scalar_setting), medium.spacing};
+  const WaveModel& model = run.model.waves;
+  const bool wide = !model.shape().has_constant_couplings();
+  run.choice.preconditioner = options.choice(wave_preconditioner_setting());
+  if (options.given(method_setting.name)) run.choice.method = options.choice(wave_method_setting());
+  else if (!wide) run.choice.method = Method::cocg;
   run.options = krylov_options(options);
+
+  double most_nodes = 0;
+  bool preconditioned = false;
+  for (const double frequency : run.experiment.frequencies()) {
+    const Medium medium = model.grid_at(frequency);
+    preconditioned = preconditioned || multigrid_pays(medium, model.speeds(), frequency);
+    const double nodes = 1.0 * medium.grid()[0] * medium.grid()[1] * medium.grid()[2];
+    if (nodes > most_nodes) std::tie(most_nodes, run.largest_at) = std::pair(nodes, frequency);
+  }
+  if (run.choice.preconditioner)
+    preconditioned = run.choice.preconditioner != Preconditioning::none;
+  const Medium largest = model.grid_at(run.largest_at);
+  run.job = {largest.grid(),           run.choice.method.value_or(Method::bicgstab),
+             preconditioned,           options.choice(wave_scalar_setting),
+             largest.spacing,          wide,
+             options.given("density"), run.options.restart};
   if (run.job.single && !options.given(tolerance_setting.name)) run.options.tolerance = 1e-4;
   run.keeps_fields = options.given("output");
   run.plots = options.given("plot");
-}
-
-void check_resolution(const Communicator& world, const HelmholtzRun& run) {
-  const double highest = run.experiment.frequencies().back();
-  run.model.speeds().check_resolution(run.model.shape(), highest);
-  const double points = run.model.speeds().points_per_wavelength(run.model.shape(), highest);
-  if (points > 8 - 1e-9) return;
-  std::ostringstream text;
-  text << "the grid has " << points << " points per wavelength at frequency " << highest
-       << "; below 8, the phase drifts by a good part of a cycle in a few wavelengths";
-  warn(world, text.str());
 }
 
 /// Returns the solves that need not be done again.
@@ -98,22 +113,19 @@ std::vector<io::SolveSummary> start_files(const Communicator& world, const Optio
 Status run_helmholtz(const Communicator& world, const Options& options) {
   io::SurveyFiles files(world, survey_paths(options));
   options.keep_apart(world, files.companions(), "the run also writes");
-  SpeedModel model(world, options);
+  UserModel model = read_model(world, options);
   const Experiment experiment(world, options, model);
   HelmholtzRun run{model, experiment};
   settle_solver(options, run);
-  check_resolution(world, run);
+  voice_doubts(options, model, experiment);
   place_run(world, options, run);
-  if (options.given("plane-wave") && !model.ends_in_background()) {
-    warn(world, "the model differs from the background on its faces, so the scatterer is cut off");
-  }
 
   const std::vector<io::SolveSummary> finished = start_files(world, options, run, files);
   const HelmholtzOutcome outcome = [&] {
     ProgressLine progress(world, options, "solving");
     HelmholtzRun watched = run;
     watched.options.progress = progress.callback();
-    return solve_helmholtz(world, watched, finished, files);
+    return solve_helmholtz(watched, finished, files);
   }();
   files.finish();
 

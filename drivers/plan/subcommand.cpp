@@ -63,12 +63,15 @@ CostFormula dense_formula(Factorization kind, const Options& options, const Mach
   };
 }
 
+const ChoiceSetting<bool> multigrid_setting{{"preconditioner", "", "auto is multigrid"},
+                                            {{"auto", true}, {"none", false}, {"multigrid", true}}};
+
 /// The efficiency is read when the formula is used, so that options are refused before calibration.
 CostFormula helmholtz_formula(const Options& options, const double& multigrid_efficiency) {
   refuse_given(options, {"block", "pipeline"});
   HelmholtzJob kind;
   kind.method = options.choice(method_setting);
-  kind.multigrid = options.choice(multigrid_setting).value_or(true);
+  kind.multigrid = options.choice(multigrid_setting);
   kind.single = options.given("scalar") && options.choice(wave_scalar_setting);
   const Index given_iterations = options.given("iterations") ? options.integer("iterations", 1) : 0;
   return [=, &multigrid_efficiency](const Machine& machine, Index n, int ranks) -> Forecast {

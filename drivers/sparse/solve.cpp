@@ -85,7 +85,8 @@ MemoryNeed memory_need(const SparseRun& run, int ranks) {
     const bool mirrored = market->header().symmetry != io::MarketHeader::Symmetry::general;
     entries = (mirrored ? 2.0 : 1.0) * static_cast<double>(market->header().stored) / ranks;
   }
-  const double vectors = 18 + 2 * static_cast<double>(run.right_hand_sides);
+  const double basis = run.method == Method::gmres ? 2.0 * run.options.restart : 0;
+  const double vectors = 18 + basis + 2 * static_cast<double>(run.right_hand_sides);
   MemoryNeed need =
       MemoryNeed::in<DefaultExecution>(2 * entries * (scalar + 4) + vectors * rows * scalar);
   need.host += 4 * entries * (scalar + 16);  // the lists in which entries are sorted

@@ -12,11 +12,7 @@ const ChoiceSetting<bool> jacobi_setting{{"preconditioner", "", "jacobi divides 
                                          {{"jacobi", true}, {"none", false}}};
 
 ChoiceSetting<std::optional<Method>> method_or_auto() {
-  ChoiceSetting<std::optional<Method>> setting{method_setting, {{"auto", std::nullopt}}};
-  setting.help = "auto is cocg if the matrix is symmetric, or bicg";
-  for (const auto& [word, method] : method_setting.choices)
-    setting.choices.emplace_back(word, method);
-  return setting;
+  return or_auto(method_setting, "auto is cocg if the matrix is symmetric, or bicg");
 }
 
 std::vector<Option> sparse_options() {
@@ -26,7 +22,8 @@ std::vector<Option> sparse_options() {
           option_for(method_or_auto()),
           option_for(jacobi_setting),
           tolerance_option(),
-          iterations_option()};
+          iterations_option(),
+          restart_option()};
 }
 
 Report report_on(const Communicator& world, const SparseRun& run, const SparseOutcome& outcome) {

@@ -26,6 +26,10 @@ QUICK_START = {
 }
 
 
+def relative_error(found, expected):
+    return np.linalg.norm(found - expected) / np.linalg.norm(expected)
+
+
 class ProgramTest(unittest.TestCase):
     """Each test has an empty folder, in which the program runs."""
 

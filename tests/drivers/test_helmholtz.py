@@ -1,6 +1,7 @@
 """`lytikos helmholtz` on the built-in models."""
 
 import csv
+import re
 
 import numpy as np
 from program import ProgramTest
@@ -66,12 +67,18 @@ class BuiltInModels(ProgramTest):
         self.assertEqual(result.returncode, 0, result)
         self.assertRegex(result.stderr, "breakdown after 0 iterations.*with bicg")
 
-    def test_a_coarse_grid_is_warned_of(self):
-        self.assertIn("warning: the grid has 6 points", self.launch(f"{SMALL} --ppw=6").stderr)
-        self.assertNotIn("warning", self.launch(f"{SMALL} --ppw=8").stderr)
+    def test_a_drifting_phase_is_warned_of_with_a_remedy_that_works(self):
+        for options in ("--ppw=6", "--ppw=3", "--ppw=5 --stencil=27 --dispersion-correction=off"):
+            with self.subTest(options):
+                command = f"helmholtz --n=160x120 --max-iterations=0 {options}"
+                self.assertGreater(
+                    self.report(command, status="not-converged")["phase_error"], 0.05
+                )
+                remedy = re.search("model; (.*) would mend", self.launch(command).stderr)[1]
+                self.assertNotIn("phase", self.launch(f"{command} {remedy}").stderr)
 
     def test_a_scatterer_that_reaches_the_faces_is_warned_of(self):
-        command = "helmholtz --n=20 --plane-wave=0,0,1 --model="
+        command = "helmholtz --n=20 --stencil=27 --plane-wave=0,0,1 --model="
         self.assertIn("differs from the background", self.launch(command + "wedge", 2).stderr)
         self.assertNotIn("warning", self.launch(command + "sphere", 2).stderr)
 

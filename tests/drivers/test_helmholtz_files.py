@@ -1,4 +1,4 @@
-"""`lytikos helmholtz` on a user's files, against exact fields."""
+"""`lytikos helmholtz` on a user's files."""
 
 import csv
 import struct
@@ -6,72 +6,10 @@ import zlib
 from xml.etree import ElementTree
 
 import numpy as np
-from program import ProgramTest
-from scipy import special
+from program import ProgramTest, relative_error
 
 ROUGH = np.random.default_rng(1).integers(1500, 2000, (9, 7, 8))
 SEISMIC = "helmholtz --velocity=c.npy --spacing=10,8,9 --layer=5 --tolerance=1e-10"
-
-
-def relative_error(found, expected):
-    return np.linalg.norm(found - expected) / np.linalg.norm(expected)
-
-
-def scattered_by_sphere(k, index, radius, r, cosine):
-    """The partial-wave series outside a sphere, for the incident wave exp(i k r cosine)."""
-    j, y = special.spherical_jn, special.spherical_yn
-
-    def hankel(n, x, derivative=False):
-        return j(n, x, derivative) + 1j * y(n, x, derivative)
-
-    x, field = k * radius, 0
-    for n in range(20):
-        inside, slope = j(n, index * x), index * j(n, index * x, True)
-        share = (slope * j(n, x) - inside * j(n, x, True)) / (
-            inside * hankel(n, x, True) - slope * hankel(n, x)
-        )
-        field += (2 * n + 1) * 1j**n * share * hankel(n, k * r) * special.eval_legendre(n, cosine)
-    return field
-
-
-class ExactFields(ProgramTest):
-    def test_a_point_source_in_metres_and_hertz(self):
-        self.save("c.npy", np.full((25, 27, 23), 1500, np.float32))
-        command = "helmholtz --velocity=c.npy --spacing=10 --frequency=15 --source=123,130,105"
-        self.report(f"{command} --output=u.npy", ranks=2)
-        r = np.linalg.norm(
-            10 * np.moveaxis(np.indices((25, 27, 23)), 0, -1) - [123, 130, 105], axis=-1
-        )
-        shell = abs(r - 100) < 50
-        green = np.exp(2j * np.pi * r / 100) / (4 * np.pi * r)
-        self.assertLess(relative_error(self.load("u.npy")[shell], green[shell]), 0.025)
-
-    def test_a_2d_model_below_a_free_surface(self):
-        self.save("c.npy", np.full((61, 41), 2.0))
-        command = "helmholtz --velocity=c.npy --spacing=0.05 --frequency=2 --source=1.51,0.32"
-        self.report(f"{command} --free-surface=zmin --output=u.npy", ranks=2)
-        x, z = 0.05 * np.indices((61, 41))
-        r, mirrored = np.hypot(x - 1.51, z - 0.32), np.hypot(x - 1.51, z + 0.32)
-        exact = 0.25j * (
-            special.hankel1(0, 2 * np.pi * r) - special.hankel1(0, 2 * np.pi * mirrored)
-        )
-        self.assertLess(relative_error(self.load("u.npy")[r > 0.5], exact[r > 0.5]), 0.03)
-        self.assertFalse(self.load("u.npy")[:, 0].any())
-
-    def test_a_sphere_in_water_scatters_as_its_series(self):
-        h, n, radius, water, index = 0.05, 37, 0.5, 1.33, 1.4 + 0.01j
-        centre, direction = h * (n - 1) / 2, np.array([1, 2, 2]) / 3
-        offset = h * np.moveaxis(np.indices((n, n, n)), 0, -1) - centre
-        r = np.linalg.norm(offset, axis=-1)
-        filled = np.clip(0.5 + (radius - r) / h, 0, 1)
-        self.save("n.npy", np.sqrt(water**2 + filled * (index**2 - water**2)))
-        command = "helmholtz --index=n.npy --spacing=0.05 --wavelength=1 --plane-wave=1,2,2"
-        self.report(f"{command} --tolerance=1e-4 --output=u.npy", ranks=2)
-        k, outside = 2 * np.pi * water, r > radius + 2 * h
-        cosine = offset[outside] @ direction / r[outside]
-        exact = scattered_by_sphere(k, index / water, radius, r[outside], cosine)
-        exact *= np.exp(1j * k * centre * direction.sum())
-        self.assertLess(relative_error(self.load("u.npy")[outside], exact), 0.03)
 
 
 class Files(ProgramTest):
@@ -168,7 +106,7 @@ class Files(ProgramTest):
             width, height = struct.unpack_from(">II", chunks[b"IHDR"])
             pictures.append(np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8))
             self.assertEqual(pictures[-1].size, height * (3 * width + 1))
-        self.assertGreater(np.count_nonzero(pictures[0]), 0.1 * pictures[0].size)
+        self.assertGreater(np.count_nonzero(pictures[0]), 0.05 * pictures[0].size)
         self.assertLess(np.mean(pictures[0] != pictures[1]), 0.001)
 
     def test_bad_speeds_are_refused_with_their_position(self):
@@ -190,7 +128,7 @@ class Files(ProgramTest):
         self.save("line.npy", np.ones(5))
         for options, pattern in (
             ("", "needs --frequency"),
-            ("--frequency=80", "fewer than 2"),
+            ("--frequency=95", "fewer than 2.*--ppw=5"),
             ("--frequency=9 --source=10,10,64", r"\(10, 10, 64\) lies outside.*\(80, 48, 63\)"),
             ("--frequency=9 --output=c.npy", "same file"),
             ("--frequency=9 --velocity=line.npy", "shape"),

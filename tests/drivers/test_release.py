@@ -10,7 +10,9 @@ from program import REPOSITORY, ProgramTest
 
 RELEASE = REPOSITORY / "tests/release/8a7c962"
 SAMPLES = REPOSITORY / "tests/samples"
-SURVEY = "helmholtz --parameters=survey.yaml --receiver-output=data.csv"
+SURVEY = (
+    "helmholtz --parameters=survey.yaml --receiver-output=data.csv --stencil=7 --absorber=sponge"
+)
 
 
 def keys(report):

@@ -171,7 +171,8 @@ class Survey(ProgramTest):
                 self.assertTrue((self.folder / folder / name).exists())
 
     def test_each_frequency_has_its_own_defaults(self):
-        command = "helmholtz --velocity=c.npy --spacing=10 --layer=12 --frequency="
+        command = "helmholtz --velocity=c.npy --spacing=10 --layer=12 --stencil=7"
+        command += " --absorber=sponge --frequency="
         (alone,) = self.report(command + "15")["solves"]
         low, high = self.report(command + "15,38")["solves"]
         self.assertEqual((low["preconditioner"], high["preconditioner"]), ("multigrid", "none"))

@@ -6,6 +6,8 @@ target_sources(lytikos-tests PRIVATE
   multigrid.cpp
   operator.cpp
   physics.cpp
+  shots.cpp
+  wide.cpp
 )
 lytikos_add_suite(sparse.ranks "Sparse*" 6 1)
 lytikos_add_suite(sparse.threads "Sparse*" 1 2)

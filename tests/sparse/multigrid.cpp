@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include <lytikos/sparse/cost.hpp>
 #include <lytikos/sparse/models.hpp>
 
@@ -25,15 +23,13 @@ std::vector<Medium> awkward_media() {
 template <class Scalar>
 void expect_one_symmetric_cycle(const Medium& medium) {
   const Phasors u = random_phasors(medium.grid(), 7), v = random_phasors(medium.grid(), 8);
-  const auto dot = [](const Phasors& a, const Phasors& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), Phasor());
-  };
   Phasors first;  // Rank 0 takes part in every cut.
   on_each_cut(medium.grid(), [&](const Slabs& slabs) {
     const Multigrid<Scalar> M(Exec(), HelmholtzOperator<Scalar>(Exec(), slabs, medium, 0.1));
     EXPECT_GT(M.levels(), 2);
     const Phasors Mu = product_with(M, slabs, u), Mv = product_with(M, slabs, v);
-    EXPECT_LT(std::abs(dot(v, Mu) - dot(u, Mv)), 100 * unit_roundoff<Scalar> * std::sqrt(u.size()));
+    EXPECT_LT(std::abs(bilinear(v, Mu) - bilinear(u, Mv)),
+              100 * unit_roundoff<Scalar> * std::sqrt(u.size()));
     if (first.empty()) first = Mu;
     EXPECT_LT(relative_error(Mu, first), 20 * unit_roundoff<Scalar>);
   });

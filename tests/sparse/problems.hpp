@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -19,7 +20,8 @@ using Phasors = std::vector<Phasor>;
 using ComplexDouble = Kokkos::complex<double>;
 using ComplexFloat = Kokkos::complex<float>;
 
-inline constexpr std::array<Method, 3> all_methods{Method::bicg, Method::cocg, Method::bicgstab};
+inline constexpr std::array all_methods{Method::bicg, Method::cocg, Method::bicgstab,
+                                        Method::gmres};
 
 /// Speeds from 1 to 1.6, with a little loss, that differ at every node. It has 10 points per
 /// wavelength at frequency 0.1.
@@ -30,6 +32,26 @@ inline Medium rough_medium(const Extents& nodes, Index layer) {
     return Phasor(1.3 + 0.3 * std::sin(0.9 * i + 0.5 * j + 0.7 * k), -0.02);
   };
   return medium;
+}
+
+/// The same with 27 points and a matched layer.
+inline Medium wide_medium(const Extents& nodes, Index layer) {
+  Medium medium = rough_medium(nodes, layer);
+  medium.stencil = 27;
+  medium.absorber = Absorber::pml;
+  return medium;
+}
+
+/// They have short and long rows, a missing axis, unequal spacings, free surfaces and a density.
+inline std::vector<Medium> awkward_wide_media() {
+  std::vector<Medium> media;
+  for (const Extents& nodes : {Extents{5, 4, 7}, {1, 2, 70}, {14, 1, 9}, {8, 9, 6}, {9, 5, 12}})
+    media.push_back(wide_medium(nodes, 3));
+  media[2].planar = true;
+  media[3].spacing = {0.9, 0.5, 1};
+  media[3].free_surface = {{{true, false}, {true, true}, {false, true}}};
+  media[4].density = [](Index i, Index j, Index k) { return i + j > k ? 2.5 : 1.0; };
+  return media;
 }
 
 /// The same on every rank.
@@ -76,6 +98,10 @@ inline double relative_error(const Phasors& found, const Phasors& expected) {
     size += std::norm(expected[i]);
   }
   return std::sqrt(error / size);
+}
+
+inline Phasor bilinear(const Phasors& u, const Phasors& v) {
+  return std::inner_product(u.begin(), u.end(), v.begin(), Phasor());
 }
 
 /// Even and uneven cuts, with idle ranks first and in between, in both shapes and transports.

@@ -2,66 +2,82 @@
 
 #include <deque>
 
-#include "dense/src/refine/least_squares.hpp"
+#include "core/src/gmres/flexible_gmres.hpp"
 #include "dense/src/refine/scaled_system.hpp"
 
 namespace lytikos {
+
+/// GMRES's vectors for R A z = r, with a system in each column.
+template <class Scalar, class Exec>
+class CorrectionBasis {
+  using Columns = MatrixOn<Scalar, Exec>;
+
+ public:
+  using Numbers = std::vector<Scalar>;
+
+  /// v₀ is r with a largest entry near 1, and not yet a unit vector.
+  CorrectionBasis(const Exec& exec, const ScaledSystem<Scalar, Exec>& system, const Columns& r,
+                  Columns& x)
+      : exec_(exec), system_(system), x_(x), algebra_(exec, x.distribution()) {
+    sizes_ = algebra_.normalize(r, append_to(v_).tile());
+  }
+
+  /// zₖ ≈ C S⁻¹ vₖ, and vₖ₊₁ = R A zₖ
+  void extend(int k) {
+    Columns &z = append_to(z_), &next = append_to(v_);
+    copy_tile(exec_, v_[k].tile(), z.tile());
+    system_.solve(exec_, system_.column_scales, Op::plain, nullptr, z);
+    system_.multiply(exec_, 1, z, 0, next);
+    scale_rows(exec_, system_.row_scales, next.tile());
+  }
+
+  Numbers project_out(int i, int k) {
+    Numbers h = algebra_.dots(v_[i], v_[k]);
+    algebra_.add(transformed(h, std::negate<Scalar>()), v_[i], v_[k]);
+    return h;
+  }
+
+  Numbers make_unit(int k) { return algebra_.make_unit(v_[k]); }
+
+  void add_direction(Numbers y, int k) {
+    for (std::size_t j = 0; j < y.size(); ++j) y[j] *= sizes_[j];
+    algebra_.add(y, z_[k], x_);
+  }
+
+ private:
+  Columns& append_to(std::deque<Borrowed<Scalar, Exec>>& vectors) {
+    return vectors.emplace_back(exec_, *system_.pool, x_.distribution());
+  }
+
+  const Exec& exec_;
+  const ScaledSystem<Scalar, Exec>& system_;
+  Columns& x_;
+  ColumnAlgebra<Scalar, Exec> algebra_;
+  std::deque<Borrowed<Scalar, Exec>> v_, z_;
+  Numbers sizes_;
+};
 
 /// Adds to each column of x the correction z that flexible GMRES finds for R A z = r, and returns
 /// its steps. It must be flexible, since the rounding of a narrow solve is not linear.
 template <class Scalar, class Exec>
 int correct_by_gmres(const Exec& exec, const ScaledSystem<Scalar, Exec>& system,
                      const MatrixOn<Scalar, Exec>& r, double reduction, MatrixOn<Scalar, Exec>& x) {
-  using Numbers = std::vector<Scalar>;
   // With more steps the basis would rival a large matrix in size, and a wide factor be quicker.
   const Index most_steps =
       std::clamp<Index>(std::max<Index>(x.rows(), 1024) / (4 * x.columns()), 4, 50);
-  const ColumnAlgebra<Scalar, Exec> algebra(exec, x.distribution());
-  std::deque<Borrowed<Scalar, Exec>> basis, directions;
-  const auto extend = [&](auto& vectors) -> MatrixOn<Scalar, Exec>& {
-    return vectors.emplace_back(exec, *system.pool, x.distribution());
-  };
-
-  // v₀ = r / ‖r‖₂
-  const Numbers sizes = algebra.normalize(r, extend(basis).tile());
-  const Numbers lengths = algebra.make_unit(basis[0]);
-  std::vector<HessenbergLeastSquares<Double<Scalar>>> problems;
-  for (const Scalar& length : lengths) problems.emplace_back(real_part(length));
-
-  for (bool done = false; !done && static_cast<Index>(directions.size()) < most_steps;) {
-    // zₖ ≈ C S⁻¹ vₖ, and w = R A zₖ
-    const std::size_t k = directions.size();
-    auto &z = extend(directions), &w = extend(basis);
-    copy_tile(exec, basis[k].tile(), z.tile());
-    system.solve(exec, system.column_scales, Op::plain, nullptr, z);
-    system.multiply(exec, 1, z, 0, w);
-    scale_rows(exec, system.row_scales, w.tile());
-
-    // hᵢₖ = vᵢᴴ w and w −= hᵢₖ vᵢ, for i ≤ k; then vₖ₊₁ = w / ‖w‖₂
-    std::vector<Numbers> h;
-    for (std::size_t i = 0; i <= k; ++i) {
-      h.push_back(algebra.dots(basis[i], w));
-      algebra.add(transformed(h.back(), std::negate<Scalar>()), basis[i], w);
+  CorrectionBasis<Scalar, Exec> basis(exec, system, r, x);
+  const std::vector<Scalar> lengths = basis.make_unit(0);
+  FlexibleGmres gmres(basis, lengths);
+  for (bool unfinished = true; unfinished && gmres.steps() < most_steps;) {
+    gmres.step();
+    bool own = false;
+    for (std::size_t j = 0; j < lengths.size(); ++j) {
+      own = own || gmres.residual(j) > reduction * real_part(lengths[j]);
     }
-    h.push_back(algebra.make_unit(w));
-
-    bool unfinished = false;
-    for (std::size_t j = 0; j < problems.size(); ++j) {
-      problems[j].add_column(
-          transformed(h, [j](const Numbers& row) { return scalar_cast<Double<Scalar>>(row[j]); }));
-      unfinished = unfinished || problems[j].residual() > reduction * real_part(lengths[j]);
-    }
-    done = !x.grid().all().any(unfinished);
+    unfinished = x.grid().all().any(own);
   }
-
-  // x += Z y, where y minimizes ‖‖r‖₂ e₁ − H y‖₂
-  std::vector<Numbers> weights(directions.size(), Numbers(problems.size()));
-  for (std::size_t j = 0; j < problems.size(); ++j) {
-    const auto y = problems[j].solution();
-    for (std::size_t k = 0; k < y.size(); ++k) weights[k][j] = scalar_cast<Scalar>(y[k]) * sizes[j];
-  }
-  for (std::size_t k = 0; k < weights.size(); ++k) algebra.add(weights[k], directions[k], x);
-  return static_cast<int>(directions.size());
+  gmres.finish();
+  return gmres.steps();
 }
 
 }  // namespace lytikos

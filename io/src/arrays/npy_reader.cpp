@@ -77,6 +77,11 @@ NpyReader::NpyReader(const Communicator& comm, std::string path) : path_(std::mo
   comm.require_same("the file " + path_, header_.kind, header_.shape.size(), header_.data_bytes());
 }
 
+NpyReader::NpyReader(const Communicator& comm, std::string path, NpyHeader header)
+    : path_(std::move(path)), header_(std::move(header)) {
+  comm.collectively([&] { open_input(file_, path_); });
+}
+
 bool NpyReader::holds_single() const {
   return header_.element_bytes <= (holds_complex() ? 8 : header_.kind == 'f' ? 4 : 0);
 }

@@ -14,7 +14,7 @@ class FieldStore {
   /// Leaves the first `solves` fields in it, and refuses if it has fewer. With none it starts anew.
   virtual void keep(Index solves) = 0;
   /// Adds the next one, and waits until the disk has it.
-  virtual void add(Index solve, const FieldSlab& slab) = 0;
+  virtual void add(Index solve, const Shot& shot, const FieldSlab& slab) = 0;
 };
 
 /// What a store is made from. The layout must outlive it.

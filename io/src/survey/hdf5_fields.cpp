@@ -3,45 +3,14 @@
 #include <cstring>
 #include <optional>
 
-#include <hdf5.h>
-
 #include "io/src/disk_file.hpp"
 #include "io/src/survey/field_store.hpp"
+#include "io/src/survey/hdf5.hpp"
 
 namespace lytikos::io {
 namespace {
 
-class Hdf5Handle {
- public:
-  Hdf5Handle(hid_t id, herr_t (*close)(hid_t)) : id_(id), close_(close) {}
-  ~Hdf5Handle() {
-    if (id_ >= 0) close_(id_);
-  }
-  Hdf5Handle(const Hdf5Handle&) = delete;
-  Hdf5Handle& operator=(const Hdf5Handle&) = delete;
-
-  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
-
- private:
-  hid_t id_;
-  herr_t (*close_)(hid_t);
-};
-
-/// Keeps HDF5 from printing while it lives.
-class Hdf5Silence {
- public:
-  Hdf5Silence() {
-    H5Eget_auto2(H5E_DEFAULT, &printer_, &argument_);
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  }
-  ~Hdf5Silence() { H5Eset_auto2(H5E_DEFAULT, printer_, argument_); }
-  Hdf5Silence(const Hdf5Silence&) = delete;
-  Hdf5Silence& operator=(const Hdf5Silence&) = delete;
-
- private:
-  H5E_auto2_t printer_ = nullptr;
-  void* argument_ = nullptr;
-};
+constexpr int hdf5_format_version = 1;
 
 /// The slab's part, in the planes `depths` of constant z, as bytes in the order (z, y, x).
 template <class Part>
@@ -73,6 +42,7 @@ class Hdf5Store final : public FieldStore {
         DiskFile(place_.path, place_.name, DiskFile::Mode::emptied).reserve(0, room_for_names(0));
         const Hdf5Handle file(
             H5Fcreate(place_.path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), H5Fclose);
+        describe_grid(file);
         return check(H5Fflush(file, H5F_SCOPE_LOCAL));
       }
       const Hdf5Handle file(open(), H5Fclose);
@@ -87,14 +57,19 @@ class Hdf5Store final : public FieldStore {
     });
   }
 
-  void add(Index solve, const FieldSlab& slab) override {
+  void add(Index solve, const Shot& shot, const FieldSlab& slab) override {
     const Communicator& comm = place_.comm;
     const Hdf5Silence silence;
     std::optional<Hdf5Handle> file, group;
     on_first_rank(comm, [&] {
-      reserve(2 * n_[0] * n_[1] * n_[2] * part_bytes_ + room_for_names(solve));
+      reserve(2 * n_[0] * n_[1] * n_[2] * part_bytes_ + room_for_names(solve) + 16384 +
+              64 * static_cast<Index>(shot.sources.size()));
       file.emplace(open(), H5Fclose);
-      check(group.emplace(H5Gcreate_anon(*file, H5P_DEFAULT, H5P_DEFAULT), H5Gclose));
+      // Only a group that tracks their order can have attributes of more than 64 KiB.
+      const Hdf5Handle properties(H5Pcreate(H5P_GROUP_CREATE), H5Pclose);
+      H5Pset_attr_creation_order(properties, H5P_CRT_ORDER_TRACKED);
+      check(group.emplace(H5Gcreate_anon(*file, properties, H5P_DEFAULT), H5Gclose));
+      describe_shot(*group, shot);
     });
     for (const int part : {0, 1}) write_part(group, part, slab);
     on_first_rank(comm, [&] {
@@ -133,6 +108,42 @@ class Hdf5Store final : public FieldStore {
     H5Pset_file_locking(access, false, true);  // or a look at the file would end the run
 #endif
     return H5Fopen(place_.path.c_str(), H5F_ACC_RDWR, access);
+  }
+
+  /// Each has x, y and z, or in 2D x and z. `shape` leaves out that last axis.
+  void write_points(hid_t owner, const char* name, std::vector<hsize_t> shape,
+                    const std::vector<Point>& points) const {
+    const Medium& medium = place_.layout.medium;
+    std::vector<double> coordinates;
+    for (const Point& point : points) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (medium.has_axis(axis)) coordinates.push_back(point[axis]);
+      }
+    }
+    shape.push_back(medium.planar ? 2 : 3);
+    check(write_attribute(owner, name, H5T_NATIVE_DOUBLE, shape, coordinates.data()));
+  }
+
+  void describe_grid(hid_t file) const {
+    check(write_attribute(file, "format_version", H5T_NATIVE_INT, {}, &hdf5_format_version));
+    write_points(file, "spacing", {}, {place_.layout.medium.spacing});
+    write_points(file, "origin", {}, {place_.layout.medium.origin});
+  }
+
+  void describe_shot(hid_t group, const Shot& shot) const {
+    check(write_attribute(group, "frequency", H5T_NATIVE_DOUBLE, {}, &shot.frequency));
+    check(
+        write_attribute(group, "field", shot.wave && !shot.adds_incident ? "scattered" : "total"));
+    if (shot.wave) write_points(group, "plane_wave", {}, {shot.wave->direction});
+    if (shot.sources.empty()) return;
+    std::vector<Point> positions;
+    std::vector<std::complex<double>> amplitudes;
+    for (const auto& [position, amplitude] : shot.sources) {
+      positions.push_back(position);
+      amplitudes.push_back(amplitude);
+    }
+    write_points(group, "sources", {positions.size()}, positions);
+    check(write_attribute(group, "amplitudes", amplitudes));
   }
 
   /// A few planes of constant z at a time, so that rank 0 holds little of the field.

@@ -26,7 +26,8 @@ bool read_name(std::istream& words, Named last, Named& value) {
 
 bool read_solve(std::istream& words, SolveSummary& solve, StreamMarks& marks) {
   if (!read_name(words, Status::inaccurate, solve.status) ||
-      !read_name(words, Method::bicgstab, solve.method))
+      !read_name(words, Method::gmres, solve.method) ||
+      !read_name(words, Preconditioning::separable, solve.preconditioner))
     return false;
   std::string residual;
   words >> solve.iterations >> solve.restarts >> solve.seconds >> residual;
@@ -88,8 +89,8 @@ void Journal::add(const SolveSummary& solve, const StreamMarks& marks) {
   line.imbue(std::locale::classic());
   line.precision(17);
   line << "solve " << to_string(solve.status) << ' ' << to_string(solve.method) << ' '
-       << solve.iterations << ' ' << solve.restarts << ' ' << solve.seconds << ' '
-       << solve.residual;
+       << to_string(solve.preconditioner) << ' ' << solve.iterations << ' ' << solve.restarts << ' '
+       << solve.seconds << ' ' << solve.residual;
   for (const StreamMark& mark : marks) line << ' ' << mark.bytes << ' ' << mark.checksum.value;
   append(line.str() + "\n");
 }

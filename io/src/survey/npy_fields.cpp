@@ -24,7 +24,7 @@ class NpyStore final : public FieldStore {
     });
   }
 
-  void add(Index solve, const FieldSlab& slab) override {
+  void add(Index solve, const Shot&, const FieldSlab& slab) override {
     on_first_rank(place_.comm,
                   [&] { open().reserve(offset(solve), offset(solve + 1) - offset(solve)); });
     place_.comm.collectively([&] {

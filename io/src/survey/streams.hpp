@@ -46,13 +46,12 @@ inline std::string csv_line(Index solve, std::size_t row, const std::vector<doub
 
 inline std::string receiver_rows(const SurveyLayout& layout, Index solve,
                                  const SolveResults& results) {
-  require(results.at_receivers.size() == layout.receivers.size(),
-          "there must be a value for each receiver");
   const std::string axes = layout.medium.planar ? "x,z" : "x,y,z";
   std::string text = solve == 0 ? "solve,receiver,frequency," + axes + ",real,imag\n" : "";
-  for (std::size_t receiver = 0; receiver < layout.receivers.size(); ++receiver) {
-    const std::complex<double> value = results.at_receivers[receiver];
-    std::vector<double> numbers{results.frequency};
+  for (const auto& [receiver, value] : results.at_receivers) {
+    require(Range{0, static_cast<Index>(layout.receivers.size())}.contains(receiver),
+            "a value is for a receiver that the layout lacks");
+    std::vector<double> numbers{results.shot.frequency};
     for (const double coordinate : layout.receivers[receiver]) numbers.push_back(coordinate);
     numbers.push_back(value.real());
     numbers.push_back(value.imag());

@@ -72,7 +72,7 @@ class SurveyFiles::State {
     require(done_ < layout_.solves, "the survey has not been started, or has no more solves");
     try {
       if (!std::exchange(is_writing_, true)) drop_unfinished();
-      if (store_) store_->add(done_, results.field);
+      if (store_) store_->add(done_, results.shot, results.field);
       on_first_rank(comm_, [&] {
         if (streams_[0]) append(0, receiver_rows(layout_, done_, results));
         if (streams_[1]) append(1, history_rows(done_, results));

@@ -23,7 +23,7 @@ bool is_utf8(const std::string& text) {
 void write_grid(std::ostream& text, const std::string& data_name, const SurveyLayout& layout,
                 Index solve) {
   const Extents& n = layout.medium.nodes;
-  const Point& h = layout.medium.spacing;
+  const Point &h = layout.medium.spacing, &origin = layout.medium.origin;
   const std::string extents = "Dimensions=\"" + std::to_string(n[2]) + " " + std::to_string(n[1]) +
                               " " + std::to_string(n[0]) + "\"";
   const char* const triple =
@@ -31,7 +31,7 @@ void write_grid(std::ostream& text, const std::string& data_name, const SurveyLa
   text << "    <Grid Name=\"" << hdf5_group(solve) << "\">\n      <Time Value=\"" << solve
        << "\"/>\n      <Topology TopologyType=\"3DCoRectMesh\" " << extents << "/>\n"
        << "      <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
-       << triple << "0 0 0</DataItem>\n"
+       << triple << origin[2] << ' ' << origin[1] << ' ' << origin[0] << "</DataItem>\n"
        << triple << h[2] << ' ' << h[1] << ' ' << h[0] << "</DataItem>\n      </Geometry>\n";
   for (const char* part : hdf5_parts) {
     text << "      <Attribute Name=\"" << part << "\" Center=\"Node\">\n        <DataItem "

@@ -33,8 +33,9 @@ std::string plural_of(char separator) {
 
 class TableReader {
  public:
-  TableReader(const TextFile& file, const Names& required, const Names& optional)
-      : file_(file), columns_(required, optional) {
+  TableReader(const TextFile& file, const Names& required, const Names& optional,
+              const Names& incidental)
+      : file_(file), columns_(required, optional, incidental) {
     for (std::size_t index = 0; index < file.lines().size(); ++index) {
       sort_line({index, file.lines()[index]});
     }
@@ -189,9 +190,9 @@ class TableReader {
 }  // namespace
 
 Names read_table(const TextFile& file, const Names& required, const Names& optional,
-                 const std::function<void(const TableRow&)>& visit) {
+                 const std::function<void(const TableRow&)>& visit, const Names& incidental) {
   require(!required.empty(), "a table needs a required column");
-  const TableReader reader(file, required, optional);
+  const TableReader reader(file, required, optional, incidental);
   reader.visit_rows(visit);
   return reader.warnings();
 }

@@ -57,9 +57,10 @@ ColumnNames::Names names_in(const TableLine& header) {
   return names;
 }
 
-ColumnNames::ColumnNames(const Names& required, const Names& optional)
-    : required_(required), known_(required) {
+ColumnNames::ColumnNames(const Names& required, const Names& optional, const Names& incidental)
+    : required_(required), known_(required), incidental_(incidental) {
   known_.insert(known_.end(), optional.begin(), optional.end());
+  known_.insert(known_.end(), incidental.begin(), incidental.end());
 }
 
 bool ColumnNames::is_known(const std::string& name) const {
@@ -127,11 +128,16 @@ bool ColumnNames::check_other(const TableLine& header, std::size_t column,
   const auto meant = std::find_first_of(
       absent.begin(), absent.end(), words.begin(), words.end(),
       [](const std::string& name, const std::string& word) { return may_stand_for(word, name); });
+  const auto is_incidental = [&](const std::string& name) {
+    return std::count(incidental_.begin(), incidental_.end(), name) == 1;
+  };
   if (meant != absent.end()) {
+    if (is_incidental(*meant)) return true;
     throw InvalidArgument(unknown + ", and may stand for " + *meant +
                           ": give it that name, or one such as 'note' to have it skipped");
   }
-  return numbers && !absent.empty() && !words.empty() && words.front() != "unnamed";
+  return numbers && !std::all_of(absent.begin(), absent.end(), is_incidental) && !words.empty() &&
+         words.front() != "unnamed";
 }
 
 bool ColumnNames::may_be_named_by(const TableLine& line, bool commented,

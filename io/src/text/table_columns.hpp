@@ -10,7 +10,7 @@ class ColumnNames {
  public:
   using Names = std::vector<std::string>;
 
-  ColumnNames(const Names& required, const Names& optional);
+  ColumnNames(const Names& required, const Names& optional, const Names& incidental);
 
   const Names& required() const { return required_; }
   bool is_known(const std::string& name) const;
@@ -36,7 +36,7 @@ class ColumnNames {
   Names required_among(const Names& words) const;
 
   Names required_;
-  Names known_;
+  Names known_, incidental_;
 };
 
 /// The name of each column, in lower case and without its unit.

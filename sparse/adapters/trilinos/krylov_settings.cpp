@@ -7,9 +7,11 @@ namespace lytikos::trilinos {
 namespace {
 
 /// In Belos' spelling, and with a default that suits any operator.
-const ChoiceSetting<Method> listed_method_setting{
-    method_setting,
-    {{"BiCG", Method::bicg}, {"COCG", Method::cocg}, {"BiCGSTAB", Method::bicgstab}}};
+const ChoiceSetting<Method> listed_method_setting{method_setting,
+                                                  {{"BiCG", Method::bicg},
+                                                   {"COCG", Method::cocg},
+                                                   {"BiCGSTAB", Method::bicgstab},
+                                                   {"GMRES", Method::gmres}}};
 const Setting symmetric_setting{
     "", "Symmetric",
     "A promise that operator and preconditioner equal their transposes, without conjugation"};
@@ -22,6 +24,7 @@ Teuchos::ParameterList valid_krylov_parameters() {
   declare(valid, listed_method_setting);
   declare(valid, tolerance_setting, defaults.tolerance);
   declare(valid, iterations_setting, static_cast<int>(defaults.max_iterations));
+  declare(valid, restart_setting, defaults.restart);
   declare(valid, symmetric_setting, false);
   return valid;
 }
@@ -32,7 +35,8 @@ KrylovSettings krylov_settings(const Communicator& comm, const Teuchos::Paramete
   comm.require_same("the parameter \"Symmetric\"", symmetric);
   return {
       {chosen(list, listed_method_setting)},
-      {list.get<double>(tolerance_setting.parameter), list.get<int>(iterations_setting.parameter)},
+      {list.get<double>(tolerance_setting.parameter), list.get<int>(iterations_setting.parameter),
+       nullptr, list.get<int>(restart_setting.parameter)},
       symmetric};
 }
 

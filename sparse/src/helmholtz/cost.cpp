@@ -4,7 +4,7 @@
 
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/cost.hpp>
-#include <lytikos/sparse/multigrid.hpp>
+#include <lytikos/sparse/solver.hpp>
 #include <lytikos/sparse/wavefield.hpp>
 
 namespace lytikos {
@@ -19,12 +19,20 @@ struct MethodCost {
   int launches;
 };
 
-MethodCost cost_of(Method method) {
-  switch (method) {
-  case Method::bicg: return {3, 2, 16, 2, 2, 6};
-  case Method::cocg: return {1, 1, 10, 1, 2, 6};
+MethodCost cost_of(const HelmholtzJob& job) {
+  // The wide stencil keeps the product of each direction.
+  const int products = job.wide ? 1 : 0, steps = job.restart;
+  switch (job.method) {
+  case Method::bicg: return {3 + 2 * products, 2, 16, 2, 2, 6};
+  case Method::cocg: return {1 + products, 1, 10, 1, 2, 6};
+  case Method::gmres: return {(job.multigrid ? 2 : 1) * steps + 1, 0, 6 + 2 * steps, 1, 2, 8};
   default: return {4, 0, 28, 2, 3, 14};
   }
+}
+
+/// The bytes of an entry in a preconditioner for the wide stencil, over those of one in x.
+double preconditioner_precision(const HelmholtzJob& job) {
+  return !job.single && (job.method == Method::bicgstab || job.method == Method::gmres) ? 0.5 : 1;
 }
 
 /// The nodes of all coarse levels for one of the finest, at most.
@@ -58,18 +66,19 @@ double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob&
   const Communicator alone = comm.split(comm.rank(), 0);
   Medium medium{{planes, job.grid[1], job.grid[2]}, job.spacing};
   medium.planar = job.grid[1] == 1;
+  medium.stencil = job.wide ? 27 : 7;
   medium.speed = [](Index, Index, Index) { return std::complex<double>(1, -0.01); };
   const double frequency = SpeedSurvey{1, 1, 0}.points_per_wavelength(medium, 1) / 10;
   std::function<double(Index)> run;
   double estimate = 0;
   comm.collectively([&] {
     const HelmholtzOperator<Scalar, Exec> H(exec, Slabs(alone, medium.grid()), medium, frequency);
-    const auto M = job.multigrid ? std::make_shared<Multigrid<Scalar, Exec>>(exec, H) : nullptr;
+    const StrategyChoice choice{job.method,
+                                job.multigrid ? Preconditioning::multigrid : Preconditioning::none};
     const auto b = H.make_vector(exec), x = H.make_vector(exec);
     Wavefield<Scalar, Exec>(H).illuminate(exec, {{1, 0, 1}}, b);
-    run = [&exec, H, M, b, x, solve = Krylov{job.method}](Index steps) {
-      const auto report =
-          M ? solve(exec, H, *M, b, x, {0, steps}) : solve(exec, H, b, x, {0, steps});
+    run = [&exec, &job, b, x, solver = HelmholtzSolver(exec, H, choice)](Index steps) mutable {
+      const auto report = solver.solve(exec, b, x, {0, steps, nullptr, job.restart});
       return report.seconds / larger<Index>(1, report.iterations);
     };
     estimate = run(2);
@@ -84,23 +93,30 @@ double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob&
 }  // namespace
 
 double HelmholtzJob::stored_bytes(double planes, bool device) const {
-  const MethodCost cost = cost_of(method);
+  const MethodCost cost = cost_of(*this);
   double vectors = 4 + cost.vectors + (device ? cost.directions : 0);
-  if (multigrid) vectors += larger(cost.directions, 1) + 1 + 4 * coarse_share(*this);
+  if (multigrid) vectors += larger(cost.directions, 1);
+  if (multigrid && wide) {
+    // The separable preconditioner takes a little less.
+    const double levels = 4.25 + has_density + (5.25 + has_density) * coarse_share(*this);
+    return ((vectors + preconditioner_precision(*this) * levels) * planes + 8) * plane_bytes();
+  }
+  if (multigrid) vectors += 1 + 4 * coarse_share(*this);
   // On a device the coarse levels have five planes of overlap at either end, in five vectors.
   const double halos = !multigrid ? 4 : device ? 8 + 50 * 2 * coarse_share(*this) : 8;
   return (vectors * planes + halos) * plane_bytes();
 }
 
 double HelmholtzJob::moved_bytes(double planes) const {
-  const MethodCost cost = cost_of(method);
-  const double cycle = multigrid ? 15 + 30 * coarse_share(*this) : 0;
+  const MethodCost cost = cost_of(*this);
+  const double precision = wide ? preconditioner_precision(*this) : 1;
+  const double cycle = multigrid ? precision * (15 + 30 * coarse_share(*this)) : 0;
   return (cost.passes + cost.products * cycle) * planes * plane_bytes();
 }
 
 double HelmholtzJob::step_seconds(const Machine& machine, Index planes, int ranks) const {
   if (planes == 0) return 0;
-  const MethodCost cost = cost_of(method);
+  const MethodCost cost = cost_of(*this);
   // On four levels. A device gathers the coarse ones.
   const int launches_in_cycle = 46, exchanges_in_cycle = machine.processor.asynchronous ? 8 : 19;
   const int cycles = multigrid ? cost.products : 0;

@@ -1,36 +1,65 @@
-// The stencil's symbol at wavenumber k, averaged over directions, is
-//
-//   S(k) = Σ 2 (1 − m(k hₐ)) / hₐ²   over the axes a,
-//
-// where m(x) is the mean of cos(x cos θ): sin(x) / x in 3D, and J₀(x) in 2D. With S(k) in place of
-// k², waves have the right length on average. Their amplitude is then too large by 2k / S'(k). Both
-// means are the series whose nth term is the one before times −x² / (2n (2n + dimensions − 2)),
-// which serves complex k too.
 #include "sparse/src/helmholtz/discretization.hpp"
 
 #include <algorithm>
 
 #include <lytikos/core/compat/math.hpp>
 
-namespace lytikos {
+#include "sparse/src/helmholtz/absorber.hpp"
 
-Discretization::Discretization(const Medium& medium, double frequency)
-    : h_(std::min({medium.spacing[0], medium.spacing[medium.planar ? 0 : 1], medium.spacing[2]})),
-      omega_h_(2 * math::pi * frequency * h_) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (medium.has_axis(axis)) coupling_[axis] = std::pow(h_ / medium.spacing[axis], 2);
-  }
-  if (!medium.dispersion_correction) return;
-  series_ = {};
-  terms_ = most_terms;  // exact to roundoff down to 2 points per wavelength
-  const int dimensions = medium.planar ? 2 : 3;
-  for (const double coupling : coupling_) {
-    double term = -2 * coupling;
-    for (int n = 1; n <= terms_ && coupling > 0; ++n) {
-      term /= -coupling * 2 * n * (2 * n + dimensions - 2);
-      series_[n - 1] += term;
+namespace lytikos {
+namespace {
+
+double finest_spacing(const Medium& medium) {
+  return std::min({medium.spacing[0], medium.spacing[medium.planar ? 0 : 1], medium.spacing[2]});
+}
+
+/// The stencil and its mass, for the speeds of a model.
+struct Dispersion {
+  Dispersion(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
+    const double h = finest_spacing(medium), omega_h = 2 * math::pi * frequency * h;
+    for (int axis = 0; axis < 3; ++axis)
+      steps[axis] = medium.has_axis(axis) ? medium.spacing[axis] / h : 0;
+    const std::vector<double> shares =
+        speeds.shares.empty() ? std::vector{0.5, 0.5} : speeds.shares;
+    for (std::size_t n = 0; n < shares.size(); ++n) {
+      const double t = n / std::max(1.0, shares.size() - 1.0);
+      if (shares[n] > 0)
+        bands.push_back({omega_h * ((1 - t) / speeds.fastest + t / speeds.slowest), shares[n]});
     }
+    if (medium.stencil == 27) {
+      weights =
+          medium.dispersion_correction ? fitted_weights(steps, bands) : isotropic_weights(steps);
+    }
+    if (medium.dispersion_correction) mass = MassSeries(steps, weights);
   }
+
+  Steps steps{};
+  std::vector<Band> bands;
+  StencilWeights weights = seven_point_weights;
+  MassSeries mass;
+};
+
+}  // namespace
+
+Discretization::Discretization(const Medium& medium, const SpeedSurvey& speeds, double frequency)
+    : h_(finest_spacing(medium)), omega_h_(2 * math::pi * frequency * h_) {
+  const Dispersion dispersion(medium, speeds, frequency);
+  weights_ = dispersion.weights;
+  mass_ = dispersion.mass;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = axes_[a] = axis_of(medium, a, h_, speeds, frequency);
+    roots_[a].assign(axis.size(), 1);
+    for (Index i = 0; medium.absorber == Absorber::pml && i < axis.size(); ++i) {
+      roots_[a][i] = std::sqrt(axis.cell(i) / axis.step);
+    }
+    sponge_[a] = sponge_along(medium, a);
+  }
+}
+
+std::array<double, 3> Discretization::coupling() const {
+  std::array<double, 3> coupling{};
+  for (int a = 0; a < 3; ++a) coupling[a] = axes_[a].exists() ? std::pow(axes_[a].step, -2) : 0;
+  return coupling;
 }
 
 Discretization::Complex Discretization::squared_wavenumber(Complex speed) const {
@@ -39,18 +68,11 @@ Discretization::Complex Discretization::squared_wavenumber(Complex speed) const 
   return kh * kh;
 }
 
-Discretization::Complex Discretization::mass(Complex speed) const {
-  const Complex square = squared_wavenumber(speed);
-  Complex sum = 0;
-  for (int n = terms_ - 1; n >= 0; --n) sum = (sum + series_[n]) * square;
-  return sum;
-}
-
-Discretization::Complex Discretization::gain(Complex speed) const {
-  const Complex square = squared_wavenumber(speed);
-  Complex slope = 0;
-  for (int n = terms_ - 1; n >= 0; --n) slope = slope * square + (n + 1) * series_[n];
-  return std::sqrt(slope);
+double phase_error(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
+  const auto [steps, bands, weights, mass] = Dispersion(medium, speeds, frequency);
+  const Point sides = medium.sides();
+  return wavenumber_error(steps, weights, mass, bands) * std::hypot(sides[0], sides[1], sides[2]) /
+         finest_spacing(medium);
 }
 
 }  // namespace lytikos

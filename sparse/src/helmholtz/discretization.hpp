@@ -1,40 +1,48 @@
 #pragma once
 
-#include <array>
-#include <complex>
-
-#include <lytikos/sparse/medium.hpp>
+#include "sparse/src/helmholtz/dispersion.hpp"
+#include "sparse/src/stencil/axis.hpp"
 
 namespace lytikos {
 
-/// The numbers that turn −∇²u − k²u = f into Av = b, for one medium and frequency. Each row is
-/// multiplied by h², where h is the finest spacing.
+/// The numbers that turn −ρ ∇·(∇u / ρ) − k²u = f into Av = b, for one medium and frequency. Each
+/// row is multiplied by h², where h is the finest spacing.
+///
+/// The unknown is v = u √(V / ρ) / g. V is the volume of the node's cell over that of a cell of the
+/// model, and g is the gain. With b = g h² f √(V / ρ), the matrix is symmetric.
 class Discretization {
  public:
   using Complex = std::complex<double>;
 
-  Discretization(const Medium& medium, double frequency);
+  Discretization(const Medium& medium, const SpeedSurvey& speeds, double frequency);
 
   double h() const { return h_; }
+  const std::array<Axis, 3>& axes() const { return axes_; }
+  const StencilWeights& weights() const { return weights_; }
   /// (h / spacing)² along each axis.
-  const std::array<double, 3>& coupling() const { return coupling_; }
+  std::array<double, 3> coupling() const;
 
   /// (kh)².
   Complex squared_wavenumber(Complex speed) const;
   /// What stands for (kh)² on the diagonal.
-  Complex mass(Complex speed) const;
-  /// The factor g in b = g h² f and in u = g v. Having it on both sides keeps reciprocity.
-  Complex gain(Complex speed) const;
+  Complex mass(Complex speed) const { return mass_(squared_wavenumber(speed)); }
+  /// With that mass, waves would be too strong by 1 / g².
+  Complex gain(Complex speed) const { return std::sqrt(mass_.slope(squared_wavenumber(speed))); }
+  /// √V.
+  Complex root_of_cell(Index i, Index j, Index k) const {
+    return roots_[0][i] * roots_[1][j] * roots_[2][k];
+  }
+  /// One axis' term of s in mass · (1 + is).
+  const std::vector<double>& sponge(int axis) const { return sponge_[axis]; }
 
  private:
-  static constexpr int most_terms = 16;
-
   double h_;
   double omega_h_;
-  std::array<double, 3> coupling_{};
-  /// The mass is the sum of series_[n] (kh)^(2n + 2).
-  std::array<double, most_terms> series_{1};
-  int terms_ = 1;
+  StencilWeights weights_;
+  MassSeries mass_;
+  std::array<Axis, 3> axes_;
+  std::array<std::vector<Complex>, 3> roots_;
+  std::array<std::vector<double>, 3> sponge_;
 };
 
 /// Spares a costly function of the speed where that does not change from node to node.

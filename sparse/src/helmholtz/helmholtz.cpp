@@ -1,9 +1,9 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/sparse/helmholtz.hpp>
 
-#include "sparse/src/helmholtz/discretization.hpp"
-#include "sparse/src/helmholtz/planes.hpp"
+#include "sparse/src/helmholtz/coefficients.hpp"
 #include "sparse/src/stencil/fused_directions.hpp"
+#include "sparse/src/stencil/wide_stencil.hpp"
 
 namespace lytikos {
 namespace {
@@ -19,7 +19,7 @@ struct StencilProduct : AroundOneField<Scalar> {
   }
 };
 
-void check_problem(const Slabs& slabs, const Medium& medium, double frequency) {
+SpeedSurvey check_problem(const Slabs& slabs, const Medium& medium, double frequency) {
   const Communicator& comm = slabs.comm();
   comm.collectively([&] {
     medium.check();
@@ -27,23 +27,19 @@ void check_problem(const Slabs& slabs, const Medium& medium, double frequency) {
     require(frequency > 0 && std::isfinite(frequency), "the frequency must be positive and finite");
   });
   comm.require_same("the medium and the frequency", frequency, medium.dispersion_correction,
-                    medium.planar);
+                    medium.planar, medium.stencil, static_cast<int>(medium.absorber),
+                    static_cast<bool>(medium.density));
   for (int axis = 0; axis < 3; ++axis) {
+    const bool counts = medium.has_axis(axis);
     comm.require_same("the medium", medium.nodes[axis], medium.margin(axis, 0),
-                      medium.has_axis(axis) ? medium.spacing[axis] : 0);
+                      counts ? medium.spacing[axis] : 0, counts ? medium.origin[axis] : 0);
   }
-  survey_speeds(comm, medium, medium.planes_read(slabs)).check_resolution(medium, frequency);
-}
-
-/// For each node along an axis, its term of s in k²(1 + is): a quadratic ramp up to the walls.
-std::vector<double> absorption_along(const Medium& medium, int axis) {
-  constexpr double at_wall = 1.25;
-  std::vector<double> ramp(medium.grid()[axis]);
-  for (Index i = 0; i < static_cast<Index>(ramp.size()); ++i) {
-    const double depth = i - medium.margin(axis, 0) - medium.nearest_node(axis, i);
-    if (depth != 0) ramp[i] = at_wall * std::pow(depth / (medium.layer[axis] + 1), 2);
-  }
-  return ramp;
+  // Each plane counts once, so that the stencil does not depend on how the slabs are cut.
+  const Range owned = medium.planes_owned(slabs), read = medium.planes_read(slabs);
+  SpeedSurvey speeds =
+      survey_speeds(comm, medium, {larger(owned.begin, read.begin), smaller(owned.end, read.end)});
+  speeds.check_resolution(medium, frequency);
+  return speeds;
 }
 
 }  // namespace
@@ -53,30 +49,35 @@ HelmholtzOperator<Scalar, Exec>::HelmholtzOperator(const Exec& exec, const Slabs
                                                    Medium medium, double frequency)
     : medium_(std::move(medium)), frequency_(frequency) {
   const Region region("lytikos::helmholtz_operator");
-  check_problem(slabs, medium_, frequency);
-  const Discretization scheme(medium_, frequency);
-  std::array<std::vector<double>, 3> ramps;
-  slabs.comm().collectively([&] {
-    stencil_ = std::make_shared<Stencil<Scalar, Exec>>(exec, slabs, scheme.coupling(),
-                                                       Transport<Exec>(slabs.comm()));
-    for (int axis = 0; axis < 3; ++axis) ramps[axis] = absorption_along(medium_, axis);
+  speeds_ = check_problem(slabs, medium_, frequency);
+  const Communicator& comm = slabs.comm();
+  comm.collectively(
+      [&] { scheme_ = std::make_shared<Discretization>(medium_, speeds_, frequency); });
+  const Transport<Exec> transport(comm);
+  if (medium_.has_constant_couplings()) {
+    comm.collectively([&] {
+      stencil_ = std::make_shared<Stencil<Scalar, Exec>>(exec, Window(slabs), scheme_->coupling(),
+                                                         transport);
+    });
+    fill_mass(exec, slabs, medium_, *scheme_, stencil_->diagonal.data(), stencil_->centre(), -1);
+    return;
+  }
+  std::shared_ptr<WideStencil<Scalar, Exec>> wide;
+  comm.collectively([&] {
+    wide = std::make_shared<WideStencil<Scalar, Exec>>(exec, slabs, scheme_->axes(),
+                                                       scheme_->weights(), transport);
   });
-  const double centre = stencil_->centre();
-  fill_rows(exec, slabs, stencil_->diagonal.data(), [&](Index i, Index j, Scalar* row) {
-    auto mass = remembering_last([&](std::complex<double> speed) { return scheme.mass(speed); });
-    const Index model_i = medium_.nearest_node(0, i), model_j = medium_.nearest_node(1, j);
-    for (Index k = 0; k < slabs.grid()[2]; ++k) {
-      const std::complex<double> damping(1, ramps[0][i] + ramps[1][j] + ramps[2][k]);
-      const auto speed = medium_.speed(model_i, model_j, medium_.nearest_node(2, k));
-      const std::complex<double> entry = centre - mass(speed) * damping;
-      row[k] = make_scalar<Scalar>(entry.real(), entry.imag());
-    }
-  });
+  wide_ = wide;
+  fill_mass(exec, slabs, medium_, *scheme_, wide->D.data());
+  if (!medium_.density) return;
+  const Vector lightness = make_vector(exec);
+  fill_lightness(exec, slabs, medium_, lightness.data());
+  wide->fold_in_density(exec, lightness.data());
 }
 
 template <class Scalar, class Exec>
 const Slabs& HelmholtzOperator<Scalar, Exec>::slabs() const {
-  return stencil_->slabs;
+  return wide_ ? wide_->slabs : stencil_->slabs;
 }
 
 template <class Scalar, class Exec>
@@ -90,6 +91,7 @@ auto HelmholtzOperator<Scalar, Exec>::make_vector(const Exec& exec) const -> Vec
 template <class Scalar, class Exec>
 void HelmholtzOperator<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x,
                                             const Vector& y) const {
+  if (wide_) return wide_->apply(exec, x.data(), y.data());
   const Stencil<Scalar, Exec>& A = *stencil_;
   A.for_nodes_with_halos("lytikos::helmholtz_product", exec,
                          StencilProduct<Scalar>{{A.field(x.data())}, A.diagonal.data(), y.data()});
@@ -98,6 +100,7 @@ void HelmholtzOperator<Scalar, Exec>::apply(const Exec& exec, const ConstVector&
 template <class Scalar, class Exec>
 std::unique_ptr<Directions<Scalar, Exec>> HelmholtzOperator<Scalar, Exec>::fused_directions(
     int sides) const {
+  if (wide_) return wide_->fused_directions(sides);
   if (sides == 1) return std::make_unique<FusedDirections<Scalar, Exec, 1>>(*stencil_);
   return std::make_unique<FusedDirections<Scalar, Exec, 2>>(*stencil_);
 }

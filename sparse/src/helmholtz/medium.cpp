@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 
 #include <lytikos/core/scalar.hpp>
@@ -11,6 +12,7 @@ namespace {
 template <class Triple>
 std::string coordinates(const Medium& medium, const Triple& triple) {
   std::ostringstream text;
+  text.precision(9);
   text << triple[0] << ", ";
   if (!medium.planar) text << triple[1] << ", ";
   text << triple[2];
@@ -29,6 +31,46 @@ std::string coordinates(const Medium& medium, const Triple& triple) {
   throw InvalidArgument(text.str());
 }
 
+void check_density(const Medium& medium, const Extents& node) {
+  const double density = std::apply(medium.density, node);
+  if (density > 0 && density < infinity) return;
+  std::ostringstream text;
+  text << "the density at [" << coordinates(medium, node) << "] is " << density
+       << ", but must be positive and finite";
+  throw InvalidArgument(text.str());
+}
+
+double size_of(std::complex<double> speed) {
+  return speed.imag() == 0 ? speed.real() : std::abs(speed);
+}
+
+template <class Visit>
+void for_each_speed(const Medium& medium, Range planes, const Visit& visit) {
+  for (Index i = planes.begin; i < planes.end; ++i) {
+    for (Index j = 0; j < medium.nodes[1]; ++j) {
+      for (Index k = 0; k < medium.nodes[2]; ++k) visit(Extents{i, j, k}, medium.speed(i, j, k));
+    }
+  }
+}
+
+std::vector<double> slowness_shares(const Communicator& comm, const Medium& medium, Range planes,
+                                    double slowest, double fastest) {
+  if (!(slowest < fastest)) return {1};
+  constexpr int intervals = 32;
+  const double least = 1 / fastest, scale = intervals / (1 / slowest - least);
+  if (!std::isfinite(scale)) return {1};
+  std::vector<double> shares(intervals + 1);
+  comm.collectively([&] {
+    for_each_speed(medium, planes, [&](const Extents&, std::complex<double> speed) {
+      ++shares.at(static_cast<int>((2 * (1 / size_of(speed) - least) * scale + 1) / 2));
+    });
+  });
+  comm.sum(shares.data(), intervals + 1);
+  const double count = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share /= count;
+  return shares;
+}
+
 }  // namespace
 
 Index Medium::margin(int axis, int end) const {
@@ -40,6 +82,13 @@ Extents Medium::grid() const {
   Extents extents = nodes;
   for (int axis = 0; axis < 3; ++axis) extents[axis] += margin(axis, 0) + margin(axis, 1);
   return extents;
+}
+
+Point Medium::sides() const {
+  Point lengths{};
+  for (int axis = 0; axis < 3; ++axis)
+    lengths[axis] = has_axis(axis) ? (nodes[axis] - 1) * spacing[axis] : 0;
+  return lengths;
 }
 
 Index Medium::nearest_node(int axis, Index on_grid) const {
@@ -61,6 +110,7 @@ Range Medium::planes_owned(const Slabs& slabs) const {
 }
 
 void Medium::check() const {
+  require(stencil == 7 || stencil == 27, "the stencil has 7 or 27 points, also in 2D");
   require(!planar || nodes[1] == 1, "a 2D model has one node along y");
   require(!planar || !(free_surface[1][0] || free_surface[1][1]), "a 2D model has no face in y");
   for (int axis = 0; axis < 3; ++axis) {
@@ -69,6 +119,7 @@ void Medium::check() const {
     require(nodes[axis] > 0, "the model has no nodes" + along);
     require(spacing[axis] > 0 && std::isfinite(spacing[axis]),
             "the spacing" + along + " must be positive and finite");
+    require(std::isfinite(origin[axis]), "the origin" + along + " must be finite");
     require(layer[axis] >= 0 && layer[axis] < Index{1} << 60,
             "the layer" + along + " cannot have " + std::to_string(layer[axis]) + " cells");
     require(nodes[axis] > free_surface[axis][0] + free_surface[axis][1],
@@ -76,20 +127,27 @@ void Medium::check() const {
   }
 }
 
-void Medium::check_inside(const std::string& what, const Point& point) const {
-  Point corner{};
+bool Medium::contains(const Point& point) const {
   bool inside = true;
   for (int axis = 0; axis < 3; ++axis) {
     if (!has_axis(axis)) continue;
-    corner[axis] = (nodes[axis] - 1) * spacing[axis];
     // The point, and the spacing, may each have been rounded to single precision.
-    const double slack = std::max(1e-6 * spacing[axis], 4 * unit_roundoff<float> * corner[axis]);
-    inside = inside && point[axis] >= -slack && point[axis] <= corner[axis] + slack;
+    const double slack = std::max(
+        1e-6 * spacing[axis], 4 * unit_roundoff<float> * (std::abs(origin[axis]) + sides()[axis]));
+    inside = inside && point[axis] >= origin[axis] - slack &&
+             point[axis] <= origin[axis] + sides()[axis] + slack;
   }
-  if (inside) return;
-  throw InvalidArgument(what + " at (" + coordinates(*this, point) +
-                        ") lies outside the model, which reaches from the origin to (" +
-                        coordinates(*this, corner) + ")");
+  return inside;
+}
+
+void Medium::check_inside(const std::string& what, const Point& point) const {
+  if (contains(point)) return;
+  Point corner = origin;
+  for (int axis = 0; axis < 3; ++axis) corner[axis] += sides()[axis];
+  throw InvalidArgument(
+      what + " at (" + coordinates(*this, point) + ") lies outside the model, which reaches from " +
+      (origin == Point{} ? "the origin" : "(" + coordinates(*this, origin) + ")") + " to (" +
+      coordinates(*this, corner) + ")");
 }
 
 double SpeedSurvey::points_per_wavelength(const Medium& medium, double frequency) const {
@@ -109,23 +167,20 @@ SpeedSurvey survey_speeds(const Communicator& comm, const Medium& medium, Range 
   double largest[3] = {-infinity, 0, 0};  // of −|c|, |c| and the attenuation
   comm.collectively([&] {
     require(static_cast<bool>(medium.speed), "the medium has no speeds");
-    for (Index i = planes.begin; i < planes.end; ++i) {
-      for (Index j = 0; j < medium.nodes[1]; ++j) {
-        for (Index k = 0; k < medium.nodes[2]; ++k) {
-          const std::complex<double> speed = medium.speed(i, j, k);
-          const double size = speed.imag() == 0 ? speed.real() : std::abs(speed);
-          if (!(speed.real() > 0 && speed.imag() <= 0 && size < infinity)) {
-            refuse_speed(medium, {i, j, k}, speed);
-          }
-          largest[0] = std::max(largest[0], -size);
-          largest[1] = std::max(largest[1], size);
-          largest[2] = std::max(largest[2], -speed.imag() / size);
-        }
+    for_each_speed(medium, planes, [&](const Extents& node, std::complex<double> speed) {
+      const double size = size_of(speed);
+      if (!(speed.real() > 0 && speed.imag() <= 0 && size < infinity)) {
+        refuse_speed(medium, node, speed);
       }
-    }
+      if (medium.density) check_density(medium, node);
+      largest[0] = std::max(largest[0], -size);
+      largest[1] = std::max(largest[1], size);
+      largest[2] = std::max(largest[2], -speed.imag() / size);
+    });
   });
   comm.max(largest, 3);
-  return {-largest[0], largest[1], largest[2]};
+  return {-largest[0], largest[1], largest[2],
+          slowness_shares(comm, medium, planes, -largest[0], largest[1])};
 }
 
 }  // namespace lytikos

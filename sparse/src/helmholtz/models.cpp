@@ -29,10 +29,13 @@ ModelProblem make_model(Model model, const Extents& grid, const ModelOptions& op
   Medium medium;
   medium.planar = options.planar;
   medium.free_surface = options.free_surface;
+  medium.stencil = options.stencil;
+  medium.absorber = options.absorber;
   medium.nodes = grid;
   for (int axis = 0; axis < 3; ++axis) {
     if (!medium.has_axis(axis)) continue;
-    const double usual = std::round(1.5 * resolution);
+    const double usual = options.absorber == Absorber::pml ? (options.planar ? 18 : 8)
+                                                           : std::round(1.5 * resolution);
     require(grid[axis] != 1 || options.layer.has_value(),
             "no wave fits between the walls of an axis with one node; a 2D grid has two sizes");
     // The usual layer must leave a wavelength of model.

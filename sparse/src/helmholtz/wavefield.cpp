@@ -1,192 +1,295 @@
 #include <algorithm>
-#include <map>
 
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/wavefield.hpp>
 
-#include "sparse/src/helmholtz/discretization.hpp"
-#include "sparse/src/helmholtz/planes.hpp"
+#include "sparse/src/helmholtz/coefficients.hpp"
+#include "sparse/src/helmholtz/interpolation.hpp"
+#include "sparse/src/helmholtz/plane_wave.hpp"
+#include "sparse/src/stencil/move_planes.hpp"
 
 namespace lytikos {
 namespace {
 
-using HostComplex = std::complex<double>;
+/// The field over the unknown, g √(ρ / V), at nodes of the grid. One is for one thread.
+class FieldFactor {
+ public:
+  FieldFactor(const Medium& medium, const Discretization& scheme)
+      : medium_(medium), scheme_(scheme) {}
 
-template <class Scalar>
-Scalar from_host(HostComplex value) {
-  return make_scalar<Scalar>(value.real(), value.imag());
-}
-
-template <class Scalar>
-HostComplex to_host(const Scalar& value) {
-  return {value.real(), value.imag()};
-}
-
-/// Cubic interpolation along one axis, as weights for nodes of the grid. Linear weights would lose
-/// 5% of a wave of 10 points. The field continues oddly beyond a wall.
-std::map<Index, double> cubic_weights(const Medium& medium, int axis, double coordinate) {
-  if (!medium.has_axis(axis)) return {{0, 1}};
-  const Index count = medium.grid()[axis];
-  const double at = coordinate / medium.spacing[axis] + medium.margin(axis, 0);
-  const Index first = static_cast<Index>(std::floor(at)) - 1;
-  std::map<Index, double> weights;
-  for (Index node = first; node < first + 4; ++node) {
-    double weight = 1;
-    for (Index other = first; other < first + 4; ++other) {
-      if (other != node) weight *= (at - other) / (node - other);
-    }
-    const Index image = node < 0 ? -2 - node : node >= count ? 2 * count - node : node;
-    if (Range{0, count}.contains(image)) weights[image] += image == node ? weight : -weight;
+  HostComplex operator()(Index i, Index j, Index k) {
+    const Extents node = nearest_node(medium_, i, j, k);
+    const HostComplex speed = std::apply(medium_.speed, node);
+    if (speed != speed_) gain_ = scheme_.gain(speed_ = speed);
+    const HostComplex root = scheme_.root_of_cell(i, j, k);
+    const HostComplex factor = root == 1.0 ? gain_ : gain_ / root;
+    return medium_.density ? factor * std::sqrt(std::apply(medium_.density, node)) : factor;
   }
-  return weights;
-}
 
-/// What a point has to do with one node: the weight includes the gain.
-struct Tap {
-  std::size_t point;
-  Index k;
-  HostComplex weight;
+ private:
+  const Medium& medium_;
+  const Discretization& scheme_;
+  HostComplex speed_, gain_;
 };
 
-/// The taps on this rank's nodes, by the (i, j) of their row.
-using Taps = std::map<std::pair<Index, Index>, std::vector<Tap>>;
+/// The field on one of this rank's planes at a time. Only rows that are asked for are fetched.
+template <class Scalar, class Exec>
+class FieldRows {
+ public:
+  FieldRows(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const Scalar* x)
+      : exec_(exec),
+        slabs_(H.slabs()),
+        factor_(H.medium(), H.scheme()),
+        x_(x),
+        plane_(slabs_.plane_size()),
+        has_field_(slabs_.grid()[1]) {}
 
-Taps find_taps(const Medium& medium, const Discretization& scheme, const Slabs& slabs,
-               const std::string& what, const std::vector<Point>& points) {
-  Taps taps;
-  slabs.comm().collectively([&] {
-    for (std::size_t p = 0; p < points.size(); ++p) {
-      medium.check_inside(what, points[p]);
-      for (const auto& [i, along_x] : cubic_weights(medium, 0, points[p][0])) {
-        if (!slabs.planes().contains(i)) continue;
-        for (const auto& [j, along_y] : cubic_weights(medium, 1, points[p][1])) {
-          for (const auto& [k, along_z] : cubic_weights(medium, 2, points[p][2])) {
-            const HostComplex speed = medium.speed(
-                medium.nearest_node(0, i), medium.nearest_node(1, j), medium.nearest_node(2, k));
-            taps[{i, j}].push_back({p, k, along_x * along_y * along_z * scheme.gain(speed)});
-          }
+  const Scalar* operator()(Index i, Index j) {
+    if (std::exchange(i_, i) != i) {
+      download(exec_, plane_.data(), x_ + (i - slabs_.planes().begin) * plane_.size(),
+               plane_.size());
+      has_field_.assign(has_field_.size(), false);
+    }
+    Scalar* const row = plane_.data() + j * slabs_.grid()[2];
+    for (Index k = 0; !has_field_[j] && k < slabs_.grid()[2]; ++k) {
+      row[k] = from_host<Scalar>(factor_(i, j, k) * to_host(row[k]));
+    }
+    has_field_[j] = true;
+    return row;
+  }
+
+ private:
+  const Exec& exec_;
+  const Slabs& slabs_;
+  FieldFactor factor_;
+  const Scalar* x_;
+  std::vector<Scalar> plane_;
+  std::vector<bool> has_field_;
+  Index i_ = -1;
+};
+
+template <class Scalar>
+HostComplex tapped(const std::vector<Tap>& taps, const Scalar* values, Index stride = 1) {
+  HostComplex sum = 0;
+  for (const auto& [node, weight] : taps) {
+    sum += weight * to_host(values[node * stride]);
+  }
+  return sum;
+}
+
+/// The taps of points on this rank's planes.
+struct PointTaps {
+  /// Collective.
+  PointTaps(const Medium& medium, const Slabs& slabs, const std::string& what,
+            const std::vector<Point>& points)
+      : on_plane(slabs.planes().size()), along_y(points.size()), along_z(points.size()) {
+    slabs.comm().collectively([&] {
+      for (std::size_t p = 0; p < points.size(); ++p) {
+        medium.check_inside(what, points[p]);
+        for (const auto& [i, weight] : taps_at(medium, 0, points[p][0])) {
+          if (!slabs.planes().contains(i)) continue;
+          on_plane[i - slabs.planes().begin].emplace_back(p, weight);
+          if (along_y[p].empty()) along_y[p] = taps_at(medium, 1, points[p][1]);
+          if (along_z[p].empty()) along_z[p] = taps_at(medium, 2, points[p][2]);
         }
       }
+    });
+    slabs.comm().require_same("the number of points", points.size());
+  }
+
+  /// Points, with their weights along x.
+  std::vector<std::vector<std::pair<std::size_t, double>>> on_plane;
+  std::vector<std::vector<Tap>> along_y, along_z;
+};
+
+/// At the nearest unknowns. Collective.
+std::vector<double> densities_at(const Medium& medium, const Slabs& slabs,
+                                 const std::vector<Point>& points) {
+  std::vector<double> densities(points.size(), medium.density ? 0 : 1);
+  if (!medium.density) return densities;
+  slabs.comm().collectively([&] {
+    for (std::size_t p = 0; p < points.size(); ++p) {
+      Extents node{};
+      for (int axis = 0; axis < 3; ++axis) {
+        if (!medium.has_axis(axis)) continue;
+        const double cells = (points[p][axis] - medium.origin[axis]) / medium.spacing[axis];
+        node[axis] = std::clamp<Index>(std::llround(cells) + medium.margin(axis, 0), 0,
+                                       slabs.grid()[axis] - 1);
+      }
+      if (!slabs.planes().contains(node[0])) continue;
+      densities[p] = std::apply(medium.density, nearest_node(medium, node[0], node[1], node[2]));
     }
   });
-  slabs.comm().require_same("the number of points", points.size());
+  slabs.comm().max(densities.data(), densities.size());
+  return densities;
+}
+
+/// For each node of `onto` along an axis, its taps on the grid of `medium`.
+std::vector<std::vector<Tap>> taps_of_nodes(const Medium& medium, const Medium& onto, int axis) {
+  std::vector<std::vector<Tap>> taps(onto.nodes[axis]);
+  for (Index n = 0; n < onto.nodes[axis]; ++n) {
+    taps[n] = taps_at(medium, axis, onto.origin[axis] + n * onto.spacing[axis]);
+  }
   return taps;
 }
 
-void check_length(const Slabs& slabs, std::size_t length) {
-  slabs.comm().collectively([&] {
-    require(static_cast<Index>(length) == slabs.local_size(),
-            "the vector must be distributed as the operator is");
-  });
+Range planes_tapped(const std::vector<std::vector<Tap>>& taps, Range nodes) {
+  Range planes{INT64_MAX, 0};
+  for (Index n = nodes.begin; n < nodes.end; ++n) {
+    for (const Tap& tap : taps[n])
+      planes = {smaller(planes.begin, tap.node), larger(planes.end, tap.node + 1)};
+  }
+  return planes.empty() ? Range{} : planes;
 }
 
 }  // namespace
 
 template <class Scalar, class Exec>
+void Wavefield<Scalar, Exec>::check_length(std::size_t length) const {
+  H_.comm().collectively([&] {
+    require(static_cast<Index>(length) == H_.local_size(),
+            "the vector must be distributed as the operator is");
+  });
+}
+
+template <class Scalar, class Exec>
 void Wavefield<Scalar, Exec>::radiate(const Exec& exec, const std::vector<PointSource>& sources,
                                       const Vector& b) const {
-  check_length(H_.slabs(), b.size());
+  check_length(b.size());
   const Medium& medium = H_.medium();
-  const Discretization scheme(medium, H_.frequency());
   std::vector<Point> points(sources.size());
   for (std::size_t s = 0; s < sources.size(); ++s) points[s] = sources[s].position;
-  const Taps taps = find_taps(medium, scheme, H_.slabs(), "the source", points);
+  const PointTaps taps(medium, H_.slabs(), "the source", points);
+  const std::vector<double> densities = densities_at(medium, H_.slabs(), points);
   // h² over the volume of a cell
-  const double density = scheme.h() / medium.spacing[0] * scheme.h() / medium.spacing[2] /
-                         (medium.planar ? 1 : medium.spacing[1]);
+  const double h = H_.scheme().h(), strength = h / medium.spacing[0] * h / medium.spacing[2] /
+                                               (medium.planar ? 1 : medium.spacing[1]);
   fill_rows(exec, H_.slabs(), b.data(), [&](Index i, Index j, Scalar* row) {
-    const auto found = taps.find({i, j});
-    if (found == taps.end()) return;
-    for (const Tap& tap : found->second) {
-      row[tap.k] += from_host<Scalar>(density * sources[tap.point].amplitude * tap.weight);
+    FieldFactor factor(medium, H_.scheme());
+    for (const auto& [s, along_x] : taps.on_plane[i - H_.slabs().planes().begin]) {
+      for (const Tap& y : taps.along_y[s]) {
+        if (y.node != j) continue;
+        const HostComplex share =
+            strength / densities[s] * along_x * y.weight * sources[s].amplitude;
+        for (const Tap& z : taps.along_z[s])
+          row[z.node] += from_host<Scalar>(share * z.weight * factor(i, j, z.node));
+      }
     }
   });
 }
 
-/// The scattered field has the source (k² − k₀²) times the incident one.
 template <class Scalar, class Exec>
 void Wavefield<Scalar, Exec>::illuminate(const Exec& exec, const PlaneWave& wave,
                                          const Vector& b) const {
-  check_length(H_.slabs(), b.size());
-  const Medium& medium = H_.medium();
-  const Point& d = wave.direction;
-  const double length = std::hypot(d[0], d[1], d[2]);
-  H_.comm().collectively([&] {
-    require(length > 0 && std::isfinite(length), "a plane wave needs a direction");
-    require(!medium.planar || d[1] == 0, "in 2D a plane wave cannot travel along y");
-    require(wave.background.real() > 0 && wave.background.imag() <= 0 &&
-                std::isfinite(std::abs(wave.background)),
-            "the background must be positive and finite, and must not amplify waves");
-    const FreeSurfaces none{};
-    require(medium.free_surface == none,
-            "a plane wave does not vanish on a free surface, so the two cannot be combined");
-  });
-  const Discretization scheme(medium, H_.frequency());
-  const HostComplex ik = HostComplex(0, 2 * math::pi * H_.frequency()) / wave.background;
-  const Point& h = medium.spacing;
-  fill_rows(exec, H_.slabs(), b.data(), [&](Index grid_i, Index grid_j, Scalar* row) {
-    const Index i = grid_i - medium.margin(0, 0), j = grid_j - medium.margin(1, 0);
-    if (!Range{0, medium.nodes[0]}.contains(i) || !Range{0, medium.nodes[1]}.contains(j)) return;
-    auto contrast = remembering_last([&](HostComplex speed) {
-      if (speed == wave.background) return HostComplex();
-      return scheme.gain(speed) *
-             (scheme.squared_wavenumber(speed) - scheme.squared_wavenumber(wave.background));
-    });
-    for (Index k = 0; k < medium.nodes[2]; ++k) {
-      const double distance = (d[0] * i * h[0] + d[1] * j * h[1] + d[2] * k * h[2]) / length;
-      row[k + medium.margin(2, 0)] =
-          from_host<Scalar>(contrast(medium.speed(i, j, k)) * std::exp(ik * distance));
-    }
-  });
+  check_length(b.size());
+  H_.comm().collectively([&] { wave.check(H_.medium()); });
+  if (!H_.wide_) return set_contrast_source(exec, H_, wave, b.data());
+  const double density = densities_at(H_.medium(), H_.slabs(), {H_.medium().origin}).front();
+  set_defect_source(exec, H_, *H_.wide_, wave, density, b.data());
 }
 
 template <class Scalar, class Exec>
 std::vector<HostComplex> Wavefield<Scalar, Exec>::sample(const Exec& exec, const ConstVector& x,
                                                          const std::vector<Point>& points) const {
-  const Slabs& slabs = H_.slabs();
-  check_length(slabs, x.size());
-  const Discretization scheme(H_.medium(), H_.frequency());
-  const Index ny = slabs.grid()[1], nz = slabs.grid()[2];
+  check_length(x.size());
+  const Range planes = H_.slabs().planes();
+  const PointTaps taps(H_.medium(), H_.slabs(), "the receiver", points);
   std::vector<HostComplex> values(points.size());
-  std::vector<Scalar> row(nz);
-  for (const auto& [at, taps] : find_taps(H_.medium(), scheme, slabs, "the receiver", points)) {
-    download(exec, row.data(), x.data() + ((at.first - slabs.planes().begin) * ny + at.second) * nz,
-             nz);
-    for (const Tap& tap : taps) values[tap.point] += tap.weight * to_host(row[tap.k]);
-  }
-  slabs.comm().sum(reinterpret_cast<double*>(values.data()), 2 * values.size());
+  H_.comm().collectively([&] {
+    FieldRows<Scalar, Exec> rows(exec, H_, x.data());
+    for (Index i = planes.begin; i < planes.end; ++i) {
+      for (const auto& [p, along_x] : taps.on_plane[i - planes.begin]) {
+        for (const Tap& y : taps.along_y[p])
+          values[p] += along_x * y.weight * tapped(taps.along_z[p], rows(i, y.node));
+      }
+    }
+  });
+  H_.comm().sum(reinterpret_cast<double*>(values.data()), 2 * values.size());
   return values;
 }
 
 template <class Scalar, class Exec>
 Array<Scalar, Kokkos::HostSpace> Wavefield<Scalar, Exec>::on_model(const Exec& exec,
                                                                    const ConstVector& x) const {
+  check_length(x.size());
   const Slabs& slabs = H_.slabs();
-  check_length(slabs, x.size());
   const Medium& medium = H_.medium();
-  const Discretization scheme(medium, H_.frequency());
-  auto gain = remembering_last([&](HostComplex speed) { return scheme.gain(speed); });
   const Range owned = medium.planes_owned(slabs);
-  const Index ny = slabs.grid()[1], nz = slabs.grid()[2];
   Array<Scalar, Kokkos::HostSpace> field;
   slabs.comm().collectively([&] {
     field = allocate<Scalar, Kokkos::HostSpace>("lytikos::field", owned.size(),
                                                 medium.nodes[1] * medium.nodes[2]);
-    const auto plane = allocate<Scalar, Kokkos::HostSpace>("lytikos::plane", ny, nz);
+    FieldRows<Scalar, Exec> rows(exec, H_, x.data());
     Scalar* next = field.data();
-    for (Index i = owned.begin; i < owned.end; ++i) {
-      const Index local = i + medium.margin(0, 0) - slabs.planes().begin;
-      const bool has_unknowns = Range{0, slabs.planes().size()}.contains(local);
-      if (has_unknowns) download(exec, plane.data(), x.data() + local * ny * nz, ny * nz);
-      for (Index j = 0; j < medium.nodes[1]; ++j) {
-        for (Index k = 0; k < medium.nodes[2]; ++k) {
-          const Index grid_j = j + medium.margin(1, 0), grid_k = k + medium.margin(2, 0);
-          const bool on_surface =
-              !has_unknowns || !Range{0, ny}.contains(grid_j) || !Range{0, nz}.contains(grid_k);
-          *next++ = on_surface ? Scalar()
-                               : from_host<Scalar>(gain(medium.speed(i, j, k)) *
-                                                   to_host(plane(grid_j * nz + grid_k)));
+    for (Index i = owned.begin + medium.margin(0, 0); i < owned.end + medium.margin(0, 0); ++i) {
+      for (Index j = medium.margin(1, 0); j < medium.nodes[1] + medium.margin(1, 0); ++j) {
+        // A free surface has no unknowns.
+        const bool inside = slabs.planes().contains(i) && Range{0, slabs.grid()[1]}.contains(j);
+        const Scalar* const row = inside ? rows(i, j) : nullptr;
+        for (Index k = medium.margin(2, 0); k < medium.nodes[2] + medium.margin(2, 0); ++k) {
+          *next++ = row && Range{0, slabs.grid()[2]}.contains(k) ? row[k] : Scalar();
         }
+      }
+    }
+  });
+  return field;
+}
+
+/// Each rank interpolates its own planes along z and y, and those who want them along x.
+template <class Scalar, class Exec>
+Array<Scalar, Kokkos::HostSpace> Wavefield<Scalar, Exec>::on_grid(const Exec& exec,
+                                                                  const ConstVector& x,
+                                                                  const Medium& onto,
+                                                                  Range planes) const {
+  check_length(x.size());
+  const Slabs& slabs = H_.slabs();
+  const Communicator& comm = slabs.comm();
+  const Index ny = onto.nodes[1], nz = onto.nodes[2], size = ny * nz;
+  std::array<std::vector<std::vector<Tap>>, 3> taps;
+  Array<Scalar, Kokkos::HostSpace> own, gathered, field;
+  Range needed;
+  comm.collectively([&] {
+    onto.check();
+    require(planes.empty() || (planes.begin >= 0 && planes.end <= onto.nodes[0]),
+            "the planes must be among those of the grid");
+    const Point sides = onto.sides(), &origin = onto.origin;
+    H_.medium().check_inside("the grid's corner", origin);
+    H_.medium().check_inside("the grid's corner",
+                             {origin[0] + sides[0], origin[1] + sides[1], origin[2] + sides[2]});
+    for (int axis = 0; axis < 3; ++axis) taps[axis] = taps_of_nodes(H_.medium(), onto, axis);
+    needed = planes_tapped(taps[0], planes);
+    own = allocate<Scalar, Kokkos::HostSpace>("lytikos::field", slabs.planes().size(), size);
+    gathered = allocate<Scalar, Kokkos::HostSpace>("lytikos::field", needed.size(), size);
+    FieldRows<Scalar, Exec> rows(exec, H_, x.data());
+    std::vector<HostComplex> lines(slabs.grid()[1] * nz);
+    const Range read = planes_tapped(taps[1], {0, ny});
+    Scalar* next = own.data();
+    for (Index i = slabs.planes().begin; i < slabs.planes().end; ++i) {
+      for (Index j = read.begin; j < read.end; ++j) {
+        const Scalar* const row = rows(i, j);
+        for (Index k = 0; k < nz; ++k) lines[j * nz + k] = tapped(taps[2][k], row);
+      }
+      for (Index j = 0; j < ny; ++j) {
+        for (Index k = 0; k < nz; ++k)
+          *next++ = from_host<Scalar>(tapped(taps[1][j], &lines[k], nz));
+      }
+    }
+  });
+  comm.require_same("the grid", onto.nodes[0], ny, nz);
+  const std::vector<Range> wanted = comm.all_gather(needed);
+  Transport<HostExecution> transport(comm);
+  move_planes(HostExecution(), transport, slabs, size, own.data(), slabs.planes().begin,
+              gathered.data(), [&](int rank) { return wanted[rank]; });
+  own = {};
+  comm.collectively([&] {
+    field = allocate<Scalar, Kokkos::HostSpace>("lytikos::field", larger<Index>(planes.size(), 0),
+                                                size);
+    for (Index i = planes.begin; i < planes.end; ++i) {
+      for (Tap& tap : taps[0][i]) tap.node -= needed.begin;
+      for (Index at = 0; at < size; ++at) {
+        field((i - planes.begin) * size + at) =
+            taps[0][i].empty() ? Scalar()
+                               : from_host<Scalar>(tapped(taps[0][i], gathered.data() + at, size));
       }
     }
   });

@@ -62,6 +62,18 @@ struct Magnitude {
   KOKKOS_FUNCTION void operator()(Index i, double& sum) const { sum += abs1(x[i]); }
 };
 
+template <class Scalar>
+struct RandomSigns {
+  Index first;
+  Scalar* y;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    auto bits = static_cast<std::uint64_t>(first + i + 1);
+    for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 29) * 0x9E3779B97F4A7C15U;
+    y[i] = make_scalar<Scalar>(bits >> 63 ? 1 : -1, bits >> 62 & 1 ? 1 : -1);
+  }
+};
+
 template <class Vector>
 Range all_of(const Vector& x) {
   return {0, static_cast<Index>(x.size())};
@@ -92,6 +104,12 @@ void Vectors<Scalar, Exec>::copy_conjugate(const Exec& exec, const ConstVector& 
                                            const Vector& y) {
   for_entries<Scalar>("lytikos::conjugate", exec, all_of(x),
                       ConjugateCopy<Scalar>{x.data(), y.data()});
+}
+
+template <class Scalar, class Exec>
+void Vectors<Scalar, Exec>::randomize(const Exec& exec, Index first, const Vector& y) {
+  Kokkos::parallel_for("lytikos::randomize", Indices<Exec>(exec, 0, y.size()),
+                       RandomSigns<Scalar>{first, y.data()});
 }
 
 template <class Scalar, class Exec>

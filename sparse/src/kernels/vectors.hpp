@@ -25,6 +25,8 @@ struct Vectors {
   static void combine(const Exec& exec, const Vector& y, std::initializer_list<Term> terms);
   static void clear(const Exec& exec, const Vector& y) { combine(exec, y, {}); }
   static void copy_conjugate(const Exec& exec, const ConstVector& x, const Vector& y);
+  /// The entries of a fixed sequence of random signs, from `first` on.
+  static void randomize(const Exec& exec, Index first, const Vector& y);
 
   static Products products(const Exec& exec, const ConstVector& u, const ConstVector& v);
   static void queue_products(const Exec& exec, const ConstVector& u, const ConstVector& v,

@@ -103,6 +103,12 @@ class BiConjugateGradients final : public Recurrence {
         directions_->queue_advance(system_.exec, system_.scale * alpha, system_.x, alpha, r_));
   }
 
+  /// Without a conjugate, ρ cancels over a wave that runs one way, and sees only what comes back to
+  /// the source. Once little does, ρ sinks into rounding while the far field is still unsolved.
+  bool is_blind() const override {
+    return is_complex<Scalar> && previous_rho_ && !is_sound(rho_, 1e-7);
+  }
+
  private:
   /// Turns this rank's products of r̃ and r, which may still be queued, into ρ = r̃ᵀz and returns
   /// ‖r‖₂, with one wait and one global sum.

@@ -12,8 +12,9 @@ class StabilizedBiConjugateGradients final : public Recurrence {
   using Local = Vectors<Scalar, Exec>;
 
  public:
-  explicit StabilizedBiConjugateGradients(const System<Scalar, Exec>& system)
+  StabilizedBiConjugateGradients(const System<Scalar, Exec>& system, bool random_shadow)
       : system_(system),
+        random_shadow_(random_shadow),
         shadow_(system.make_vector(2)),
         p_(system.make_vector(3)),
         v_(system.make_vector(4)),
@@ -21,8 +22,9 @@ class StabilizedBiConjugateGradients final : public Recurrence {
         preconditioned_(system.preconditioner ? system.make_vector(7) : Vector()) {}
 
   void start() override {
-    // r̃ = conj(r), p = r and ρ = r̃ᵀr
-    Local::copy_conjugate(system_.exec, system_.r, shadow_);
+    // r̃ = conj(r) or random, p = r and ρ = r̃ᵀr
+    if (random_shadow_) system_.randomize(shadow_, starts_++);
+    else Local::copy_conjugate(system_.exec, system_.r, shadow_);
     Local::combine(system_.exec, p_, {{1.0, system_.r}});
     rho_ = system_.sum(Local::products(system_.exec, shadow_, system_.r)).dot;
   }
@@ -73,6 +75,8 @@ class StabilizedBiConjugateGradients final : public Recurrence {
   }
 
   const System<Scalar, Exec>& system_;
+  bool random_shadow_;
+  Index starts_ = 0;
   Vector shadow_, p_, v_, t_, preconditioned_;
   Number rho_;
 };

@@ -75,12 +75,15 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
             "the preconditioner must be distributed as the operator is");
     require(method != Method::cocg ||
                 (A.is_symmetric() && (!preconditioner || preconditioner->is_symmetric())),
-            "COCG needs a symmetric operator and preconditioner; BiCG and BiCGSTAB do not");
+            "COCG needs a symmetric operator and preconditioner; BiCG, BiCGSTAB and GMRES do not");
     require(options.tolerance >= 0, "the tolerance must be zero or more");
     require(options.max_iterations >= 0, "the number of iterations must be zero or more");
+    require(options.restart > 0, "GMRES needs at least one step between restarts");
+    require(options.patience >= 0, "the patience must be zero or more");
   });
   A.comm().require_same("the method and its options", static_cast<int>(method), options.tolerance,
-                        options.max_iterations, preconditioner != nullptr);
+                        options.max_iterations, preconditioner != nullptr, options.restart,
+                        options.patience, options.random_shadow);
   const System<Scalar, Exec> system{exec, A, preconditioner, x};
   if (A.scales() && options.tolerance > 0)
     return solve_scaled<Scalar, Exec>(method, system, b, options);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include <lytikos/core/scalar.hpp>
@@ -25,6 +26,14 @@ struct System {
 
   Array<Scalar, Exec> make_vector(int stagger) const {
     return Vectors<Scalar, Exec>::make("lytikos::krylov_vector", A.local_size(), stagger);
+  }
+
+  /// Random signs, which differ for each `draw` and do not depend on how the ranks share them.
+  /// Collective.
+  void randomize(const Array<Scalar, Exec>& v, Index draw) const {
+    const std::vector<Index> sizes = A.comm().all_gather(A.local_size());
+    const Index before = std::accumulate(sizes.begin(), sizes.begin() + A.comm().rank(), Index{0});
+    Vectors<Scalar, Exec>::randomize(exec, before + (draw % 4096 << 50), v);
   }
 
   /// One global sum, which takes `extra` along.
@@ -65,6 +74,13 @@ class Recurrence {
   virtual void start() = 0;
   /// Returns the new ‖r‖₂, or nothing at a breakdown, which leaves x usable.
   virtual std::optional<double> step() = 0;
+  /// Whether x and r are up to date after each step. Otherwise only `settle` updates x.
+  virtual bool has_residual() const { return true; }
+  virtual void settle() {}
+  /// Whether it has no room for another step.
+  virtual bool is_full() const { return false; }
+  /// Whether its coefficients no longer tell of the residual, so that it would stall.
+  virtual bool is_blind() const { return false; }
 };
 
 }  // namespace lytikos

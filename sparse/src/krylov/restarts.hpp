@@ -5,6 +5,7 @@
 
 #include "sparse/src/krylov/bicg.hpp"
 #include "sparse/src/krylov/bicgstab.hpp"
+#include "sparse/src/krylov/gmres.hpp"
 #include "sparse/src/krylov/scaled.hpp"
 
 namespace lytikos {
@@ -32,13 +33,25 @@ class KrylovSolve {
       if (!recurrence_) take_up(method);
       const Residuals before{report_.residual, report_.scaled_residual};
       const Index first = report_.iterations;
+      const double length = system_.scale;
       last_stop = iterate();
       recompute_residual();
+      if (is_blind() && !is_finished()) {
+        stir();
+        continue;
+      }
       const bool timing = options_.tolerance == 0 && report_.iterations > first;
+      if (!last_stop) {
+        if (system_.scale < length || timing || is_finished()) continue;
+        // The next cycle of GMRES would be the same again.
+        if (report_.history.back() < report_.residual / 2) report_.status = Status::inaccurate;
+        break;
+      }
       const bool gained = has_halved(before.plain, report_.residual) ||
                           has_halved(before.scaled, report_.scaled_residual);
       if (is_finished() || gained || timing) continue;
-      if (last_stop == Status::inaccurate || method == Method::bicgstab) {
+      if (last_stop == Status::inaccurate || method == Method::bicgstab ||
+          method == Method::gmres) {
         report_.status = *last_stop;
         break;
       }
@@ -49,8 +62,11 @@ class KrylovSolve {
   }
 
  private:
-  bool is_finished() const {
-    return report_.status != Status::not_converged || report_.iterations == options_.max_iterations;
+  bool is_finished() const { return report_.status != Status::not_converged || is_exhausted(); }
+
+  bool is_exhausted() const {
+    return report_.iterations == options_.max_iterations ||
+           (options_.patience > 0 && report_.iterations - halved_at_ >= options_.patience);
   }
 
   bool has_halved(double before, double now) const {
@@ -59,13 +75,38 @@ class KrylovSolve {
 
   void take_up(Method method) {
     system_.A.comm().collectively([&] {
-      if (method == Method::bicgstab) {
-        recurrence_ = std::make_unique<StabilizedBiConjugateGradients<Scalar, Exec>>(system_);
+      if (method == Method::gmres) {
+        const auto steps = smaller<Index>(options_.restart, options_.max_iterations);
+        recurrence_ = std::make_unique<MinimalResiduals<Scalar, Exec>>(system_, steps);
+      } else if (method == Method::bicgstab) {
+        recurrence_ = std::make_unique<StabilizedBiConjugateGradients<Scalar, Exec>>(
+            system_, options_.random_shadow);
       } else {
         const int sides = method == Method::bicg ? 2 : 1;
         recurrence_ = std::make_unique<BiConjugateGradients<Scalar, Exec>>(system_, sides);
       }
     });
+  }
+
+  /// Each stir must have paid before the next.
+  bool is_blind() const {
+    return options_.tolerance > 0 && report_.history.back() < stirred_at_ / 100 &&
+           recurrence_->is_blind();
+  }
+
+  /// Adds noise to x that makes a tenth of the residual, and so gives r a part in every wave.
+  void stir() {
+    recurrence_.reset();
+    Array<Scalar, Exec> noise;
+    system_.A.comm().collectively([&] { noise = system_.make_vector(0); });
+    system_.randomize(system_.preconditioner ? system_.r : noise, report_.iterations);
+    if (system_.preconditioner) system_.preconditioner->apply(system_.exec, system_.r, noise);
+    system_.A.apply(system_.exec, noise, system_.r);
+    const double length = 0.1 * system_.scale / normalize_r();
+    if (std::isfinite(length))
+      Local::combine(system_.exec, system_.x, {{1.0, system_.x}, {length, noise}});
+    recompute_residual();
+    stirred_at_ = report_.residual;
   }
 
   double normalize_r() { return normalize(system_.exec, system_.A.comm(), system_.r); }
@@ -95,8 +136,8 @@ class KrylovSolve {
   }
 
   /// Steps until the recurrence claims to be done or breaks down. Returns what to blame if the
-  /// recomputed residual then falls short.
-  Status iterate() {
+  /// recomputed residual then falls short: nothing, if the recurrence has only run out of room.
+  std::optional<Status> iterate() {
     constexpr double roundoff = unit_roundoff<Scalar>;
     // A restart aims lower, so that it either gains much or shows that nothing can be gained.
     double goal = std::clamp(options_.tolerance / own_residual(), roundoff,
@@ -104,22 +145,29 @@ class KrylovSolve {
     recurrence_->start();
     const double begin = wall_time();
     std::optional<double> norm = 1;
-    while (norm && report_.iterations < options_.max_iterations) {
-      if (gauge_ && *norm <= goal) goal = goal_by_gauge(*norm);
+    if (gauge_ && !recurrence_->has_residual()) goal = smaller(goal_by_gauge(1), 0.3);
+    while (norm && !is_exhausted() && !recurrence_->is_full()) {
+      if (gauge_ && *norm <= goal && recurrence_->has_residual()) goal = goal_by_gauge(*norm);
       if (*norm <= goal) break;
       norm = recurrence_->step();
       if (!norm) break;
       record(*norm * report_.residual);
       if (!(*norm < 1 / roundoff)) norm.reset();
+      if (is_blind()) break;
     }
+    recurrence_->settle();
     system_.exec.fence();
     report_.seconds += wall_time() - begin;
-    return norm ? Status::inaccurate : Status::breakdown;
+    if (!norm) return Status::breakdown;
+    if (*norm > goal && recurrence_->is_full()) return {};
+    return Status::inaccurate;
   }
 
   void record(double residual) {
     report_.history.push_back(residual);
     ++report_.iterations;
+    if (residual < milestone_ / 2)
+      std::tie(milestone_, halved_at_) = std::pair(residual, report_.iterations);
     if (!options_.progress) return;
     const double first = report_.history.front();
     const double digits = std::log(first / residual) / std::log(first / options_.tolerance);
@@ -135,6 +183,10 @@ class KrylovSolve {
   std::unique_ptr<Recurrence> recurrence_;
   double b_norm_ = 0;
   double share_ = 0;
+  double stirred_at_ = infinity;
+  /// The residual when it had last halved, and the iteration.
+  double milestone_ = infinity;
+  Index halved_at_ = 0;
   KrylovReport report_;
 };
 

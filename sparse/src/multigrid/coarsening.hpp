@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "sparse/src/multigrid/transfers.hpp"
+#include "sparse/src/stencil/move_planes.hpp"
 #include "sparse/src/stencil/stencil.hpp"
 
 namespace lytikos {
@@ -48,11 +49,12 @@ class Coarsening {
       const auto faces = has_coarse_faces();
       fine_.exchange(exec, fine_.slabs, from, 1, {!faces[0], !faces[1]}, faces).wait();
     }
-    transfer_grid<3>("lytikos::restrict", exec, {fine_.slabs.grid(), fine_.window},
+    transfer_grid<3>("lytikos::restrict", exec, {fine_.slabs.grid(), fine_.held},
                      fine_.field(from, 1), {beneath_.grid(), beneath_.planes()},
                      gathered_ ? transit_.data() : to);
     if (!gathered_) return;
-    move_planes(exec, transit_.data(), beneath_.planes(), beneath_, to,
+    move_planes(exec, fine_.transport, beneath_, beneath_.plane_size(), transit_.data(),
+                beneath_.planes().begin, to,
                 [&](int other) { return planes_around(coarse_.slabs, other, coarse_.overlap); });
   }
 
@@ -74,7 +76,8 @@ class Coarsening {
       return false;
     }
     if (fine_.exchanges()) margin = 1;
-    move_planes(exec, from, coarse_.window, coarse_.slabs, transit_.data(),
+    move_planes(exec, fine_.transport, coarse_.slabs, beneath_.plane_size(), from,
+                coarse_.held.begin, transit_.data(),
                 [&](int other) { return read_for(other, margin); });
     const Range read = read_for(rank(), margin),
                 wanted = planes_around(fine_.slabs, rank(), margin);
@@ -106,26 +109,6 @@ class Coarsening {
     if (planes.empty() || !halves_x()) return planes;
     return {larger<Index>(planes.begin - 1, 0) / 2,
             smaller((planes.end + 1) / 2, beneath_.grid()[0])};
-  }
-
-  /// Each rank gets the coarse planes wanted(rank) from their `owners`. `from` has the planes
-  /// `held`.
-  template <class Wanted>
-  void move_planes(const Exec& exec, const Scalar* from, Range held, const Slabs& owners,
-                   Scalar* to, const Wanted& wanted) const {
-    const Index size = owners.plane_size();
-    const auto common = [&](const Scalar* data, Index first, Range a, Range b) {
-      const Range both{larger(a.begin, b.begin), smaller(a.end, b.end)};
-      return both.empty() ? Buffer()
-                          : Buffer(data + (both.begin - first) * size, both.size() * size);
-    };
-    const Range own = wanted(rank());
-    std::vector<Buffer> outgoing, incoming;
-    for (int other = 0; other < owners.comm().size(); ++other) {
-      outgoing.push_back(common(from, held.begin, owners.planes(), wanted(other)));
-      incoming.push_back(common(to, own.begin, owners.planes_of(other), own));
-    }
-    fine_.transport.exchange(exec, owners.comm(), outgoing, incoming).wait();
   }
 
   const Level& fine_;

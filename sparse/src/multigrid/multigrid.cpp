@@ -7,6 +7,7 @@
 
 #include "sparse/src/multigrid/coarsening.hpp"
 #include "sparse/src/multigrid/smoother.hpp"
+#include "sparse/src/multigrid/wide_multigrid.hpp"
 
 namespace lytikos {
 namespace {
@@ -110,6 +111,10 @@ struct Multigrid<Scalar, Exec>::Level {
 
 template <class Scalar, class Exec>
 Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H) {
+  if (H.wide_) {
+    wide_ = std::make_shared<WideMultigrid<Scalar, Exec>>(exec, H);
+    return;
+  }
   const Region region("lytikos::multigrid_setup");
   const auto make = [](const Level& level, int stagger) {
     return Vectors<Scalar, Exec>::make("lytikos::level", level.A->size(), stagger);
@@ -135,8 +140,8 @@ Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Sca
     const Index overlap = gathered && is_cut(*gathered) ? overlap_for(most_sweeps) : 0;
     level = std::make_shared<Level>();
     H.comm().collectively([&] {
-      level->A = std::make_shared<Stencil<Scalar, Exec>>(exec, gathered.value_or(beneath), coupling,
-                                                         A.transport, overlap);
+      level->A = std::make_shared<Stencil<Scalar, Exec>>(
+          exec, Window(gathered.value_or(beneath), overlap), coupling, A.transport);
       level->way.emplace(A, *level->A, beneath, gathered.has_value());
       level->spare = make(*level, 3);
       level->b = make(*level, 1);
@@ -150,7 +155,18 @@ Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Sca
 
 template <class Scalar, class Exec>
 Index Multigrid<Scalar, Exec>::local_size() const {
-  return levels_[0]->A->slabs.local_size();
+  return wide_ ? wide_->local_size() : levels_[0]->A->slabs.local_size();
+}
+
+template <class Scalar, class Exec>
+int Multigrid<Scalar, Exec>::levels() const {
+  return wide_ ? wide_->levels() : static_cast<int>(levels_.size());
+}
+
+template <class Scalar, class Exec>
+void Multigrid<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x, const Vector& y) const {
+  if (wide_) wide_->apply(exec, x, y);
+  else cycle(exec, 0, x.data(), y.data());
 }
 
 /// As many sweeps follow the coarse correction as go before it, which keeps the cycle symmetric.
@@ -193,7 +209,8 @@ void Multigrid<Scalar, Exec>::cycle(const Exec& exec, int depth, const Scalar* b
 }
 
 bool multigrid_pays(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
-  if (speeds.points_per_wavelength(medium, frequency) < 4) return false;
+  if (speeds.points_per_wavelength(medium, frequency) < 4 && medium.absorber == Absorber::sponge)
+    return false;
   for (int face = 0; face < 6; ++face) {
     if (medium.margin(face / 2, face % 2) > 0) return true;
   }

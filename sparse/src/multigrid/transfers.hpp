@@ -4,7 +4,8 @@
 
 #include <lytikos/sparse/slabs.hpp>
 
-#include "sparse/src/stencil/site.hpp"
+#include "sparse/src/kernels/body.hpp"
+#include "sparse/src/stencil/box.hpp"
 
 namespace lytikos {
 
@@ -39,12 +40,12 @@ template <class Scalar, int Count>
 class RowBlend {
  public:
   /// `first` is the number of the field's plane 0 in the whole grid.
-  KOKKOS_FORCEINLINE_FUNCTION RowBlend(const Field<Scalar>& field, const Lattice<Scalar>& lattice,
-                                       Index first, const Blend<Scalar, Count>& x,
+  KOKKOS_FORCEINLINE_FUNCTION RowBlend(const Field<Scalar>& field, const Box& box, Index first,
+                                       const Blend<Scalar, Count>& x,
                                        const Blend<Scalar, Count>& y) {
     for (int n = 0; n < Count * Count; ++n) {
-      rows_[n] = field.plane(x.node[n / Count] - first, lattice.planes, lattice.plane_size()) +
-                 y.node[n % Count] * lattice.nz;
+      rows_[n] = field.plane(x.node[n / Count] - first, box.planes, box.plane_size()) +
+                 y.node[n % Count] * box.nz;
       weights_[n] = x.weight[n / Count] * y.weight[n % Count];
     }
   }
@@ -66,10 +67,10 @@ template <class Scalar, int Count>
 struct GridTransfer {
   AxisPair<Scalar> x, y, z;
   Field<Scalar> from;
-  Lattice<Scalar> from_lattice;
+  Box from_box;
   Index from_first;
   Scalar* to;
-  Lattice<Scalar> to_lattice;
+  Box to_box;
   Index to_first;
 
   KOKKOS_FORCEINLINE_FUNCTION static Blend<Scalar, Count> blend(const AxisPair<Scalar>& axis,
@@ -79,8 +80,8 @@ struct GridTransfer {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION RowBlend<Scalar, Count> rows(Index row) const {
-    return {from, from_lattice, from_first, blend(x, to_first + row / to_lattice.ny),
-            blend(y, row % to_lattice.ny)};
+    return {from, from_box, from_first, blend(x, to_first + row / to_box.ny),
+            blend(y, row % to_box.ny)};
   }
 
   template <class Value>
@@ -90,8 +91,8 @@ struct GridTransfer {
   }
 
   KOKKOS_FUNCTION void operator()(Index index) const {
-    const RowBlend<Scalar, Count> source = rows(index / to_lattice.nz);
-    const Blend<Scalar, Count> along = blend(z, index % to_lattice.nz);
+    const RowBlend<Scalar, Count> source = rows(index / to_box.nz);
+    const Blend<Scalar, Count> along = blend(z, index % to_box.nz);
     Scalar sum = 0;
     for (int n = 0; n < Count; ++n) {
       sum += along.weight[n] * source.template at<Scalar>(along.node[n]);
@@ -113,7 +114,7 @@ void transfer_row(const GridTransfer<Scalar, Count> transfer, Index row, Scalar*
   }
   for (; k < read.end; ++k) buffer[k - read.begin] = source.template at<Scalar>(k);
 
-  const Index start = row * transfer.to_lattice.nz;
+  const Index start = row * transfer.to_box.nz;
   const auto put_any = [&](Index node) {
     const Blend<Scalar, Count> blend = along(node);
     Scalar sum = 0;
@@ -143,10 +144,7 @@ struct GridPart {
   Extents grid;
   Range planes;
 
-  template <class Scalar>
-  Lattice<Scalar> lattice() const {
-    return {planes.size(), grid[1], grid[2], 0, 0, 0};
-  }
+  Box box() const { return {planes.size(), grid[1], grid[2]}; }
 };
 
 template <int Count, class Scalar, class Exec>
@@ -156,15 +154,9 @@ void transfer_grid(const char* label, const Exec& exec, const GridPart& source,
   const auto axis = [&](int n) {
     return AxisPair<Scalar>{larger(a[n], b[n]), smaller(a[n], b[n])};
   };
-  const GridTransfer<Scalar, Count> transfer{axis(0),
-                                             axis(1),
-                                             axis(2),
-                                             from,
-                                             source.lattice<Scalar>(),
-                                             source.planes.begin,
-                                             to,
-                                             target.lattice<Scalar>(),
-                                             target.planes.begin};
+  const GridTransfer<Scalar, Count> transfer{axis(0), axis(1),      axis(2),
+                                             from,    source.box(), source.planes.begin,
+                                             to,      target.box(), target.planes.begin};
   const Index size = target.planes.size() * b[1] * b[2];
   if constexpr (!is_device<Exec>) {
     if (!has_device_shape<Exec>()) {

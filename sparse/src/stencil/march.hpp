@@ -3,7 +3,8 @@
 // being read by the same team at the same time, and come from its cache.
 #pragma once
 
-#include "sparse/src/stencil/site.hpp"
+#include "sparse/src/kernels/body.hpp"
+#include "sparse/src/stencil/box.hpp"
 
 namespace lytikos {
 
@@ -18,8 +19,7 @@ struct Tiling {
   Index most_teams;
 
   /// `concurrency` threads fill the device. Marches are no longer than leaves work for all of them.
-  template <class Scalar>
-  Tiling(const Lattice<Scalar>& lattice, Range some, Index concurrency) : planes(some) {
+  Tiling(const Box& lattice, Range some, Index concurrency) : planes(some) {
     constexpr int good_width = 32;  // neighbours in memory, for whole cache lines
     const int threads = lattice.shape.threads;
     width = smaller(good_width, threads);
@@ -38,9 +38,9 @@ struct Tiling {
   Index teams() const { return tiles() * divide_up(planes.size(), depth); }
 };
 
-template <class Scalar, class Body, class Exec>
+template <template <class> class Kind, class Scalar, class Body, class Exec>
 struct March {
-  Lattice<Scalar> lattice;
+  Kind<Scalar> lattice;
   Tiling tiling;
   Body body;
   double* team_sums;
@@ -56,8 +56,7 @@ struct March {
       const Index k = tile % tiling.tiles_along_z * tiling.width + place % tiling.width;
       if (j >= lattice.ny || k >= lattice.nz) continue;
       Subtotals<Body, Scalar> sums;
-      Site<Scalar, Scalar, Body::fields>(lattice, planes.begin, j, k)
-          .march(body, planes.size(), sums.values);
+      march_along_x(lattice, planes, j, k, body, sums.values);
       sums.add_to(totals);
     }
     constexpr int parts = 2 * Body::sums;
@@ -84,8 +83,7 @@ struct AddTeamSums {
 template <int Count, class Exec>
 struct SweepSums {
   /// For passes over any planes of `lattice`.
-  template <class Scalar>
-  explicit SweepSums(const Lattice<Scalar>& lattice)
+  explicit SweepSums(const Box& lattice)
       : of_teams(allocate<double, Exec>(
             "lytikos::sums", Count,
             Tiling(lattice, {0, lattice.planes}, Exec().concurrency()).most_teams)) {}
@@ -96,14 +94,14 @@ struct SweepSums {
 
 /// A second kernel adds up the teams' sums, since a reduction over a TeamPolicy is not sound on the
 /// SYCL backend of Kokkos 4.6. `result` is null for a body without sums.
-template <class Exec, class Scalar, class Body>
-void march(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
+template <class Exec, template <class> class Kind, class Scalar, class Body>
+void march(const char* label, const Exec& exec, const Kind<Scalar>& lattice, Range planes,
            const Body& body, [[maybe_unused]] const SweepSums<2 * Body::sums, Exec>* result) {
   const Tiling tiling(lattice, planes, Exec().concurrency());
   double* team_sums = nullptr;
   if constexpr (Body::sums > 0) team_sums = result->of_teams.data();
   for_each_team(label, exec, tiling.teams(), lattice.shape.threads,
-                March<Scalar, Body, Exec>{lattice, tiling, body, team_sums});
+                March<Kind, Scalar, Body, Exec>{lattice, tiling, body, team_sums});
   if constexpr (Body::sums > 0) {
     Kokkos::parallel_reduce("lytikos::add_team_sums", Indices<Exec>(exec, 0, tiling.teams()),
                             AddTeamSums<2 * Body::sums>{team_sums}, result->total);

@@ -1,31 +1,14 @@
-// Runs a body at every site of some planes.
+// Runs a body at every site of some planes. Each kind of lattice has its for_row and march_along_x.
 #pragma once
 
 #include "sparse/src/stencil/march.hpp"
 
 namespace lytikos {
 
-/// On a host: the ends of a row one by one, and what lies between a register at a time. The lattice
-/// and the body are copies, which no store can alias.
-template <class Scalar, class Body>
-void for_row(const Lattice<Scalar> lattice, Index i, Index j, const Body body,
-             Totals<Body>& totals) {
-  Subtotals<Body, Scalar> single;
-  Subtotals<Body, Wide<Scalar>> wide;
-  body(Site<Scalar, Scalar>(lattice, i, j, 0), single.values);
-  Index k = 1;
-  for (; k + wide_size<Scalar> < lattice.nz; k += wide_size<Scalar>) {
-    body(Site<Scalar, Wide<Scalar>>(lattice, i, j, k, true), wide.values);
-  }
-  for (; k < lattice.nz; ++k) body(Site<Scalar, Scalar>(lattice, i, j, k), single.values);
-  single.add_to(totals);
-  wide.add_to(totals);
-}
-
 /// Calls visit(i, j) for a band of rows in every plane before the next band, so that neighbouring
 /// planes are still in cache. A row comes after the rows behind it.
-template <class Scalar, class Visit>
-void for_each_row(const Lattice<Scalar>& lattice, Range planes, Range rows, const Visit& visit) {
+template <template <class> class Kind, class Scalar, class Visit>
+void for_each_row(const Kind<Scalar>& lattice, Range planes, Range rows, const Visit& visit) {
   constexpr Index band_bytes = 256 << 10;
   const Index bands = divide_up(rows.size() * lattice.nz * sizeof(Scalar), band_bytes);
   for (Index band = 0; band < bands; ++band) {
@@ -37,8 +20,8 @@ void for_each_row(const Lattice<Scalar>& lattice, Range planes, Range rows, cons
 }
 
 /// The body must not write what it reads from neighbours. If it has sums, they go to `result`.
-template <class Exec, class Scalar, class Body>
-void for_nodes(const char* label, const Exec& exec, const Lattice<Scalar>& lattice, Range planes,
+template <class Exec, template <class> class Kind, class Scalar, class Body>
+void for_nodes(const char* label, const Exec& exec, const Kind<Scalar>& lattice, Range planes,
                const Body& body, const SweepSums<2 * Body::sums, Exec>* result = nullptr) {
   if constexpr (Body::sums > 0) result->total() = {};
   if (planes.empty()) return;

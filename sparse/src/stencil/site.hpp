@@ -1,36 +1,15 @@
 // A node with its six neighbours, as the body of a kernel sees it.
 #pragma once
 
-#include <lytikos/core/tuning.hpp>
-
 #include "sparse/src/kernels/body.hpp"
+#include "sparse/src/stencil/box.hpp"
 
 namespace lytikos {
 
-/// One rank's planes, and the off-diagonal entries along each axis, negated.
+/// The off-diagonal entries along each axis, negated.
 template <class Scalar>
-struct Lattice {
-  Index planes, ny, nz;
+struct Lattice : Box {
   Real<Scalar> x_coupling, y_coupling, z_coupling;
-  StencilShape shape = {};
-
-  KOKKOS_FUNCTION Index plane_size() const { return ny * nz; }
-  KOKKOS_FUNCTION Range entries(Range some) const {
-    return {some.begin * plane_size(), some.end * plane_size()};
-  }
-};
-
-/// A vector with the planes that lie below and above it. At a wall those are zero.
-template <class Scalar>
-struct Field {
-  const Scalar* data;
-  const Scalar* below;
-  const Scalar* above;
-
-  /// For i from −1 to `planes`.
-  KOKKOS_FORCEINLINE_FUNCTION const Scalar* plane(Index i, Index planes, Index size) const {
-    return i < 0 ? below : i == planes ? above : data + i * size;
-  }
 };
 
 /// The way to a neighbour. One beyond a wall is the node itself with no weight, to spare a branch.
@@ -127,6 +106,30 @@ class Site : public Entry<Value>, HeldValues<Value, Held> {
   Index i_, in_plane_;
   Reach<Scalar> y_before_, y_after_, z_before_, z_after_;
 };
+
+/// The shape for devices.
+template <class Scalar, class Body>
+KOKKOS_FORCEINLINE_FUNCTION void march_along_x(const Lattice<Scalar>& lattice, Range planes,
+                                               Index j, Index k, const Body& body, Scalar* sums) {
+  Site<Scalar, Scalar, Body::fields>(lattice, planes.begin, j, k).march(body, planes.size(), sums);
+}
+
+/// On a host: the ends of a row one by one, and what lies between a register at a time. The lattice
+/// and the body are copies, which no store can alias.
+template <class Scalar, class Body>
+void for_row(const Lattice<Scalar> lattice, Index i, Index j, const Body body,
+             Totals<Body>& totals) {
+  Subtotals<Body, Scalar> single;
+  Subtotals<Body, Wide<Scalar>> wide;
+  body(Site<Scalar, Scalar>(lattice, i, j, 0), single.values);
+  Index k = 1;
+  for (; k + wide_size<Scalar> < lattice.nz; k += wide_size<Scalar>) {
+    body(Site<Scalar, Wide<Scalar>>(lattice, i, j, k, true), wide.values);
+  }
+  for (; k < lattice.nz; ++k) body(Site<Scalar, Scalar>(lattice, i, j, k), single.values);
+  single.add_to(totals);
+  wide.add_to(totals);
+}
 
 /// The declarations of a body that reads all neighbours of one field.
 template <class Scalar>

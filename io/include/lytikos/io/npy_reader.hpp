@@ -14,6 +14,8 @@ class NpyReader {
  public:
   /// Refuses a file that is broken or shorter than its header says. Collective.
   NpyReader(const Communicator& comm, std::string path);
+  /// A file of elements alone, which `header` describes. Collective.
+  NpyReader(const Communicator& comm, std::string path, NpyHeader header);
 
   const std::string& path() const { return path_; }
   const NpyHeader& header() const { return header_; }

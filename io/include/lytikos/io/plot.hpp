@@ -9,10 +9,11 @@ namespace lytikos::io {
 /// Whether this build has libpng.
 bool can_plot();
 
-/// The bytes of a PNG, on rank 0, of the real part of a field on the planes through one point, with
-/// the model's interfaces and a colour bar. The medium's speeds must be available on the planes
-/// `known`. Collective.
-std::string plot_field(const Communicator& comm, const Medium& medium, Range known,
-                       const FieldSlab& field, const Point& through);
+/// The bytes of a PNG, on rank 0, of a model and the real part of its field, with the sources
+/// marked. In 3D it shows the planes through the first source, or through the middle. The medium's
+/// speeds must be available on the field's planes. With `as_indices` their reciprocals are shown.
+/// Collective.
+std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
+                       const std::vector<Point>& sources, bool as_indices = false);
 
 }  // namespace lytikos::io

@@ -2,13 +2,14 @@
 // solve that it was at.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <lytikos/io/field_slab.hpp>
-#include <lytikos/sparse/krylov.hpp>
+#include <lytikos/sparse/shots.hpp>
 
 namespace lytikos::io {
 
@@ -24,7 +25,7 @@ struct SurveyPaths {
 };
 
 struct SurveyLayout {
-  /// Only its nodes, spacing and number of axes count.
+  /// Only its nodes, spacing, origin and number of axes count.
   Medium medium;
   Index solves = 1;
   bool single = false;
@@ -44,14 +45,15 @@ struct SolveSummary {
   Index restarts = 0;
   double seconds = 0;
   double residual = 0;
+  Preconditioning preconditioner = Preconditioning::none;
 };
 
 struct SolveResults {
   SolveSummary summary = {};
-  double frequency = 0;
+  Shot shot = {};
   FieldSlab field = {};
-  /// The rest matters on rank 0 alone.
-  std::vector<std::complex<double>> at_receivers = {};
+  /// The rest matters on rank 0 alone. These are by the receiver's place in the layout.
+  std::map<Index, std::complex<double>> at_receivers = {};
   std::vector<double> history = {};
   /// The picture, for one of the solves.
   std::string plot = {};

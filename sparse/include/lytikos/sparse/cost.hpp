@@ -17,6 +17,11 @@ struct HelmholtzJob {
   bool single = false;
   /// Only the ratios count: they decide how fast multigrid coarsens.
   Point spacing = {1, 1, 1};
+  /// Whether the medium lacks constant couplings.
+  bool wide = false;
+  bool has_density = false;
+  /// As in KrylovOptions.
+  int restart = KrylovOptions().restart;
 
   /// One plane of one vector.
   double plane_bytes() const { return (single ? 8.0 : 16.0) * grid[1] * grid[2]; }

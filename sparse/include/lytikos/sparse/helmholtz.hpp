@@ -8,13 +8,19 @@
 namespace lytikos {
 
 template <class Scalar, class Exec>
-class Stencil;
+struct Stencil;
+template <class Scalar, class Exec>
+struct WideStencil;
+class Discretization;
 template <class Scalar, class Exec>
 class Multigrid;
+template <class Scalar, class Exec>
+class Wavefield;
 
-/// −∇² − k² with k = 2π frequency / speed, on seven points and times the square of the finest
-/// spacing. The time factor is exp(−iωt). Only the main diagonal is stored. Sources and fields are
-/// in wavefield.hpp. Scalar is Kokkos::complex of float or double.
+/// −∇² − k² with k = 2π frequency / speed, on the medium's stencil and times the square of the
+/// finest spacing. With a density, ρ ∇·(∇ / ρ) stands for ∇². The time factor is exp(−iωt). Only
+/// the main diagonal is stored. Sources and fields are in wavefield.hpp. Scalar is Kokkos::complex
+/// of float or double.
 template <class Scalar, class Exec = DefaultExecution>
 class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
  public:
@@ -27,6 +33,9 @@ class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
   const Slabs& slabs() const;
   const Medium& medium() const { return medium_; }
   double frequency() const { return frequency_; }
+  const SpeedSurvey& speeds() const { return speeds_; }
+  /// For the library's own use.
+  const Discretization& scheme() const { return *scheme_; }
 
   /// This rank's part of a vector of zeros. Collective.
   Vector make_vector(const Exec& exec) const;
@@ -42,10 +51,15 @@ class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
 
  private:
   friend class Multigrid<Scalar, Exec>;
+  friend class Wavefield<Scalar, Exec>;
 
   Medium medium_;
   double frequency_;
+  SpeedSurvey speeds_{};
+  std::shared_ptr<const Discretization> scheme_;
+  /// One of them is in use.
   std::shared_ptr<const Stencil<Scalar, Exec>> stencil_;
+  std::shared_ptr<const WideStencil<Scalar, Exec>> wide_;
 };
 
 }  // namespace lytikos

@@ -1,4 +1,4 @@
-// BiCG, COCG and BiCGSTAB:
+// BiCG, COCG, BiCGSTAB and GMRES:
 //
 //   auto report = lytikos::bicg(exec, A, b, x, options);
 //   auto report = lytikos::cocg(exec, A, preconditioner, b, x, options);
@@ -35,7 +35,8 @@ class DistributedOperator : public Operator<Scalar, Exec> {
 enum class Method {
   bicg,
   cocg,  ///< BiCG at half the cost, for a symmetric matrix and preconditioner
-  bicgstab
+  bicgstab,
+  gmres  ///< flexible and restarted; its residual never grows
 };
 
 const char* to_string(Method method);
@@ -45,12 +46,21 @@ struct KrylovOptions {
   double tolerance = 1e-6;
   Index max_iterations = 20000;
   ProgressCallback progress = nullptr;
+  /// The steps of GMRES between restarts. Each takes a vector, or two with a preconditioner.
+  int restart = 30;
+  /// A solve ends, not converged, once so many iterations in a row have not halved the residual.
+  /// Zero sets no such limit.
+  Index patience = 0;
+  /// Whether BiCGSTAB's shadow residual is pseudo-random, and not the first residual. That is
+  /// safer where b is zero nearly everywhere.
+  bool random_shadow = false;
 };
 
 /// A new start from the recomputed residual.
 struct Restart {
   Index iteration;
-  /// Status::breakdown, or Status::inaccurate if rounding had led the recurrence astray.
+  /// Status::breakdown, or Status::inaccurate if rounding had led the recurrence astray, or
+  /// Status::not_converged if a HelmholtzSolver gave up a strategy.
   Status cause;
   /// The method that went on.
   Method method;
@@ -109,5 +119,6 @@ struct Krylov {
 inline constexpr Krylov bicg{Method::bicg};
 inline constexpr Krylov cocg{Method::cocg};
 inline constexpr Krylov bicgstab{Method::bicgstab};
+inline constexpr Krylov gmres{Method::gmres};
 
 }  // namespace lytikos

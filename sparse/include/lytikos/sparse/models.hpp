@@ -16,11 +16,14 @@ enum class Model {
 struct ModelOptions {
   /// For the shortest wave.
   double points_per_wavelength = 10;
-  /// In cells. Without it, 1.5 wavelengths, or a quarter of an axis that has no room for that.
+  /// In cells. Without it, 1.5 wavelengths of sponge or 8 matched cells (18 in 2D), or a quarter of
+  /// an axis that has no room for that.
   std::optional<Index> layer = {};
   /// As in Medium.
   FreeSurfaces free_surface = {};
   bool planar = false;
+  int stencil = 7;
+  Absorber absorber = Absorber::sponge;
 };
 
 struct ModelProblem {

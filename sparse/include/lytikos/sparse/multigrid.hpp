@@ -7,6 +7,9 @@
 
 namespace lytikos {
 
+template <class Scalar, class Exec>
+class WideMultigrid;
+
 /// A preconditioner for a HelmholtzOperator: one V-cycle for the same operator with k² damped to
 /// about k²(1 + 0.6i). It is symmetric, needs no global sum, and does not depend on how the slabs
 /// are cut. It pays only where waves are absorbed, by a layer or by the medium.
@@ -19,13 +22,11 @@ class Multigrid final : public Operator<Scalar, Exec> {
   /// Collective.
   Multigrid(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H);
 
-  int levels() const { return static_cast<int>(levels_.size()); }
+  int levels() const;
 
   Index local_size() const override;
   bool is_symmetric() const override { return true; }
-  void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override {
-    cycle(exec, 0, x.data(), y.data());
-  }
+  void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
   void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const override {
     apply(exec, x, y);
   }
@@ -34,7 +35,9 @@ class Multigrid final : public Operator<Scalar, Exec> {
   struct Level;
   void cycle(const Exec& exec, int depth, const Scalar* b, Scalar* x) const;
 
+  /// One of them is in use, as the operator has constant couplings or not.
   std::vector<std::shared_ptr<const Level>> levels_;
+  std::shared_ptr<const WideMultigrid<Scalar, Exec>> wide_;
 };
 
 /// In a closed box with little loss, and on a grid too coarse to halve, it does worse than nothing.

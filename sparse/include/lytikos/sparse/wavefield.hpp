@@ -20,6 +20,13 @@ struct PointSource {
 struct PlaneWave {
   Point direction;
   std::complex<double> background = 1;
+
+  /// Throws InvalidArgument if it cannot fall on this medium.
+  void check(const Medium& medium) const;
+  std::complex<double> at(const Point& point, double frequency) const;
+  /// At a node of the model it is the product of one of these for each axis.
+  std::array<std::vector<std::complex<double>>, 3> along_axes(const Medium& medium,
+                                                              double frequency) const;
 };
 
 template <class Scalar, class Exec = DefaultExecution>
@@ -30,9 +37,11 @@ class Wavefield {
 
   explicit Wavefield(const HelmholtzOperator<Scalar, Exec>& H) : H_(H) {}
 
-  /// Sets b. A source between nodes is spread over four of them along each axis.
+  /// Sets b. A source between nodes is spread over eight of them along each axis, or four with
+  /// seven points, a sponge and no density.
   void radiate(const Exec& exec, const std::vector<PointSource>& sources, const Vector& b) const;
   /// Sets b so that the field is what the model, where it differs from the background, scatters.
+  /// The background has the density of the first node.
   void illuminate(const Exec& exec, const PlaneWave& wave, const Vector& b) const;
 
   /// The field at points in the model, on every rank. It is the transpose of `radiate`.
@@ -40,8 +49,14 @@ class Wavefield {
                                            const std::vector<Point>& points) const;
   /// The field on this rank's Medium::planes_owned(), in C order.
   Array<Scalar, Kokkos::HostSpace> on_model(const Exec& exec, const ConstVector& x) const;
+  /// The field on some `planes` of another grid within the model, in C order. Of `onto`, only the
+  /// nodes, the spacing and the origin count.
+  Array<Scalar, Kokkos::HostSpace> on_grid(const Exec& exec, const ConstVector& x,
+                                           const Medium& onto, Range planes) const;
 
  private:
+  void check_length(std::size_t length) const;
+
   HelmholtzOperator<Scalar, Exec> H_;
 };
 

@@ -1,0 +1,212 @@
+#include "drivers/helmholtz/doubts.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "drivers/frame/program.hpp"
+
+namespace lytikos::drivers {
+namespace {
+
+constexpr double tolerable_phase_error = 0.05;
+
+template <class... Parts>
+std::string sentence(const Parts&... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+/// Where a thousand times as many points per wavelength would be usual.
+std::string hint_of_units(const UserModel& model, double frequency) {
+  const double points = 1000 * model.waves.speeds().points_per_wavelength(model.shape(), frequency);
+  if (!model.files || points < 2 || points > 200) return {};
+  return model.holds_indices() ? "; are the spacing and the wavelength in the same unit?"
+                               : "; are the speeds in km/s and the spacing in m?";
+}
+
+/// Tells how the grid comes from the fastest speed, if its layer does. Collective.
+std::string explain_sponge(const Options& options, UserModel& model, double frequency) {
+  if (!model.files || options.given("layer") || model.shape().absorber != Absorber::sponge)
+    return {};
+  const Range share = model.waves.even_share();
+  const Medium& medium = model.waves.on_planes(share);
+  const Extents& n = medium.nodes;
+  const double fastest = model.waves.speeds().fastest;
+  Index at = share.begin * n[1] * n[2];
+  const auto node = [&] { return Extents{at / n[2] / n[1], at / n[2] % n[1], at % n[2]}; };
+  while (node()[0] < share.end && std::abs(std::apply(medium.speed, node())) < fastest) ++at;
+  at = model.waves.comm().min(node()[0] < share.end ? at : n[0] * n[1] * n[2]);
+  const Medium padded = model.waves.grid_at(frequency);
+  return sentence("the grid is ", extents_text(padded, padded.grid()), ", with a layer of ",
+                  extents_text(padded, padded.layer),
+                  " cells, which is 1.5 wavelengths at the fastest speed, ", fastest, " at [",
+                  node()[0], ", ", medium.planar ? "" : sentence(node()[1], ", "), node()[2],
+                  "]; --layer sets another");
+}
+
+/// Rock gets faster with depth. Collective.
+bool looks_transposed(WaveModel& model) {
+  const Range share = model.even_share();
+  const Medium& medium = model.on_planes(share);
+  const Extents& n = medium.nodes;
+  // The sum of the speeds, and their moments along x and z.
+  std::array<double, 3> sums{};
+  for (Index i = share.begin; i < share.end; ++i) {
+    for (Index at = 0; at < n[1] * n[2]; ++at) {
+      const double speed = medium.speed(i, at / n[2], at % n[2]).real();
+      sums[0] += speed;
+      sums[1] += speed * ((i + 0.5) / n[0] - 0.5);
+      sums[2] += speed * ((at % n[2] + 0.5) / n[2] - 0.5);
+    }
+  }
+  model.comm().sum(sums.data(), 3);
+  const double rise_along_x = 12 * sums[1] / sums[0], rise_along_z = 12 * sums[2] / sums[0];
+  return rise_along_x > 0.2 && std::abs(rise_along_z) < rise_along_x / 3;
+}
+
+void doubt_model(const Options& options, UserModel& model, const std::vector<double>& frequencies) {
+  const Communicator& world = model.waves.comm();
+  const SpeedSurvey& speeds = model.waves.speeds();
+  if (!model.holds_indices() && looks_transposed(model.waves)) {
+    warn(world, sentence("the speed rises along x and hardly with the depth z, so the model may be "
+                         "transposed: it is read as ",
+                         model.shape().planar ? "(nx, nz) = " : "(nx, ny, nz) = ",
+                         extents_text(model.shape(), model.shape().nodes)));
+  }
+  if (model.holds_indices() && speeds.fastest < 0.02) {
+    warn(world, sentence("the least index is ", 1 / speeds.fastest,
+                         "; if these are speeds, they go with --velocity"));
+  }
+  const double points = speeds.points_per_wavelength(model.shape(), frequencies.back());
+  if (points >= 2000) {
+    warn(world,
+         sentence("the shortest wavelength is ", points,
+                  " of the model's cells; are the spacing, the ",
+                  model.holds_indices() ? "wavelength and the points" : "speeds and the frequency",
+                  " in the same units?"));
+  }
+  // No rock is twenty times as fast as water, so one cell may hold a marker for missing data.
+  if (speeds.fastest <= 20 * speeds.slowest) return;
+  const std::string sponge = explain_sponge(options, model, frequencies.front());
+  warn(world, !sponge.empty() ? sponge
+                              : sentence("the speeds reach from ", speeds.slowest, " to ",
+                                         speeds.fastest, "; does one of them mark missing data?"));
+}
+
+void doubt_points(const Communicator& world, const Medium& model, const std::string& what,
+                  const std::vector<Point>& points) {
+  const auto is_in_corner = [&](const Point& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (point[axis] - model.origin[axis] >
+          std::min(model.sides()[axis] / 500, model.spacing[axis]))
+        return false;
+    }
+    return true;
+  };
+  const auto count = [&](const auto& accepts) {
+    return std::count_if(points.begin(), points.end(), accepts);
+  };
+  if (count([&](const Point& point) { return point != points.front(); }) > 0 &&
+      std::all_of(points.begin(), points.end(), is_in_corner)) {
+    warn(world,
+         "all " + what + "s lie in the model's first cell; are they in the units of --spacing?");
+  }
+  const auto silent = count([&](const Point& point) {
+    for (int face = 0; face < 6; ++face) {
+      const int axis = face / 2, end = face % 2;
+      const double last = model.nodes[axis] - 1,
+                   cells_away =
+                       (point[axis] - model.origin[axis]) / model.spacing[axis] - end * last;
+      if (model.free_surface[axis][end] &&
+          std::abs(cells_away) <= std::max(1e-6, 4 * unit_roundoff<float> * last))
+        return true;
+    }
+    return false;
+  });
+  if (silent == 0) return;
+  warn(world, (silent == 1 ? "a " + what + " lies" : sentence(silent, " ", what, "s lie")) +
+                  " on the free surface, where the field is zero, so that gives only zeros: put it "
+                  "a little way inside");
+}
+
+/// The options that would bring the phase error down.
+std::string remedy_for_phase(const WaveModel& model, double frequency) {
+  Medium better = model.grid_at(frequency);
+  std::string remedy;
+  if (std::exchange(better.stencil, 27) != 27) remedy += " --stencil=27";
+  if (!std::exchange(better.dispersion_correction, true)) remedy += " --dispersion-correction=on";
+  if (phase_error(better, model.speeds(), frequency) <= tolerable_phase_error) return remedy;
+  const double points = model.speeds().points_per_wavelength(better, frequency);
+  return sentence(
+      remedy, " --ppw=",
+      std::max(model.points_for(tolerable_phase_error, frequency), std::floor(points + 1.01)));
+}
+
+void doubt_resolution(const UserModel& model, const std::vector<double>& frequencies) {
+  const WaveModel& waves = model.waves;
+  const double highest = frequencies.back();
+  const Medium grid = waves.grid_at(highest);
+  try {
+    waves.speeds().check_resolution(grid, highest);
+  } catch (const InvalidArgument& error) {
+    const std::string hint = hint_of_units(model, highest);
+    throw InvalidArgument(error.what() +
+                          (hint.empty() && model.files ? "; --ppw=5 makes a finer one" : hint));
+  }
+  const double error = waves.phase_error(highest),
+               points = waves.speeds().points_per_wavelength(grid, highest);
+  if (error > tolerable_phase_error) {
+    warn(waves.comm(), sentence("with ", points, " points per wavelength at frequency ", highest,
+                                ", the phase may be off by ", std::ceil(100 * error) / 100,
+                                " radians across the model;", remedy_for_phase(waves, highest),
+                                " would mend that"));
+  } else if (points < 4 - 1e-9) {
+    warn(waves.comm(),
+         sentence("the grid has ", points, " points per wavelength at frequency ", highest,
+                  "; below 4, sources and receivers between nodes are inexact, which --ppw=5 would "
+                  "mend"));
+  }
+}
+
+}  // namespace
+
+std::string why_outside(const Medium& model, const Point& point) {
+  Medium turned = model;
+  std::swap(turned.nodes[0], turned.nodes[2]);
+  if (turned.contains(point)) {
+    return sentence("; it would lie inside if the model were transposed, which is read as ",
+                    model.planar ? "(nx, nz)" : "(nx, ny, nz)");
+  }
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.sides()[axis] > 0)
+      reach = std::max(reach, (point[axis] - model.origin[axis]) / model.sides()[axis]);
+  }
+  if (reach < 20 || !model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000})) return {};
+  return "; a thousandth of that lies inside, so it may not be in the units of --spacing, or it "
+         "may need an --origin";
+}
+
+std::string why_so_large(const Options& options, UserModel& model, double frequency) {
+  const std::string sponge = explain_sponge(options, model, frequency);
+  if (!model.waves.is_regridded_at(frequency)) return sponge.empty() ? "" : "; " + sponge;
+  const Medium grid = model.waves.grid_at(frequency);
+  return sentence("; at frequency ", frequency, " the slowest speed, ",
+                  model.waves.speeds().slowest, ", makes a grid of ",
+                  extents_text(grid, grid.grid()), hint_of_units(model, frequency));
+}
+
+void voice_doubts(const Options& options, UserModel& model, const Experiment& experiment) {
+  const Communicator& world = model.waves.comm();
+  doubt_resolution(model, experiment.frequencies());
+  if (model.files) doubt_model(options, model, experiment.frequencies());
+  doubt_points(world, model.shape(), "source", experiment.source_points());
+  doubt_points(world, model.shape(), "receiver", experiment.receivers);
+  const std::optional<PlaneWave>& wave = experiment.shots.front().wave;
+  if (wave && !model.waves.ends_in(wave->background)) {
+    warn(world, "the model differs from the background on its faces, so the scatterer is cut off");
+  }
+}
+
+}  // namespace lytikos::drivers

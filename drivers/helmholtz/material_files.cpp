@@ -1,0 +1,70 @@
+#include "drivers/helmholtz/material_files.hpp"
+
+#include <lytikos/io/npy_header.hpp>
+
+#include "drivers/frame/program.hpp"
+#include "drivers/helmholtz/choices.hpp"
+#include "io/src/text/numbers.hpp"
+
+namespace lytikos::drivers {
+namespace {
+
+std::string shape_text(const std::vector<Index>& shape) {
+  io::NpyHeader header;
+  header.shape = shape;
+  return header.shape_text();
+}
+
+}  // namespace
+
+MaterialFiles::MaterialFiles(const Communicator& world, const Options& options)
+    : holds_indices_(options.given("index")) {
+  io::StatedLayout stated{{}, options.choice(order_setting), options.choice(byte_order_setting)};
+  if (options.given("shape")) stated.shape = options.integers("shape", 'x', 1, INT32_MAX);
+  if (stated.shape.size() == 1 || stated.shape.size() > 3)
+    options.refuse("shape", "expected NXxNYxNZ, or NXxNZ for a 2D model");
+  bool any_is_raw = false;
+  const auto open = [&](const std::string& name) {
+    const bool raw = io::model_format(options.text(name)) == io::ModelFormat::raw;
+    any_is_raw = any_is_raw || raw;
+    io::StatedLayout layout = stated;
+    if (raw && speed_) layout.shape = shape();
+    if (raw && layout.shape.empty())
+      options.refuse(name, "expected .npy, .sgy or .segy, or raw float32 with --shape");
+    auto file = io::open_model(world, options.text(name), layout);
+    const std::vector<Index>& wanted = speed_ ? shape() : stated.shape;
+    if (!wanted.empty() && file->shape() != wanted) {
+      options.refuse(name, "its shape is " + shape_text(file->shape()) + ", and the model's is " +
+                               shape_text(wanted));
+    }
+    if (speed_ && file->holds_complex()) options.refuse(name, "expected real numbers");
+    if (!file->doubt().empty()) warn(world, file->doubt() + "; see --order and --shape");
+    return file;
+  };
+  speed_ = open(holds_indices_ ? "index" : "velocity");
+  if (options.given("density")) density_ = open("density");
+  if (options.given("quality")) {
+    if (io::to_real(options.text("quality"))) uniform_quality_ = options.positive("quality");
+    else quality_ = open("quality");
+  }
+  for (const char* name : {"order", "byte-order"}) {
+    if (options.given(name) && !any_is_raw)
+      options.refuse(name, "it goes with raw floats; .npy and SEG-Y tell their own");
+  }
+}
+
+double MaterialFiles::bytes_of(Range planes) const {
+  const int numbers = (speed_->holds_complex() ? 2 : 1) + (density_ ? 1 : 0) + (quality_ ? 1 : 0);
+  return 8.0 * numbers * planes.size() * (shape().size() == 3 ? shape()[1] : 1) * shape().back();
+}
+
+Material MaterialFiles::read(Range planes) const {
+  return {planes,
+          speed_->read(planes),
+          holds_indices_,
+          density_ != nullptr,
+          density_ ? density_->read(planes) : ModelArray{},
+          quality_ ? quality_->read(planes) : ModelArray{{}, {}, uniform_quality_}};
+}
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,74 @@
+#include <lytikos/io/npy_reader.hpp>
+#include <lytikos/io/text_file.hpp>
+
+#include "io/src/models/formats.hpp"
+
+namespace lytikos::io {
+namespace {
+
+class ArrayModel final : public ModelFile {
+ public:
+  explicit ArrayModel(NpyReader file, std::string doubt = {})
+      : file_(std::move(file)), doubt_(std::move(doubt)) {}
+
+  const std::vector<Index>& shape() const override { return file_.shape(); }
+  bool holds_complex() const override { return file_.holds_complex(); }
+  std::string doubt() const override { return doubt_; }
+
+  ModelArray read(Range planes) override {
+    ModelArray array;
+    if (holds_complex()) read_into(array.complexes, planes);
+    else read_into(array.reals, planes);
+    return array;
+  }
+
+ private:
+  template <class Value>
+  void read_into(std::vector<Value>& values, Range planes) {
+    const bool planar = shape().size() == 2;
+    const Index ny = planar ? 1 : shape()[1], nz = shape().back();
+    values.resize(planes.size() * ny * nz);
+    if (values.empty()) return;
+    if (planar) file_.read({planes, {0, nz}}, values.data(), {nz, 1});
+    else file_.read({planes, {0, ny}, {0, nz}}, values.data(), {ny * nz, nz, 1});
+  }
+
+  NpyReader file_;
+  std::string doubt_;
+};
+
+void check_axes(const std::string& path, const std::vector<Index>& shape) {
+  NpyHeader header;
+  header.shape = shape;
+  require(shape.size() == 2 || shape.size() == 3,
+          path + ": expected the shape (nx, ny, nz) or (nx, nz), not " + header.shape_text());
+}
+
+}  // namespace
+
+ModelFormat model_format(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".npy") return ModelFormat::npy;
+  return extension == ".sgy" || extension == ".segy" ? ModelFormat::segy : ModelFormat::raw;
+}
+
+std::unique_ptr<ModelFile> open_model(const Communicator& comm, const std::string& path,
+                                      const StatedLayout& stated) {
+  const ModelFormat format = model_format(path);
+  if (format == ModelFormat::npy) {
+    NpyReader file(comm, path);
+    check_axes(path, file.shape());
+    return std::make_unique<ArrayModel>(std::move(file));
+  }
+  if (format == ModelFormat::raw || !stated.shape.empty()) check_axes(path, stated.shape);
+  if (format == ModelFormat::segy) {
+    if constexpr (has_segy) return open_segy(comm, path, stated.shape);
+    throw InvalidArgument("cannot read " + path + ": this build has no segyio; use .npy");
+  }
+  const NpyHeader header = raw_header(comm, path, stated);
+  std::string doubt;
+  comm.collectively([&] { doubt = doubt_of_order(path, header); });
+  return std::make_unique<ArrayModel>(NpyReader(comm, path, header), doubt);
+}
+
+}  // namespace lytikos::io

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+
+#include <lytikos/sparse/material.hpp>
+#include <lytikos/sparse/models.hpp>
+
+namespace lytikos {
+
+struct Gridding {
+  /// For the shortest wave. Without them the model's own nodes serve, unless its spacings are so
+  /// unequal that 27 points do far better on as many nodes, evenly spaced.
+  std::optional<double> points_per_wavelength = {};
+  /// In cells. Without it, the usual_layer().
+  std::optional<Index> layer = {};
+};
+
+/// A model on its own nodes, and the grid on which each frequency is solved. A rank holds only the
+/// planes that it last needed. Calls that are not const are collective.
+class WaveModel {
+ public:
+  /// Gives some planes of the model. It is called on each rank by itself.
+  using Loader = std::function<Material(Range planes)>;
+
+  /// Looks at every node once. Of `shape`, the speeds and the layer do not count. Collective.
+  WaveModel(const Communicator& comm, Medium shape, Loader load, const Gridding& gridding = {});
+  /// It keeps the problem's grid and layer at every frequency.
+  WaveModel(const Communicator& comm, const ModelProblem& problem);
+
+  const Communicator& comm() const { return comm_; }
+  /// Its own nodes. The speeds are those of the planes that were last asked for.
+  const Medium& shape() const { return own_; }
+  const SpeedSurvey& speeds() const { return speeds_; }
+  /// At node (0, 0, 0).
+  std::complex<double> first_speed() const { return first_speed_; }
+
+  /// This rank's planes, for a pass over all nodes.
+  Range even_share() const;
+  /// shape(), with the speeds of these planes.
+  const Medium& on_planes(Range planes);
+  /// Whether all its faces have this speed, to a thousandth.
+  bool ends_in(std::complex<double> speed);
+
+  /// With its layer, but without speeds.
+  Medium grid_at(double frequency) const;
+  bool is_regridded_at(double frequency) const;
+  /// With the speeds that this rank needs. `slabs` divide grid_at(frequency).grid().
+  Medium medium_at(double frequency, const Slabs& slabs);
+  /// Those of its own planes that medium_at reads.
+  Range planes_read(double frequency, const Slabs& slabs) const;
+  /// Those of its own planes on which this rank gives the field. Each is on one rank.
+  Range planes_owned(double frequency, const Slabs& slabs) const;
+
+  double phase_error(double frequency) const;
+  /// The fewest whole points per wavelength, from 5 on, with which 27 points keep within a phase
+  /// error.
+  double points_for(double phase_error, double frequency) const;
+
+ private:
+  std::optional<double> spacing_at(double frequency) const;
+
+  Communicator comm_;
+  Medium own_;
+  Loader load_;
+  Gridding gridding_;
+  SpeedSurvey speeds_{};
+  std::complex<double> first_speed_;
+  std::optional<Range> loaded_;
+};
+
+}  // namespace lytikos

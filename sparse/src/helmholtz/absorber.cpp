@@ -1,0 +1,76 @@
+#include "sparse/src/helmholtz/absorber.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <lytikos/core/compat/math.hpp>
+
+namespace lytikos {
+namespace {
+
+/// How far a node lies in the layer, as a signed share of the way to the wall.
+double depth_in_layer(const Medium& medium, int axis, Index on_grid) {
+  const Index cells = on_grid - medium.margin(axis, 0) - medium.nearest_node(axis, on_grid);
+  return static_cast<double>(cells) / static_cast<double>(medium.layer[axis] + 1);
+}
+
+/// The length that a perfectly matched layer adds. A wave that grazes it for the model's longest
+/// side X comes back from the wall weakened by about exp(−k D² / X), and a steep one by exp(−k D).
+double added_length(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
+  const double k = 2 * math::pi * frequency / speeds.fastest;
+  const Point sides = medium.sides();
+  return std::sqrt(49 + 3 * k * *std::max_element(sides.begin(), sides.end())) / k;
+}
+
+/// The share of that length up to depth t. Its slope t² exp(2t) starts gently enough for short
+/// waves, and ends steeply enough for long ones.
+double stretch_up_to(double t) {
+  const auto integral = [](double to) { return std::exp(2 * to) * (2 * to * (to - 1) + 1) - 1; };
+  return integral(t) / integral(1);
+}
+
+}  // namespace
+
+Axis axis_of(const Medium& medium, int axis, double h, const SpeedSurvey& speeds,
+             double frequency) {
+  if (!medium.has_axis(axis)) return {};
+  // The real part damps evanescent waves, and helps every iterative method.
+  const Axis::Complex added = std::polar(added_length(medium, speeds, frequency) / h, 0.95);
+  const bool matched = medium.absorber == Absorber::pml && medium.layer[axis] > 0;
+  Axis result{{}, medium.spacing[axis] / h};
+  for (Index i = -1; i <= medium.grid()[axis]; ++i) {
+    const double depth = matched ? depth_in_layer(medium, axis, i) : 0;
+    result.coordinates.push_back(i * result.step +
+                                 added * std::copysign(stretch_up_to(std::abs(depth)), depth));
+  }
+  return result;
+}
+
+std::vector<double> sponge_along(const Medium& medium, int axis) {
+  constexpr double at_wall = 1.25;
+  std::vector<double> ramp(medium.grid()[axis]);
+  for (Index i = 0; medium.absorber == Absorber::sponge && i < medium.grid()[axis]; ++i) {
+    if (medium.has_axis(axis)) ramp[i] = at_wall * std::pow(depth_in_layer(medium, axis, i), 2);
+  }
+  return ramp;
+}
+
+Extents usual_layer(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
+  Extents layer{};
+  if (medium.absorber == Absorber::sponge) {
+    for (int axis = 0; axis < 3; ++axis) {
+      layer[axis] =
+          std::llround(std::min(1.5 * speeds.fastest / frequency / medium.spacing[axis], 1e15));
+    }
+    return layer;
+  }
+  // The shortest wave must not be turned by much within a cell. In 2D more cells cost little.
+  const double radians =
+      added_length(medium, speeds, frequency) * 2 * math::pi * frequency / speeds.slowest;
+  const double cells = std::clamp(8 + 3 * std::log2(radians / 20), 8.0, 16.0);
+  const bool coarse = speeds.points_per_wavelength(medium, frequency) < 4.5;
+  layer.fill(std::llround(cells) + (coarse ? 2 : 0) + (medium.planar ? 10 : 0));
+  return layer;
+}
+
+}  // namespace lytikos

@@ -1,0 +1,17 @@
+// What keeps waves from coming back from the walls.
+#pragma once
+
+#include <lytikos/sparse/medium.hpp>
+
+#include "sparse/src/stencil/axis.hpp"
+
+namespace lytikos {
+
+/// The nodes of the grid in units of `h`. In a perfectly matched layer they leave the real line.
+Axis axis_of(const Medium& medium, int axis, double h, const SpeedSurvey& speeds, double frequency);
+
+/// For each node along an axis, its term of s in k²(1 + is). In a sponge that is a quadratic ramp
+/// up to the walls, and otherwise zero.
+std::vector<double> sponge_along(const Medium& medium, int axis);
+
+}  // namespace lytikos

@@ -1,0 +1,78 @@
+#include <lytikos/sparse/shots.hpp>
+
+#include "sparse/src/kernels/host_numbers.hpp"
+#include "sparse/src/kernels/vectors.hpp"
+
+namespace lytikos {
+namespace {
+
+template <class Scalar, class Exec>
+HelmholtzOperator<Scalar, Exec> operator_at(const Exec& exec, WaveModel& model, double frequency,
+                                            const std::vector<double>& weights) {
+  const Slabs slabs(model.comm(), model.grid_at(frequency).grid(), weights);
+  return {exec, slabs, model.medium_at(frequency, slabs), frequency};
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
+                                     const StrategyChoice& choice,
+                                     const std::vector<double>& weights)
+    : H_(operator_at<Scalar>(exec, model, frequency, weights)),
+      solver_(exec, H_, choice),
+      nodes_(model.shape()),
+      is_regridded_(model.is_regridded_at(frequency)),
+      planes_(model.planes_owned(frequency, H_.slabs())),
+      x_(H_.make_vector(exec)) {
+  nodes_.speed = nullptr;
+  nodes_.density = nullptr;
+}
+
+template <class Scalar, class Exec>
+HelmholtzReport ShotSolver<Scalar, Exec>::solve(const Exec& exec, const Shot& shot,
+                                                const KrylovOptions& options) {
+  H_.comm().collectively([&] {
+    require(shot.frequency == H_.frequency(), "the shot has another frequency than the solver");
+    require(!shot.wave || shot.sources.empty(), "a shot has sources or a plane wave, but not both");
+  });
+  H_.comm().require_same("the kind of shot", shot.wave.has_value(), shot.adds_incident);
+  const Wavefield<Scalar, Exec> waves(H_);
+  const auto b = H_.make_vector(exec);
+  if (shot.wave) waves.illuminate(exec, *shot.wave, b);
+  else waves.radiate(exec, shot.sources, b);
+  incident_ = shot.adds_incident ? shot.wave : std::nullopt;
+  Vectors<Scalar, Exec>::clear(exec, x_);
+  return solver_.solve(exec, b, x_, options);
+}
+
+template <class Scalar, class Exec>
+std::vector<HostComplex> ShotSolver<Scalar, Exec>::at(const Exec& exec,
+                                                      const std::vector<Point>& points) const {
+  std::vector<HostComplex> values = Wavefield<Scalar, Exec>(H_).sample(exec, x_, points);
+  for (std::size_t p = 0; incident_ && p < points.size(); ++p)
+    values[p] += incident_->at(points[p], H_.frequency());
+  return values;
+}
+
+template <class Scalar, class Exec>
+Array<Scalar, Kokkos::HostSpace> ShotSolver<Scalar, Exec>::field(const Exec& exec) const {
+  const Wavefield<Scalar, Exec> waves(H_);
+  const auto values =
+      is_regridded_ ? waves.on_grid(exec, x_, nodes_, planes_) : waves.on_model(exec, x_);
+  if (!incident_) return values;
+  const auto [along_x, along_y, along_z] = incident_->along_axes(nodes_, H_.frequency());
+  Scalar* next = values.data();
+  for (Index i = planes_.begin; i < planes_.end; ++i) {
+    for (const HostComplex y : along_y) {
+      for (const HostComplex z : along_z) *next++ += from_host<Scalar>(along_x[i] * y * z);
+    }
+  }
+  return values;
+}
+
+#define INSTANTIATE(Scalar, Exec) template class ShotSolver<Scalar, Exec>;
+LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+#undef INSTANTIATE
+
+}  // namespace lytikos

@@ -1,0 +1,70 @@
+#include "sparse/src/helmholtz/strategies.hpp"
+
+#include <lytikos/sparse/multigrid.hpp>
+#include <lytikos/sparse/settings.hpp>
+
+#include "sparse/src/separable/layering.hpp"
+
+namespace lytikos {
+namespace {
+
+double wavelengths_across(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
+  const Point sides = medium.sides();
+  return std::hypot(sides[0], sides[1], sides[2]) * frequency / speeds.slowest;
+}
+
+/// Its iterations grow with the contrast that it leaves out, and their cost with the lateral sides.
+/// Those of multigrid grow with the wavelengths, whatever the contrast.
+bool separable_pays(const Slabs& slabs, const Medium& medium, const Discretization& scheme) {
+  const Index sides = slabs.grid()[0] + slabs.grid()[1];
+  if (medium.absorber != Absorber::pml || sides > 2500) return false;
+  const double contrast = Layering(slabs, medium, scheme).contrast;
+  const double cost_in_cycles = 0.8 + sides / 150.0;
+  return contrast < 0.11 && contrast * cost_in_cycles < 0.3;
+}
+
+}  // namespace
+
+const char* to_string(Preconditioning preconditioner) {
+  for (const auto& [word, each] : preconditioning_setting.choices) {
+    if (each == preconditioner) return word.c_str();
+  }
+  return "unknown";
+}
+
+std::vector<Strategy> plan_strategies(const Slabs& slabs, const Medium& medium,
+                                      const Discretization& scheme, const SpeedSurvey& speeds,
+                                      double frequency, const StrategyChoice& choice) {
+  std::vector<Preconditioning> preconditioners;
+  if (choice.preconditioner) {
+    preconditioners = {*choice.preconditioner};
+  } else {
+    if (separable_pays(slabs, medium, scheme))
+      preconditioners.push_back(Preconditioning::separable);
+    preconditioners.push_back(multigrid_pays(medium, speeds, frequency) ? Preconditioning::multigrid
+                                                                        : Preconditioning::none);
+  }
+  if (choice.method) return {{*choice.method, preconditioners.front()}};
+
+  std::vector<Strategy> plan;
+  for (const Preconditioning preconditioner : preconditioners) {
+    // COCG is the cheapest where the matrix is real but for its diagonal.
+    const bool plain = preconditioner == Preconditioning::none;
+    if (medium.has_constant_couplings() || plain) plan.push_back({Method::cocg, preconditioner});
+    plan.push_back({Method::bicgstab, preconditioner});
+  }
+  plan.push_back({Method::gmres, preconditioners.back()});
+  return plan;
+}
+
+/// The residual may stay level until the waves have crossed the model.
+Index patience_with(const Strategy& strategy, const Medium& medium, const SpeedSurvey& speeds,
+                    double frequency) {
+  const double across = wavelengths_across(medium, speeds, frequency);
+  if (strategy.preconditioner == Preconditioning::separable) return std::llround(12 + across / 4);
+  if (strategy.preconditioner == Preconditioning::multigrid) return std::llround(200 + 20 * across);
+  const Extents grid = medium.grid();
+  return 1000 + 100 * (grid[0] + grid[1] + grid[2]);
+}
+
+}  // namespace lytikos

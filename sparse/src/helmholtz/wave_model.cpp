@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <cmath>
+
+#include <lytikos/core/compat/math.hpp>
+#include <lytikos/sparse/wave_model.hpp>
+
+namespace lytikos {
+namespace {
+
+double coarsest_spacing(const Medium& medium) {
+  return std::max({medium.spacing[0], medium.planar ? 0 : medium.spacing[1], medium.spacing[2]});
+}
+
+/// That of a square or a cube as large as a cell.
+double mean_spacing(const Medium& medium) {
+  const Point& h = medium.spacing;
+  return medium.planar ? std::sqrt(h[0] * h[2]) : std::cbrt(h[0] * h[1] * h[2]);
+}
+
+}  // namespace
+
+WaveModel::WaveModel(const Communicator& comm, Medium shape, Loader load, const Gridding& gridding)
+    : comm_(comm), own_(std::move(shape)), load_(std::move(load)), gridding_(gridding) {
+  comm.collectively([&] {
+    own_.check();
+    require(static_cast<bool>(load_), "the model has no speeds");
+    const double points = gridding.points_per_wavelength.value_or(2);
+    require(points >= 2 && std::isfinite(points),
+            "fewer than 2 points per wavelength cannot hold a wave");
+  });
+  comm.require_same("the model and its gridding", own_.nodes[0], own_.nodes[1], own_.nodes[2],
+                    gridding.points_per_wavelength.value_or(0), gridding.layer.value_or(-1));
+  const Range share = even_share();
+  speeds_ = survey_speeds(comm, on_planes(share), share);
+  if (share.contains(0)) first_speed_ = own_.speed(0, 0, 0);
+  comm.sum(reinterpret_cast<double*>(&first_speed_), 2);
+}
+
+WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem)
+    : comm_(comm),
+      own_(problem.medium),
+      speeds_(problem.speeds),
+      first_speed_(own_.speed(0, 0, 0)) {}
+
+Range WaveModel::even_share() const {
+  return Range{0, own_.nodes[0]}.share(comm_.rank(), comm_.size());
+}
+
+const Medium& WaveModel::on_planes(Range planes) {
+  comm_.collectively([&] {
+    if (!load_ || (loaded_ && planes.begin >= loaded_->begin && planes.end <= loaded_->end)) return;
+    loaded_.reset();
+    own_.speed = nullptr;
+    own_.density = nullptr;
+    own_ = filled_with(own_, load_(planes));
+    loaded_ = planes;
+  });
+  return own_;
+}
+
+bool WaveModel::ends_in(std::complex<double> speed) {
+  const Range share = even_share();
+  const Extents& n = on_planes(share).nodes;
+  double deviation = 0;
+  for (Index i = share.begin; i < share.end; ++i) {
+    for (Index j = 0; j < n[1]; ++j) {
+      const bool on_face = i == 0 || i == n[0] - 1 || (!own_.planar && (j == 0 || j == n[1] - 1));
+      for (Index k = 0; k < n[2]; k += on_face ? 1 : larger<Index>(1, n[2] - 1)) {
+        deviation = std::max(deviation, std::abs(own_.speed(i, j, k) / speed - 1.0));
+      }
+    }
+  }
+  return comm_.max(deviation) < 1e-3;
+}
+
+std::optional<double> WaveModel::spacing_at(double frequency) const {
+  if (gridding_.points_per_wavelength) {
+    // A wave much longer than the model must still see what is in it.
+    const Point sides = own_.sides();
+    const double widest =
+        std::max(*std::max_element(sides.begin(), sides.end()) / 24, coarsest_spacing(own_));
+    return std::min(speeds_.slowest / frequency / *gridding_.points_per_wavelength, widest);
+  }
+  const double even = mean_spacing(own_);
+  const double coarsest = coarsest_spacing(own_), k = 2 * math::pi * frequency / speeds_.slowest;
+  if (!load_ || own_.stencil != 27 || even > 0.99 * coarsest) return {};
+  // No weights can make the amplitude the same along all axes.
+  const double as_given = lytikos::phase_error(own_, speeds_, frequency) +
+                          k * k * (coarsest * coarsest - even * even) / 24;
+  if (as_given <
+      std::max(2e-3, 2 * lytikos::phase_error(regridded(own_, even), speeds_, frequency)))
+    return {};
+  return even;
+}
+
+bool WaveModel::is_regridded_at(double frequency) const {
+  return spacing_at(frequency).has_value();
+}
+
+Medium WaveModel::grid_at(double frequency) const {
+  require(frequency > 0 && std::isfinite(frequency), "the frequency must be positive and finite");
+  const std::optional<double> spacing = spacing_at(frequency);
+  Medium grid = spacing ? regridded(own_, *spacing) : own_;
+  // They would keep the planes in memory.
+  grid.speed = nullptr;
+  if (grid.density) grid.density = [](Index, Index, Index) { return NAN; };
+  if (gridding_.layer) grid.layer.fill(*gridding_.layer);
+  else if (load_) grid.layer = usual_layer(grid, speeds_, frequency);
+  return grid;
+}
+
+Range WaveModel::planes_read(double frequency, const Slabs& slabs) const {
+  const Medium grid = grid_at(frequency);
+  return is_regridded_at(frequency) ? planes_averaged(own_, grid, grid.planes_read(slabs))
+                                    : grid.planes_read(slabs);
+}
+
+Range WaveModel::planes_owned(double frequency, const Slabs& slabs) const {
+  const Medium grid = grid_at(frequency);
+  const Range owned = grid.planes_owned(slabs);
+  if (!is_regridded_at(frequency)) return owned;
+  const auto cut = [&](Index plane) {
+    return static_cast<Index>(static_cast<double>(plane) / grid.nodes[0] * own_.nodes[0]);
+  };
+  return {cut(owned.begin), cut(owned.end)};
+}
+
+Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
+  on_planes(planes_read(frequency, slabs));
+  Medium medium = grid_at(frequency);
+  comm_.collectively([&] {
+    require(slabs.grid() == medium.grid(), "the slabs must divide the grid of that frequency");
+    medium.speed = own_.speed;
+    medium.density = own_.density;
+    if (is_regridded_at(frequency)) medium = averaged_onto(own_, medium, medium.planes_read(slabs));
+  });
+  return medium;
+}
+
+double WaveModel::phase_error(double frequency) const {
+  return lytikos::phase_error(grid_at(frequency), speeds_, frequency);
+}
+
+double WaveModel::points_for(double phase_error, double frequency) const {
+  require(phase_error > 0, "the phase error must be positive");
+  Medium wide = own_;
+  wide.stencil = 27;
+  wide.dispersion_correction = true;
+  double points = 5;
+  for (; points < 1000; ++points) {
+    if (lytikos::phase_error(regridded(wide, speeds_.slowest / frequency / points), speeds_,
+                             frequency) <= phase_error)
+      break;
+  }
+  return points;
+}
+
+}  // namespace lytikos

@@ -1,0 +1,190 @@
+// Between two levels with uneven axes, by tables. Whole rows are blended along x and y at the fine
+// level's length, and the step along z is taken on the fewer rows of the coarse level.
+#pragma once
+
+#include "sparse/src/multigrid/thinning.hpp"
+#include "sparse/src/stencil/wide_stencil.hpp"
+
+namespace lytikos {
+
+template <class Scalar>
+struct BlendTable {
+  const Index* nodes;
+  const Scalar* weights;
+};
+
+/// Restriction (Count = 3) sets `to`. Prolongation (Count = 2) adds to it, times `factor` if there
+/// is one.
+template <class Scalar, int Count>
+struct AcrossRows {
+  BlendTable<Scalar> x, y;
+  Field<Scalar> from;
+  Box from_box, to_box;
+  Index from_first, to_first;
+  Scalar* to;
+  const Scalar* factor;
+
+  /// Calls visit(source row, weight) for those that count.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_sources(Index row, const Visit& visit) const {
+    const Index i = (to_first + row / to_box.ny) * Count, j = row % to_box.ny * Count;
+    for (int n = 0; n < Count * Count; ++n) {
+      const Scalar weight = x.weights[i + n / Count] * y.weights[j + n % Count];
+      if (weight == Scalar()) continue;
+      visit(
+          from.plane(x.nodes[i + n / Count] - from_first, from_box.planes, from_box.plane_size()) +
+              y.nodes[j + n % Count] * from_box.nz,
+          weight);
+    }
+  }
+
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void put(const Entry<Value>& at, Value sum) const {
+    if constexpr (Count == 2) sum = at(to) + (factor ? at(factor) * sum : sum);
+    at.set(to, sum);
+  }
+
+  KOKKOS_FUNCTION void operator()(Index index) const {
+    Scalar sum = 0;
+    for_sources(index / to_box.nz, [&](const Scalar* row, const Scalar& weight) {
+      sum += weight * row[index % to_box.nz];
+    });
+    put(Entry<Scalar>{index}, sum);
+  }
+};
+
+/// The shape for hosts. The kernel is a copy, which no store can alias.
+template <class Scalar, int Count>
+void blend_row(const AcrossRows<Scalar, Count> kernel, Index row) {
+  const Scalar* rows[Count * Count];
+  Scalar weights[Count * Count];
+  int count = 0;
+  kernel.for_sources(row, [&](const Scalar* source, const Scalar& weight) {
+    rows[count] = source;
+    weights[count++] = weight;
+  });
+  const Index nz = kernel.to_box.nz;
+  Index k = 0;
+  const auto blend = [&](auto zero) {
+    using Value = decltype(zero);
+    for (constexpr Index width = sizeof(Value) / sizeof(Scalar); k + width <= nz; k += width) {
+      Value real = zero, imaginary = zero;
+      for (int n = 0; n < count; ++n) {
+        const Value v = load<Value>(rows[n] + k);
+        real += weights[n].real() * v;
+        imaginary += weights[n].imag() * v;
+      }
+      kernel.put(Entry<Value>{row * nz + k}, real + swapped(conjugate(imaginary)));
+    }
+  };
+  blend(Wide<Scalar>{});
+  blend(Scalar{});
+}
+
+template <class Scalar, int Count>
+struct AlongRows {
+  BlendTable<Scalar> z;
+  const Scalar* from;
+  Index from_length;
+  Scalar* to;
+  Index to_length;
+
+  KOKKOS_FUNCTION void operator()(Index k, Index row) const {
+    Scalar sum = 0;
+    for (Index n = k * Count; n < (k + 1) * Count; ++n)
+      sum += z.weights[n] * from[row * from_length + z.nodes[n]];
+    to[row * to_length + k] = sum;
+  }
+};
+
+template <class Scalar, class Exec>
+class UnevenTransfers {
+  using Level = WideStencil<Scalar, Exec>;
+  using Tables = std::array<BlendTable<Scalar>, 3>;
+
+ public:
+  /// `between` has the coarse rows at their fine length. It allocates on this rank alone.
+  UnevenTransfers(const Exec& exec, const Level& fine, const Slabs& between,
+                  const std::array<Thinning, 3>& axes)
+      : fine_(fine),
+        between_(exec, Window(between), fine.transport),
+        fine_box_(fine.box()),
+        between_box_(between_.box()),
+        coarse_length_(axes[2].coarse().size()),
+        transit_(allocate<Scalar, Exec>("lytikos::level", between_.size())) {
+    for (int a = 0; a < 3; ++a) {
+      prolongation_[a] = keep(exec, axes[a].prolongation());
+      restriction_[a] = keep(exec, axes[a].restriction());
+      average_[a] = keep(exec, axes[a].average());
+    }
+    const Range own = fine.held;
+    drops_beyond_ = {axes[0].drops(own.begin - 1), axes[0].drops(own.end)};
+    drops_face_ = {axes[0].drops(own.begin), axes[0].drops(own.end - 1)};
+  }
+
+  void restrict_to(const Exec& exec, const Scalar* from, Scalar* to) const {
+    reduce(exec, restriction_, from, to);
+  }
+  void average_to(const Exec& exec, const Scalar* from, Scalar* to) const {
+    reduce(exec, average_, from, to);
+  }
+
+  /// to += factor · P from. A null factor is 1.
+  void prolong_to(const Exec& exec, const Scalar* from, const Scalar* factor, Scalar* to) const {
+    along_rows<2>(exec, {prolongation_[2], from, coarse_length_, transit_.data(), fine_box_.nz});
+    if (fine_.exchanges())
+      between_.exchange(exec, fine_.slabs, transit_.data(), 0, drops_beyond_, drops_face_).wait();
+    across_rows<2>(
+        exec, {prolongation_[0], prolongation_[1], between_.field(transit_.data()), between_box_,
+               fine_box_, between_.held.begin, fine_.held.begin, to, factor});
+  }
+
+ private:
+  BlendTable<Scalar> keep(const Exec& exec, const AxisBlends& blends) {
+    nodes_.push_back(copy_to("lytikos::table", exec, blends.nodes.data(), blends.nodes.size()));
+    return {nodes_.back().data(),
+            weights_.emplace_back(uploaded<Scalar>(exec, blends.weights)).data()};
+  }
+
+  void reduce(const Exec& exec, const Tables& tables, const Scalar* from, Scalar* to) const {
+    if (fine_.exchanges())
+      fine_.exchange(exec, fine_.slabs, from, 1, drops_face_, drops_beyond_).wait();
+    across_rows<3>(exec, {tables[0], tables[1], fine_.field(from, 1), fine_box_, between_box_,
+                          fine_.held.begin, between_.held.begin, transit_.data(), nullptr});
+    along_rows<3>(exec, {tables[2], transit_.data(), fine_box_.nz, to, coarse_length_});
+  }
+
+  template <int Count>
+  void along_rows(const Exec& exec, const AlongRows<Scalar, Count>& kernel) const {
+    for_each_entry("lytikos::along_rows", exec, kernel.to_length,
+                   between_box_.planes * between_box_.ny, kernel);
+  }
+
+  template <int Count>
+  static void across_rows(const Exec& exec, const AcrossRows<Scalar, Count>& kernel) {
+    const Index rows = kernel.to_box.planes * kernel.to_box.ny, size = rows * kernel.to_box.nz;
+    if constexpr (!is_device<Exec>) {
+      if (!has_device_shape<Exec>()) {
+        return for_each_share("lytikos::across_rows", exec, {0, rows},
+                              threads_for(exec, size, entries_per_thread), [&](Range share, Index) {
+                                for (Index row = share.begin; row < share.end; ++row)
+                                  blend_row(kernel, row);
+                              });
+      }
+    }
+    for_each_index("lytikos::across_rows", exec, size, kernel);
+  }
+
+  const Level& fine_;
+  Halos<Scalar, Exec> between_;
+  Box fine_box_, between_box_;
+  Index coarse_length_;
+  Array<Scalar, Exec> transit_;
+  /// Whether the plane next to this rank's is dropped, and whether its own is, below and above.
+  std::array<bool, 2> drops_beyond_, drops_face_;
+  Tables prolongation_, restriction_, average_;
+  std::vector<Array<Index, Exec>> nodes_;
+  std::vector<Array<Scalar, Exec>> weights_;
+};
+
+}  // namespace lytikos

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sparse/src/helmholtz/discretization.hpp"
+
+namespace lytikos {
+
+/// The medium nearest to a given one that varies with depth alone, at each depth of the grid.
+struct Layering {
+  /// Collective.
+  Layering(const Slabs& slabs, const Medium& medium, const Discretization& scheme);
+
+  /// The mean, without the sponge.
+  std::vector<std::complex<double>> mass;
+  /// The root mean square of what the mean leaves.
+  std::vector<double> spread;
+  /// The geometric mean of ρ^(−1/2).
+  std::vector<std::complex<double>> lightness;
+  /// The root mean square over the model of what the means leave of ln k and of ln ρ^(−1/2).
+  double contrast = 0;
+};
+
+}  // namespace lytikos

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <lytikos/core/operator.hpp>
+
+#include "sparse/src/kernels/host_numbers.hpp"
+#include "sparse/src/stencil/axis.hpp"
+#include "sparse/src/stencil/halos.hpp"
+#include "sparse/src/stencil/nodes.hpp"
+#include "sparse/src/stencil/wide_rows.hpp"
+
+namespace lytikos {
+
+/// The tables of a wide Laplacian, in the memory of the execution space.
+template <class Scalar, class Exec>
+class WideLaplacian {
+ public:
+  /// The box starts at plane `first`. `difference` is one of the matrices of an Axis.
+  WideLaplacian(const Exec& exec, const Box& box, Index first, const std::array<Axis, 3>& axes,
+                const std::array<double, 8>& weights,
+                Tridiagonal (Axis::*difference)() const = &Axis::second_difference) {
+    const auto table = [&](int a, Index from) {
+      const Tridiagonal T = (axes[a].*difference)();
+      AxisTable<Scalar> result{
+          {}, plain_rows(T, axes[a].step), Real<Scalar>(std::pow(axes[a].step, -2))};
+      result.plain = {result.plain.begin - from, result.plain.end - from};
+      int n = 0;
+      for (const auto* diagonal : {&T.lower, &T.centre, &T.upper}) {
+        result.diagonals[n++] =
+            arrays_.emplace_back(uploaded<Scalar>(exec, *diagonal)).data() + from;
+      }
+      return result;
+    };
+    lattice = {box, table(0, first), table(1, 0), table(2, 0), {}};
+    std::copy(weights.begin(), weights.end(), lattice.w);
+  }
+
+  WideLattice<Scalar> lattice;
+
+ private:
+  /// The first run of them.
+  static Range plain_rows(const Tridiagonal& T, double step) {
+    const auto is_plain = [&](Index i) {
+      const double square = step * step;
+      return std::abs(T.lower[i] * square + 1.0) + std::abs(T.upper[i] * square + 1.0) < 1e-10;
+    };
+    const auto size = static_cast<Index>(T.centre.size());
+    Range rows;
+    while (rows.begin < size && !is_plain(rows.begin)) ++rows.begin;
+    for (rows.end = rows.begin; rows.end < size && is_plain(rows.end);) ++rows.end;
+    return rows;
+  }
+
+  std::vector<Array<Scalar, Exec>> arrays_;
+};
+
+/// The symmetric matrix L − D, of which only the diagonal D is stored.
+template <class Scalar, class Exec>
+struct WideStencil : Halos<Scalar, Exec> {
+  /// Leaves D unset, and does not communicate.
+  WideStencil(const Exec& exec, const Slabs& on, const std::array<Axis, 3>& along,
+              const std::array<double, 8>& of_products, const Transport<Exec>& messages)
+      : Halos<Scalar, Exec>(exec, Window(on), messages),
+        axes(along),
+        weights(of_products),
+        L(exec, this->box(), this->held.begin, axes, weights),
+        D(Vectors<Scalar, Exec>::make("lytikos::diagonal", this->size(), 5)) {}
+
+  /// Runs a body without sums, whose field is field(x), with L or another Laplacian.
+  template <class Body>
+  void for_nodes_with_halos(const char* label, const Exec& exec, const Body& body,
+                            const WideLaplacian<Scalar, Exec>* other = nullptr) const {
+    this->with_halos(exec, body.x.data, [&](Range planes) {
+      for_nodes(label, exec, (other ? *other : L).lattice, planes, body);
+    });
+  }
+
+  /// y = (L − D) x.
+  void apply(const Exec& exec, const Scalar* x, Scalar* y) const;
+  /// D += (L w) / w. For the unknown w u with w = ρ^(−1/2), that turns −∇²u into −ρ ∇·(∇u / ρ).
+  void fold_in_density(const Exec& exec, const Scalar* w);
+  std::unique_ptr<Directions<Scalar, Exec>> fused_directions(int sides) const;
+
+  std::array<Axis, 3> axes;
+  std::array<double, 8> weights;
+  WideLaplacian<Scalar, Exec> L;
+  Array<Scalar, Exec> D;
+};
+
+}  // namespace lytikos

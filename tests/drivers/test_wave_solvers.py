@@ -1,0 +1,53 @@
+"""The default solver converges on models of any shape, and says how."""
+
+import sys
+
+import numpy as np
+from program import REPOSITORY, ProgramTest
+
+sys.path.append(str(REPOSITORY / "perf/benchmarks"))
+import earth
+
+
+class Convergence(ProgramTest):
+    def test_cocg_converges_where_little_comes_back_to_the_source(self):
+        for options in (
+            "350x50 --source=0.05,0.1",
+            "400x400 --source=0.05,0.1",
+            "400x32x32 --source=0.05,0.5,0.1",
+        ):
+            with self.subTest(options):
+                report = self.report(f"helmholtz --n={options} --max-iterations=350", ranks=2)
+                self.assertEqual(report["solves"][0]["method"], "cocg")
+
+    def test_long_wide_faulted_and_salt_models_converge(self):
+        for model, nodes, options in (
+            (earth.wedge, (400, 30), "--source=10,3"),
+            (earth.fault, (250, 100), "--source=10,3 --free-surface=zmin"),
+            (earth.salt, (200, 120), "--source=30,3 --free-surface=zmin --density=c.npy"),
+            (earth.wedge, (120, 12, 15), "--source=5,6,3"),
+            (earth.fault, (45, 45, 15), "--source=5,6,3 --scalar=c"),
+            (earth.salt, (35, 35, 35), "--source=5,6,3"),
+        ):
+            with self.subTest(model=model.__name__, nodes=nodes):
+                self.save("c.npy", earth.sampled(model, nodes))
+                command = f"helmholtz --velocity=c.npy --spacing=1 --frequency=0.2 {options}"
+                self.report(f"{command} --max-iterations=1500", ranks=2)
+
+    def test_flat_layers_take_the_separable_preconditioner(self):
+        self.save("c.npy", np.broadcast_to(1 + np.arange(30) // 8 / 2, (40, 20, 30)))
+        report = self.report("helmholtz --velocity=c.npy --spacing=1 --frequency=0.2", ranks=3)
+        self.assertEqual(report["preconditioner"], "separable")
+        self.assertLessEqual(report["iterations"], 3)
+
+    def test_a_strategy_that_stalls_is_given_up_for_the_whole_survey(self):
+        x, z = np.indices((200, 120))
+        self.save("c.npy", np.where((x % 40 < 3) & (z % 40 < 3), 1, 2))
+        command = (
+            "helmholtz --velocity=c.npy --spacing=1 --frequency=0.2 --source=100,58 --source=97,61"
+        )
+        first, second = self.report(command, ranks=2)["solves"]
+        self.assertEqual(
+            (first["preconditioner"], second["preconditioner"]), ("multigrid", "multigrid")
+        )
+        self.assertEqual(self.launch(command).stderr.count("stalled"), 1)
