@@ -8,7 +8,7 @@
 namespace lytikos::drivers {
 namespace {
 
-constexpr double tolerable_phase_error = 0.05;
+constexpr double tolerable_error = 0.05;
 
 template <class... Parts>
 std::string sentence(const Parts&... parts) {
@@ -86,6 +86,12 @@ void doubt_model(const Options& options, UserModel& model, const std::vector<dou
                   model.holds_indices() ? "wavelength and the points" : "speeds and the frequency",
                   " in the same units?"));
   }
+  const Index layer = model.waves.grid_at(frequencies.front()).layer[0];
+  if (model.shape().absorber == Absorber::pml && layer > 0 && layer < 6) {
+    warn(world,
+         sentence("a matched layer of ", layer,
+                  " cells may reflect several percent; without --layer it gets what it needs"));
+  }
   // No rock is twenty times as fast as water, so one cell may hold a marker for missing data.
   if (speeds.fastest <= 20 * speeds.slowest) return;
   const std::string sponge = explain_sponge(options, model, frequencies.front());
@@ -136,11 +142,54 @@ std::string remedy_for_phase(const WaveModel& model, double frequency) {
   std::string remedy;
   if (std::exchange(better.stencil, 27) != 27) remedy += " --stencil=27";
   if (!std::exchange(better.dispersion_correction, true)) remedy += " --dispersion-correction=on";
-  if (phase_error(better, model.speeds(), frequency) <= tolerable_phase_error) return remedy;
+  if (phase_error(better, model.speeds(), frequency) <= tolerable_error) return remedy;
   const double points = model.speeds().points_per_wavelength(better, frequency);
   return sentence(
-      remedy, " --ppw=",
-      std::max(model.points_for(tolerable_phase_error, frequency), std::floor(points + 1.01)));
+      remedy,
+      " --ppw=", std::max(model.points_for(tolerable_error, frequency), std::floor(points + 1.01)));
+}
+
+/// The field has a kink at a jump in density, which a windowed sinc cannot follow. Collective.
+bool lie_beside_density_jump(WaveModel& model, const std::vector<Point>& points, double distance) {
+  const Medium& medium = model.on_planes(model.even_share());
+  std::vector<Point> around;
+  for (const Point& point : points) {
+    for (const double offset : {-distance, distance}) {
+      around.push_back(
+          {point[0], point[1],
+           std::clamp(point[2] + offset, medium.origin[2], medium.origin[2] + medium.sides()[2])});
+    }
+  }
+  const std::vector<double> densities =
+      densities_at(model.comm(), medium, model.even_share(), around);
+  for (std::size_t n = 0; n < densities.size(); n += 2) {
+    if (std::abs(std::log(densities[n] / densities[n + 1])) > 0.3) return true;
+  }
+  return false;
+}
+
+void doubt_density(WaveModel& model, const Experiment& experiment) {
+  const double ratio = model.speeds().density_ratio, lowest = experiment.frequencies().front(),
+               highest = experiment.frequencies().back();
+  const double error = model.density_error(highest),
+               points = model.speeds().points_per_wavelength(model.grid_at(highest), highest);
+  if (error > tolerable_error) {
+    warn(model.comm(), sentence("the densities differ by a factor of ", ratio,
+                                "; if that is a sharp jump, it may cost ", std::lround(100 * error),
+                                "% of the field at ", points, " points per wavelength, and --ppw=",
+                                std::ceil(points * error / tolerable_error), " would mend that",
+                                ratio > 100 ? ", or --free-surface in the place of flat air" : ""));
+  }
+  const double spacing = model.grid_at(lowest).spacing[2];
+  if (ratio == 1 || spacing <= model.shape().spacing[2]) return;
+  std::vector<Point> places = experiment.source_points();
+  places.insert(places.end(), experiment.receivers.begin(), experiment.receivers.end());
+  if (!lie_beside_density_jump(model, places, 2 * spacing)) return;
+  warn(
+      model.comm(),
+      sentence(
+          "at frequency ", lowest, ", sources or receivers lie within two cells of ", spacing,
+          " from a jump in density, which may cost tens of percent; raise --ppw, or leave it out"));
 }
 
 void doubt_resolution(const UserModel& model, const std::vector<double>& frequencies) {
@@ -156,7 +205,7 @@ void doubt_resolution(const UserModel& model, const std::vector<double>& frequen
   }
   const double error = waves.phase_error(highest),
                points = waves.speeds().points_per_wavelength(grid, highest);
-  if (error > tolerable_phase_error) {
+  if (error > tolerable_error) {
     warn(waves.comm(), sentence("with ", points, " points per wavelength at frequency ", highest,
                                 ", the phase may be off by ", std::ceil(100 * error) / 100,
                                 " radians across the model;", remedy_for_phase(waves, highest),
@@ -183,7 +232,9 @@ std::string why_outside(const Medium& model, const Point& point) {
     if (model.sides()[axis] > 0)
       reach = std::max(reach, (point[axis] - model.origin[axis]) / model.sides()[axis]);
   }
-  if (reach < 20 || !model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000})) return {};
+  if (reach < 20) return {};
+  if (!model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000}))
+    return "; --origin tells where the model's first node lies";
   return "; a thousandth of that lies inside, so it may not be in the units of --spacing, or it "
          "may need an --origin";
 }
@@ -200,6 +251,7 @@ std::string why_so_large(const Options& options, UserModel& model, double freque
 void voice_doubts(const Options& options, UserModel& model, const Experiment& experiment) {
   const Communicator& world = model.waves.comm();
   doubt_resolution(model, experiment.frequencies());
+  doubt_density(model.waves, experiment);
   if (model.files) doubt_model(options, model, experiment.frequencies());
   doubt_points(world, model.shape(), "source", experiment.source_points());
   doubt_points(world, model.shape(), "receiver", experiment.receivers);

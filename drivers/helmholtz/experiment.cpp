@@ -135,14 +135,16 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
               {"shot"});
   const auto unheard = std::count_if(known.begin(), known.end(),
                                      [&](double label) { return !receivers_of.count(label); });
-  if (receivers_of.empty() || unheard == 0) return;
+  const auto idle = static_cast<Index>(receivers_of.size() - known.size()) + unheard;
+  if (receivers_of.empty() || unheard + idle == 0) return;
   const bool none_is_heard = unheard == static_cast<Index>(known.size());
   if (none_is_heard) receivers_of.clear();
-  warn(world,
-       options.text("receivers") +
-           (none_is_heard ? " names none of the shots, so all receivers listen to all"
-                          : " has no receivers for " + std::to_string(unheard) + " of the shots") +
-           "; the sources' `shot` column numbers them, or else they count from 0");
+  warn(world, options.text("receivers") +
+                  (none_is_heard ? " names none of the shots, so all receivers listen to all"
+                                 : " has no receivers for " + std::to_string(unheard) +
+                                       " of the shots, and names " + std::to_string(idle) +
+                                       " that the run lacks") +
+                  "; the sources' `shot` column numbers them, or else they count from 0");
 }
 
 std::vector<double> Experiment::frequencies() const {

@@ -47,6 +47,7 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
     solves.emplace_back()
         .add("solve", number)
         .add("status", one.status)
+        .add("shot", run.experiment.labels[number])
         .add("frequency", frequency)
         .add(method_setting, one.method)
         .add(preconditioning_setting, one.preconditioner)

@@ -1,11 +1,12 @@
 """What is measured, and beside what."""
 
-from . import dense, growth, helmholtz, planning, scaling
+from . import dense, growth, helmholtz, planning, scaling, waves
 from .model import Benchmark
 
 ALL: list[Benchmark] = [
     *dense.BENCHMARKS,
     *helmholtz.BENCHMARKS,
+    *waves.BENCHMARKS,
     *scaling.BENCHMARKS,
     *growth.BENCHMARKS,
     *planning.BENCHMARKS,

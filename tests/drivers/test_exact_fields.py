@@ -115,6 +115,55 @@ class ExactFields(ProgramTest):
             exact = line_source(k, x + 213, z - 71) - line_source(k, x + 213, z - 29)
             self.assertLess(relative_error(u[far], exact[far]), 0.01, frequency)
 
+    def test_a_guide_between_two_free_surfaces_has_its_modes(self):
+        x, z = 5.0 * np.indices((301, 41))
+        self.save("c.npy", np.full(x.shape, 2000))
+        for frequency, options in ((5.05, ""), (20.2, ""), (8, "--ppw=5")):
+            u = self.field(
+                f"--velocity=c.npy --spacing=5 --frequency={frequency} --source=403,71"
+                f" --free-surface=zmin,zmax {options}"
+            )
+            across = np.pi / 200 * np.arange(1, 40).reshape(-1, 1, 1)
+            along = np.sqrt((K * frequency / 2000) ** 2 - across**2 + 0j)
+            modes = np.sin(across * z) * np.sin(across * 71) * np.exp(1j * along * abs(x - 403))
+            exact, far = np.sum(1j * modes / (200 * along), axis=0), abs(x - 403) > 100
+            self.assertLess(relative_error(u[far], exact[far]), 0.01, frequency)
+
+    def test_a_metal_wire_stays_a_metal_on_another_grid(self):
+        x, z = 0.005 * (np.indices((200, 200)) - 99.5)
+        r, k, index = np.hypot(x, z), K / 0.8, 0.15 + 4.9j
+        self.save("n.npy", np.where(r < 0.3, index, 1))
+        u = self.field(
+            "--index=n.npy --spacing=0.005 --origin=-0.4975,-0.4975 --wavelength=0.8 --plane-wave=1,0 --ppw=12"
+        )
+        far, exact, a = r > 0.4, 0, 0.3 * k
+        for n in range(15):
+            inside, slope = special.jv(n, index * a), index * special.jvp(n, index * a)
+            share = (slope * special.jv(n, a) - inside * special.jvp(n, a)) / (
+                inside * special.h1vp(n, a) - slope * special.hankel1(n, a)
+            )
+            exact += (
+                (2 - (n == 0))
+                * 1j**n
+                * share
+                * special.hankel1(n, k * r[far])
+                * np.cos(n * np.arctan2(z, x)[far])
+            )
+        self.assertLess(relative_error(u[far], exact), 0.02)
+
+    def test_finer_grids_converge_for_a_source_at_the_sea_floor(self):
+        x, z = 10.0 * np.indices((121, 81))
+        self.save("c.npy", np.full(x.shape, 1500))
+        direct, far = line_source(K / 100, x - 403, z - 397), np.hypot(x - 403, z - 397) > 100
+        echo = np.where(z < 405, line_source(K / 100, x - 403, z - 413), direct)
+        for density, points, limit in ((2, 5, 0.1), (2, 40, 0.015), (0.0012, 40, 0.3)):
+            self.save("rho.npy", np.where(z < 405, 1, density))
+            u = self.field(
+                f"--velocity=c.npy --density=rho.npy --spacing=10 --frequency=15 --source=403,397 --ppw={points}"
+            )
+            exact = direct + (density - 1) / (density + 1) * echo
+            self.assertLess(relative_error(u[far], exact[far]), limit, (density, points))
+
     def sphere(self, h, n, radius, water, index, wavelength, direction, options=""):
         """The error of the scattered field, which is taken from the total one."""
         centre, k = h * (n - 1) / 2, K * water / wavelength

@@ -9,7 +9,7 @@ from program import ProgramTest, relative_error
 
 X, Y, Z = np.indices((9, 7, 12))
 CUBE = (1500 + 40 * Z + 3 * X + 7 * Y).astype(np.float32)
-SOLVE = "helmholtz --spacing=10 --frequency=12 --layer=3 --tolerance=1e-10"
+SOLVE = "helmholtz --spacing=10 --frequency=12 --layer=6 --tolerance=1e-10"
 
 
 class Models(ProgramTest):
@@ -51,6 +51,8 @@ class Models(ProgramTest):
             with self.subTest(code=code):
                 self.save_cube(places, code=code, endian=endian)
                 self.assert_same_as(CUBE, "--velocity=c.sgy")
+        self.assert_same_as(CUBE, "--velocity=c.sgy --shape=9x7x12")
+        self.assert_refused(f"{SOLVE} --velocity=c.sgy --shape=7x9x12", "9 inlines of 7 traces")
 
     def test_segy_without_line_numbers_is_a_line_or_has_a_stated_shape(self):
         self.save_segy("line.SEGY", CUBE[:, 0])
@@ -95,6 +97,7 @@ class Models(ProgramTest):
             (CUBE.astype(float).tobytes(), "float64"),
             (b"mark" + CUBE.tobytes() + b"mark", "record markers"),
             (CUBE.astype(">f4").tobytes(), "only in big-endian"),
+            (CUBE.astype("i4").tobytes(), "none of its numbers|only in big-endian"),
             (CUBE.tobytes()[:-4], "take 3024 bytes, and the file has 3020$"),
         ):
             self.write("c.bin", content)
@@ -134,6 +137,10 @@ class Models(ProgramTest):
             ("--velocity=c.npy --spacing=0.01", "in the same units"),
             ("--velocity=c.npy --spacing=0.01 --source=600,20", "a thousandth of that lies inside"),
             ("--velocity=c.npy --sources=km.txt", "first cell"),
+            ("--velocity=c.npy --source=500100,6700100", "--origin tells"),
+            ("--velocity=c.npy --layer=2", "may reflect"),
+            ("--velocity=c.npy --density=c.npy --ppw=4", "if that is a sharp jump"),
+            ("--velocity=c.npy --density=c.npy --ppw=5 --frequency=2", "from a jump in density"),
             ("--index=c.npy --frequency=1e-6", "if these are speeds"),
         ):
             with self.subTest(options):
@@ -147,6 +154,9 @@ class Models(ProgramTest):
         x, z = 10 * np.indices((13, 16))
         incident = np.exp(2j * np.pi * 12 / 1500 * np.stack([z, 0.6 * x + 0.8 * z]))
         self.assertLess(relative_error(total - incident, scattered), 1e-8)
+        lossy = "--velocity=c.npy --quality=20 --plane-wave=3,4 --field=total --ppw=20"
+        far_away = self.field(f"{lossy} --origin=500000,7000")
+        self.assertLess(relative_error(far_away, self.field(lossy)), 1e-8)
         self.assert_refused(f"{SOLVE} --velocity=c.npy --field=scattered", "goes with --plane-wave")
 
     def test_each_shot_has_its_own_receivers(self):

@@ -44,7 +44,7 @@ Index count_absurd(std::ifstream& file, Index count, bool swapped) {
   Index absurd = 0;
   for (Index sample = 0; sample < samples_taken; ++sample) {
     const float value = float_at(file, sample_place(sample, count), swapped);
-    absurd += !(value > 1e-9 && value < 1e12);
+    absurd += value != 0 && value != HUGE_VALF && !(value > 1e-9 && value < 1e12);
   }
   return absurd;
 }
@@ -63,10 +63,11 @@ NpyHeader raw_header(const Communicator& comm, const std::string& path,
     open_input(file, path);
     const Index bytes = file.seekg(0, std::ios::end).tellg(), count = bytes / float_bytes;
     check_size(path, header, static_cast<double>(bytes));
-    require(count_absurd(file, count, header.swapped) <=
-                10 * count_absurd(file, count, !header.swapped) + samples_taken / 10,
+    const Index absurd = count_absurd(file, count, header.swapped);
+    require(absurd <= 10 * count_absurd(file, count, !header.swapped) + samples_taken / 10,
             path + ": its numbers make sense only in " + (stated.big_endian ? "little" : "big") +
                 "-endian byte order");
+    require(absurd < samples_taken, path + ": as float32, none of its numbers could be in a model");
   });
   return header;
 }

@@ -48,8 +48,9 @@ class SegyModel final : public ModelFile {
     });
     comm.require_same("the file " + path_, traces_.size(), samples_);
     Index lines = 0;
-    on_first_rank(comm,
-                  [&] { naming_the_file([&] { lines = stated.empty() ? sort_by_lines() : 0; }); });
+    on_first_rank(comm, [&] {
+      naming_the_file([&] { lines = stated.empty() ? sort_by_lines() : sort_if_numbered(); });
+    });
     comm.broadcast(&lines, sizeof lines, 0);
     comm.broadcast(traces_.data(), static_cast<Index>(traces_.size() * sizeof(int)), 0);
     const auto count = static_cast<Index>(traces_.size());
@@ -60,6 +61,9 @@ class SegyModel final : public ModelFile {
                 1.0 * stated[0] * (stated.size() == 3 ? stated[1] : 1) == count,
             path_ + ": it has " + std::to_string(count) + " traces of " + std::to_string(samples_) +
                 " samples, which is not the stated shape");
+    require(lines == 0 || stated == shape_,
+            path_ + ": its line numbers make " + std::to_string(lines) + " inlines of " +
+                std::to_string(shape_[1]) + " traces, which is not the stated shape");
     shape_ = stated;
   }
 
@@ -148,7 +152,8 @@ class SegyModel final : public ModelFile {
               [&](int one, int other) { return place(one) < place(other); });
     const auto refuse = [](const char* fault, std::pair<int, int> at) {
       throw InvalidArgument(fault + ("inline " + std::to_string(at.first)) + " and crossline " +
-                            std::to_string(at.second));
+                            std::to_string(at.second) +
+                            "; with a stated shape, its traces are taken in their order");
     };
     for (std::size_t n = 0; n < std::max(traces_.size(), inlines.size() * ny); ++n) {
       const bool exists = n < traces_.size();
@@ -158,6 +163,15 @@ class SegyModel final : public ModelFile {
       if (!exists || place(traces_[n]) != wanted) refuse("it has no trace at ", wanted);
     }
     return static_cast<Index>(inlines.size());
+  }
+
+  Index sort_if_numbered() {
+    try {
+      return sort_by_lines();
+    } catch (const InvalidArgument&) {
+      std::iota(traces_.begin(), traces_.end(), 0);
+      return 0;
+    }
   }
 
   std::string path_;

@@ -133,8 +133,13 @@ bool ColumnNames::check_other(const TableLine& header, std::size_t column,
   };
   if (meant != absent.end()) {
     if (is_incidental(*meant)) return true;
-    throw InvalidArgument(unknown + ", and may stand for " + *meant +
-                          ": give it that name, or one such as 'note' to have it skipped");
+    const bool other_unit = std::count(words.begin(), words.end(), "wavelength") +
+                                std::count(words.begin(), words.end(), "omega") >
+                            0;
+    throw InvalidArgument(
+        unknown + ", and may stand for " + *meant +
+        (other_unit ? ": turn it into cycles, 1 / wavelength or omega / 2 pi, and " : ": ") +
+        "give it that name, or one such as 'note' to have it skipped");
   }
   return numbers && !std::all_of(absent.begin(), absent.end(), is_incidental) && !words.empty() &&
          words.front() != "unnamed";

@@ -19,7 +19,10 @@ double depth_in_layer(const Medium& medium, int axis, Index on_grid) {
 double added_length(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
   const double k = 2 * math::pi * frequency / speeds.fastest;
   const Point sides = medium.sides();
-  return std::sqrt(49 + 3 * k * *std::max_element(sides.begin(), sides.end())) / k;
+  // Between two free surfaces, a mode near its cutoff is far longer than any free wave.
+  const auto& faces = medium.free_surface;
+  const double steep = std::count(faces.begin(), faces.end(), std::array{true, true}) > 0 ? 35 : 7;
+  return std::sqrt(steep * steep + 3 * k * *std::max_element(sides.begin(), sides.end())) / k;
 }
 
 /// The share of that length up to depth t. Its slope t² exp(2t) starts gently enough for short

@@ -1,6 +1,8 @@
-// What scatters a wave is the part of the compressibility κ = 1 / ρc² and of ln ρ that the new grid
-// can hold, so they go through a sharp low-pass filter. A mean over each cell would weaken every
-// reflection. The filter rings at a strong jump, and is kept near that mean.
+// What scatters a wave is the part of the compressibility κ = 1 / ρc², of 1 / ρ and of ln ρ that
+// the new grid can hold, so they go through a sharp low-pass filter. A mean over each cell would
+// weaken every reflection. The filter rings at a strong jump, and is kept near that mean. The new
+// speed comes from κ and 1 / ρ, as a wave along an interface sees it; so it stays between the
+// speeds on both sides.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -12,26 +14,29 @@
 namespace lytikos {
 namespace {
 
-/// In cells of the coarser of the two grids.
+/// In cells of the new grid.
 constexpr double filter_radius = 5;
-constexpr double most_ringing = 1.3;
+/// As a share of the mean.
+constexpr double most_ringing = 0.3;
 
 struct FilterTap {
   Index node;
   double sharp, mean;
 };
 
-/// For node n of the grid. The model continues beyond its faces.
+/// For node n of the grid. The model continues beyond its faces. For a finer grid, its cells are
+/// cut into equal parts, which keeps a jump sharp.
 std::vector<FilterTap> filter_taps(const Medium& model, const Medium& grid, int axis, Index n) {
   if (!model.has_axis(axis)) return {{0, 1, 1}};
-  const double at =
-      (grid.origin[axis] + n * grid.spacing[axis] - model.origin[axis]) / model.spacing[axis];
-  const double width = std::max(1.0, grid.spacing[axis] / model.spacing[axis]);
+  const double h = model.spacing[axis], parts = std::ceil(h / grid.spacing[axis] - 1e-9);
+  const double cells = (grid.origin[axis] + n * grid.spacing[axis] - model.origin[axis]) / h;
+  const double at = parts * (cells + 0.5) - 0.5, width = parts * grid.spacing[axis] / h;
   std::vector<FilterTap> taps;
   double total = 0;
   for (Index i = std::llround(std::ceil(at - filter_radius * width));
        i < at + filter_radius * width; ++i) {
-    const Index node = std::clamp<Index>(i, 0, model.nodes[axis] - 1);
+    const Index node =
+        std::clamp<Index>(std::llround(std::floor(i / parts)), 0, model.nodes[axis] - 1);
     if (taps.empty() || taps.back().node != node) taps.push_back({node, 0, 0});
     const double distance = (i - at) / width,
                  lanczos = sinc(distance) * sinc(distance / filter_radius);
@@ -43,15 +48,30 @@ std::vector<FilterTap> filter_taps(const Medium& model, const Medium& grid, int 
   return taps;
 }
 
+template <class Value>
+struct SharpAndMean {
+  Value sharp = 0, mean = 0;
+
+  void add(const FilterTap& tap, const SharpAndMean& other) {
+    sharp += tap.sharp * other.sharp;
+    mean += tap.mean * other.mean;
+  }
+  /// The sharp value, but no further than `leeway` from the mean.
+  Value within(double leeway) const {
+    const Value ringing = sharp - mean;
+    return std::norm(ringing) > leeway * leeway ? mean + ringing * (leeway / std::abs(ringing))
+                                                : sharp;
+  }
+};
+
 struct Filtered {
-  std::complex<double> sharp_kappa;
-  double mean_kappa = 0, sharp_log_density = 0, mean_log_density = 0;
+  SharpAndMean<std::complex<double>> kappa;
+  SharpAndMean<double> buoyancy, log_density;
 
   void add(const FilterTap& tap, const Filtered& other) {
-    sharp_kappa += tap.sharp * other.sharp_kappa;
-    mean_kappa += tap.mean * other.mean_kappa;
-    sharp_log_density += tap.sharp * other.sharp_log_density;
-    mean_log_density += tap.mean * other.mean_log_density;
+    kappa.add(tap, other.kappa);
+    buoyancy.add(tap, other.buoyancy);
+    log_density.add(tap, other.log_density);
   }
 };
 
@@ -67,7 +87,8 @@ std::vector<Filtered> filter_plane(const Medium& model, const Filters& filters, 
                                  slowness = std::conj(speed) / std::norm(speed);
       const double density = model.density ? model.density(i, j, k) : 1,
                    log = model.density ? std::log(density) : 0;
-      row[k] = {slowness * slowness / density, std::norm(slowness) / density, log, log};
+      const std::complex<double> kappa = slowness * slowness / density;
+      row[k] = {{kappa, kappa}, {1 / density, 1 / density}, {log, log}};
     }
     for (Index k = 0; k < nz; ++k) {
       for (const FilterTap& tap : filters[2][k]) rows[j * nz + k].add(tap, row[tap.node]);
@@ -82,15 +103,14 @@ std::vector<Filtered> filter_plane(const Medium& model, const Filters& filters, 
 }
 
 void append_node(const Filtered& node, Material& material) {
-  const double leeway = std::log(most_ringing);
-  const double density = std::exp(std::clamp(node.sharp_log_density, node.mean_log_density - leeway,
-                                             node.mean_log_density + leeway));
-  const std::complex<double> sharp(node.sharp_kappa.real(), std::max(0.0, node.sharp_kappa.imag()));
-  const double size = std::clamp(std::copysign(std::abs(sharp), sharp.real()),
-                                 node.mean_kappa / most_ringing, node.mean_kappa * most_ringing);
-  const double angle = std::atan2(sharp.imag(), std::max(sharp.real(), size / 2));
-  material.speed.complexes.emplace_back(std::polar(1 / std::sqrt(size * density), -angle / 2));
-  if (material.has_density) material.density.reals.push_back(density);
+  std::complex<double> kappa = node.kappa.within(most_ringing * std::abs(node.kappa.mean));
+  // Ringing must not amplify waves. In a metal the real part is negative.
+  kappa.imag(std::max(kappa.imag(), std::abs(node.kappa.mean.imag()) / 2));
+  const std::complex<double> slowness =
+      std::sqrt(kappa / node.buoyancy.within(most_ringing * node.buoyancy.mean));
+  material.speed.complexes.emplace_back(std::conj(slowness) / std::norm(slowness));
+  if (material.has_density)
+    material.density.reals.push_back(std::exp(node.log_density.within(most_ringing)));
 }
 
 }  // namespace

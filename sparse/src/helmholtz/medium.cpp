@@ -31,9 +31,9 @@ std::string coordinates(const Medium& medium, const Triple& triple) {
   throw InvalidArgument(text.str());
 }
 
-void check_density(const Medium& medium, const Extents& node) {
+double checked_density(const Medium& medium, const Extents& node) {
   const double density = std::apply(medium.density, node);
-  if (density > 0 && density < infinity) return;
+  if (density > 0 && density < infinity) return density;
   std::ostringstream text;
   text << "the density at [" << coordinates(medium, node) << "] is " << density
        << ", but must be positive and finite";
@@ -164,7 +164,7 @@ void SpeedSurvey::check_resolution(const Medium& medium, double frequency) const
 }
 
 SpeedSurvey survey_speeds(const Communicator& comm, const Medium& medium, Range planes) {
-  double largest[3] = {-infinity, 0, 0};  // of −|c|, |c| and the attenuation
+  double largest[5] = {-infinity, 0, 0, -infinity, 0};  // of −|c|, |c|, the attenuation, −ρ and ρ
   comm.collectively([&] {
     require(static_cast<bool>(medium.speed), "the medium has no speeds");
     for_each_speed(medium, planes, [&](const Extents& node, std::complex<double> speed) {
@@ -172,15 +172,40 @@ SpeedSurvey survey_speeds(const Communicator& comm, const Medium& medium, Range 
       if (!(speed.real() > 0 && speed.imag() <= 0 && size < infinity)) {
         refuse_speed(medium, node, speed);
       }
-      if (medium.density) check_density(medium, node);
+      const double density = medium.density ? checked_density(medium, node) : 1;
+      largest[3] = std::max(largest[3], -density);
+      largest[4] = std::max(largest[4], density);
       largest[0] = std::max(largest[0], -size);
       largest[1] = std::max(largest[1], size);
       largest[2] = std::max(largest[2], -speed.imag() / size);
     });
   });
-  comm.max(largest, 3);
+  comm.max(largest, 5);
   return {-largest[0], largest[1], largest[2],
-          slowness_shares(comm, medium, planes, -largest[0], largest[1])};
+          slowness_shares(comm, medium, planes, -largest[0], largest[1]), largest[4] / -largest[3]};
+}
+
+std::vector<double> densities_at(const Communicator& comm, const Medium& medium, Range planes,
+                                 const std::vector<Point>& points) {
+  std::vector<double> densities(points.size(), medium.density ? 0 : 1);
+  if (!medium.density) return densities;
+  comm.require_same("the number of points", points.size());
+  comm.collectively([&] {
+    for (std::size_t p = 0; p < points.size(); ++p) {
+      medium.check_inside("the source", points[p]);
+      Extents node{};
+      for (int axis = 0; axis < 3; ++axis) {
+        if (!medium.has_axis(axis)) continue;
+        const auto [first_is_free, last_is_free] = medium.free_surface[axis];
+        node[axis] = std::clamp<Index>(
+            std::llround((points[p][axis] - medium.origin[axis]) / medium.spacing[axis]),
+            first_is_free, medium.nodes[axis] - 1 - last_is_free);
+      }
+      if (planes.contains(node[0])) densities[p] = std::apply(medium.density, node);
+    }
+  });
+  comm.max(densities.data(), densities.size());
+  return densities;
 }
 
 }  // namespace lytikos

@@ -1,7 +1,22 @@
+#include <algorithm>
+
 #include <lytikos/core/compat/math.hpp>
 #include <lytikos/sparse/wavefield.hpp>
 
 namespace lytikos {
+namespace {
+
+Point reference_point(const Medium& medium) {
+  Point point{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (medium.has_axis(axis))
+      point[axis] =
+          std::clamp(0.0, medium.origin[axis], medium.origin[axis] + medium.sides()[axis]);
+  }
+  return point;
+}
+
+}  // namespace
 
 void PlaneWave::check(const Medium& medium) const {
   const double length = std::hypot(direction[0], direction[1], direction[2]);
@@ -14,10 +29,12 @@ void PlaneWave::check(const Medium& medium) const {
           "a plane wave does not vanish on a free surface, so the two cannot be combined");
 }
 
-std::complex<double> PlaneWave::at(const Point& point, double frequency) const {
-  const Point& d = direction;
-  const double distance =
-      (d[0] * point[0] + d[1] * point[1] + d[2] * point[2]) / std::hypot(d[0], d[1], d[2]);
+std::complex<double> PlaneWave::at(const Medium& medium, const Point& point,
+                                   double frequency) const {
+  double distance = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    distance += direction[axis] * (point[axis] - reference_point(medium)[axis]);
+  distance /= std::hypot(direction[0], direction[1], direction[2]);
   return std::exp(std::complex<double>(0, 2 * math::pi * frequency * distance) / background);
 }
 
@@ -27,9 +44,9 @@ std::array<std::vector<std::complex<double>>, 3> PlaneWave::along_axes(const Med
   for (int axis = 0; axis < 3; ++axis) {
     factors[axis].resize(medium.nodes[axis]);
     for (Index n = 0; n < medium.nodes[axis]; ++n) {
-      Point point{};
+      Point point = reference_point(medium);
       if (medium.has_axis(axis)) point[axis] = medium.origin[axis] + n * medium.spacing[axis];
-      factors[axis][n] = at(point, frequency);
+      factors[axis][n] = at(medium, point, frequency);
     }
   }
   return factors;

@@ -17,6 +17,18 @@ double mean_spacing(const Medium& medium) {
   return medium.planar ? std::sqrt(h[0] * h[2]) : std::cbrt(h[0] * h[1] * h[2]);
 }
 
+/// A wave much longer than the model must still see what is in it, and what lies between two free
+/// surfaces.
+double widest_spacing(const Medium& model) {
+  const Point sides = model.sides();
+  double widest = *std::max_element(sides.begin(), sides.end()) / 24;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.free_surface[axis][0] && model.free_surface[axis][1])
+      widest = std::min(widest, sides[axis] / 8);
+  }
+  return std::max(widest, coarsest_spacing(model));
+}
+
 }  // namespace
 
 WaveModel::WaveModel(const Communicator& comm, Medium shape, Loader load, const Gridding& gridding)
@@ -75,11 +87,8 @@ bool WaveModel::ends_in(std::complex<double> speed) {
 
 std::optional<double> WaveModel::spacing_at(double frequency) const {
   if (gridding_.points_per_wavelength) {
-    // A wave much longer than the model must still see what is in it.
-    const Point sides = own_.sides();
-    const double widest =
-        std::max(*std::max_element(sides.begin(), sides.end()) / 24, coarsest_spacing(own_));
-    return std::min(speeds_.slowest / frequency / *gridding_.points_per_wavelength, widest);
+    return std::min(speeds_.slowest / frequency / *gridding_.points_per_wavelength,
+                    widest_spacing(own_));
   }
   const double even = mean_spacing(own_);
   const double coarsest = coarsest_spacing(own_), k = 2 * math::pi * frequency / speeds_.slowest;
@@ -139,6 +148,14 @@ Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
 
 double WaveModel::phase_error(double frequency) const {
   return lytikos::phase_error(grid_at(frequency), speeds_, frequency);
+}
+
+/// The stencil has one density for a cell, where a jump has one along it and another across. The
+/// error is of first order, and goes with the square of the reflection coefficient. Plane jumps
+/// gave factors of 1.2 to 3.
+double WaveModel::density_error(double frequency) const {
+  const double reflected = (speeds_.density_ratio - 1) / (speeds_.density_ratio + 1);
+  return 2.5 * reflected * reflected / speeds_.points_per_wavelength(grid_at(frequency), frequency);
 }
 
 double WaveModel::points_for(double phase_error, double frequency) const {

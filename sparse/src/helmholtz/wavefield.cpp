@@ -102,28 +102,6 @@ struct PointTaps {
   std::vector<std::vector<Tap>> along_y, along_z;
 };
 
-/// At the nearest unknowns. Collective.
-std::vector<double> densities_at(const Medium& medium, const Slabs& slabs,
-                                 const std::vector<Point>& points) {
-  std::vector<double> densities(points.size(), medium.density ? 0 : 1);
-  if (!medium.density) return densities;
-  slabs.comm().collectively([&] {
-    for (std::size_t p = 0; p < points.size(); ++p) {
-      Extents node{};
-      for (int axis = 0; axis < 3; ++axis) {
-        if (!medium.has_axis(axis)) continue;
-        const double cells = (points[p][axis] - medium.origin[axis]) / medium.spacing[axis];
-        node[axis] = std::clamp<Index>(std::llround(cells) + medium.margin(axis, 0), 0,
-                                       slabs.grid()[axis] - 1);
-      }
-      if (!slabs.planes().contains(node[0])) continue;
-      densities[p] = std::apply(medium.density, nearest_node(medium, node[0], node[1], node[2]));
-    }
-  });
-  slabs.comm().max(densities.data(), densities.size());
-  return densities;
-}
-
 /// For each node of `onto` along an axis, its taps on the grid of `medium`.
 std::vector<std::vector<Tap>> taps_of_nodes(const Medium& medium, const Medium& onto, int axis) {
   std::vector<std::vector<Tap>> taps(onto.nodes[axis]);
@@ -160,7 +138,8 @@ void Wavefield<Scalar, Exec>::radiate(const Exec& exec, const std::vector<PointS
   std::vector<Point> points(sources.size());
   for (std::size_t s = 0; s < sources.size(); ++s) points[s] = sources[s].position;
   const PointTaps taps(medium, H_.slabs(), "the source", points);
-  const std::vector<double> densities = densities_at(medium, H_.slabs(), points);
+  const std::vector<double> densities =
+      densities_at(H_.comm(), medium, medium.planes_read(H_.slabs()), points);
   // h² over the volume of a cell
   const double h = H_.scheme().h(), strength = h / medium.spacing[0] * h / medium.spacing[2] /
                                                (medium.planar ? 1 : medium.spacing[1]);
@@ -184,7 +163,9 @@ void Wavefield<Scalar, Exec>::illuminate(const Exec& exec, const PlaneWave& wave
   check_length(b.size());
   H_.comm().collectively([&] { wave.check(H_.medium()); });
   if (!H_.wide_) return set_contrast_source(exec, H_, wave, b.data());
-  const double density = densities_at(H_.medium(), H_.slabs(), {H_.medium().origin}).front();
+  const double density = densities_at(H_.comm(), H_.medium(), H_.medium().planes_read(H_.slabs()),
+                                      {H_.medium().origin})
+                             .front();
   set_defect_source(exec, H_, *H_.wide_, wave, density, b.data());
 }
 

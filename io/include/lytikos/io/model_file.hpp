@@ -10,8 +10,7 @@ namespace lytikos::io {
 
 /// What a file does not tell of itself.
 struct StatedLayout {
-  /// (nx, ny, nz) or (nx, nz). Raw floats need it. In SEG-Y it takes the place of the trace
-  /// headers.
+  /// (nx, ny, nz) or (nx, nz). Raw floats need it. So does SEG-Y whose line numbers fill no grid.
   std::vector<Index> shape = {};
   /// Whether x, and not z, varies fastest in raw floats.
   bool fortran_order = false;

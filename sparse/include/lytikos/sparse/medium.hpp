@@ -77,6 +77,8 @@ struct SpeedSurvey {
   /// How much of the model has each of some evenly spaced slownesses, from the least to the
   /// greatest. Without them, half of it has either.
   std::vector<double> shares = {};
+  /// The largest density over the least.
+  double density_ratio = 1;
 
   /// On the coarsest axis, for the shortest wave.
   double points_per_wavelength(const Medium& medium, double frequency) const;
@@ -88,6 +90,11 @@ struct SpeedSurvey {
 /// position, at a speed that is not positive and finite or that would amplify waves, and at such a
 /// density.
 SpeedSurvey survey_speeds(const Communicator& comm, const Medium& medium, Range planes);
+
+/// At the nodes nearest to some points, but for those of a free surface; 1 without a density. Each
+/// of the others must be among the `planes` of some rank. Collective.
+std::vector<double> densities_at(const Communicator& comm, const Medium& medium, Range planes,
+                                 const std::vector<Point>& points);
 
 /// The cells that the medium's absorber needs.
 Extents usual_layer(const Medium& medium, const SpeedSurvey& speeds, double frequency);

@@ -40,11 +40,13 @@ class ShotSolver {
   Range planes() const { return planes_; }
 
  private:
+  std::vector<PointSource> for_the_grid(std::vector<PointSource> sources) const;
+
   HelmholtzOperator<Scalar, Exec> H_;
   HelmholtzSolver<Scalar, Exec> solver_;
   Medium nodes_;
   bool is_regridded_;
-  Range planes_;
+  Range planes_read_, planes_;
   Array<Scalar, Exec> x_;
   std::optional<PlaneWave> incident_;
 };

@@ -52,6 +52,9 @@ class WaveModel {
   Range planes_owned(double frequency, const Slabs& slabs) const;
 
   double phase_error(double frequency) const;
+  /// The field's relative error, roughly, if all of the model's range of densities lies in one
+  /// jump.
+  double density_error(double frequency) const;
   /// The fewest whole points per wavelength, from 5 on, with which 27 points keep within a phase
   /// error.
   double points_for(double phase_error, double frequency) const;

@@ -23,7 +23,8 @@ struct PlaneWave {
 
   /// Throws InvalidArgument if it cannot fall on this medium.
   void check(const Medium& medium) const;
-  std::complex<double> at(const Point& point, double frequency) const;
+  /// It is 1 at the model's point that is nearest to coordinate zero.
+  std::complex<double> at(const Medium& medium, const Point& point, double frequency) const;
   /// At a node of the model it is the product of one of these for each axis.
   std::array<std::vector<std::complex<double>>, 3> along_axes(const Medium& medium,
                                                               double frequency) const;

@@ -1,0 +1,128 @@
+"""The 27-point stencil on model files, beside seven points, PETSc and WaveSim."""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from . import bead, earth
+from .helmholtz import PER_UNKNOWN, STEP, solver, steps
+from .model import Benchmark, Comparison, Contender, Metric, Target
+from .site import Site
+
+WITH_SETUP = Metric(
+    "seconds with set-up", lambda run: run["seconds"] + run.get("setup_seconds", 0), False
+)
+ITERATIONS = Metric("iterations", lambda run: run["iterations"], higher_is_better=False)
+
+# The quickest that a search found: BiCGSTAB, with an incomplete LU of the shifted matrix.
+PETSC_SETUPS = {
+    f"ILU({fill})": (
+        f"--levels=1 --shift={shift}",
+        f"-ksp_type bcgs -ksp_pc_side right -pc_type bjacobi -sub_pc_factor_levels {fill}",
+    )
+    for fill, shift in ((0, 1.1), (1, 0.7), (2, 0.45))
+}
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        yield Path(folder).resolve()
+
+
+def cube(folder: Path, model: earth.Earth, wavelengths: float, points: int) -> str:
+    """The subcommand and its options, for so many points per shortest wavelength."""
+    nodes = round(wavelengths * points) + 1
+    file = folder / f"{model.__name__}-{nodes}.npy"
+    np.save(file, earth.sampled(model, [nodes] * 3))
+    source = ",".join(str(share * wavelengths) for share in (0.37, 0.55, 0.1))
+    return f"helmholtz --velocity={file} --spacing={1 / points} --frequency=1 --source={source}"
+
+
+def time_to_field(site: Site, wavelengths: int) -> Iterator[Comparison]:
+    for model in (earth.wedge, earth.salt):
+        with scratch_folder() as folder:
+            coarse, fine = (cube(folder, model, wavelengths, points) for points in (5, 10))
+            setups = {
+                name: run
+                for name, (ours, theirs) in PETSC_SETUPS.items()
+                for run in site.settings(
+                    site.for_ranks, f"peer-petsc {coarse} {ours} '--petsc={theirs}'", site.cores
+                ).values()
+            }
+            contenders = [
+                solver(site, "Lytikos", f"lytikos {coarse}"),
+                solver(site, "seven points", f"lytikos {fine} --stencil=7 --absorber=sponge"),
+                Contender("PETSc", setups),
+            ]
+            targets = [Target("Lytikos", "seven points", 1), Target("Lytikos", "PETSc", 5)]
+            yield Comparison(
+                f"{model.__name__}, {wavelengths} wavelengths", contenders, WITH_SETUP, targets
+            )
+
+
+def wide_step(site: Site, n: int) -> Iterator[Comparison]:
+    for build, ranks in ((site.for_ranks, site.cores), (site.for_device, 1)):
+        for method in ("cocg", "bicg", "bicgstab") if build else ():
+            contenders = [
+                Contender(
+                    f"{points} points",
+                    steps(
+                        site,
+                        build,
+                        "lytikos",
+                        f"--n={n} --method={method} --stencil={points}",
+                        ranks,
+                    ),
+                )
+                for points in (27, 7)
+            ]
+            title = f"{method} at {n}³" + (" on a device" if build is site.for_device else "")
+            yield Comparison(title, contenders, STEP, [Target("27 points", "7 points", 0.5)])
+
+
+def growth(site: Site, wavelengths: int) -> Iterator[Comparison]:
+    """With its layer, the larger cube has ten times the unknowns."""
+    with scratch_folder() as folder:
+        sides = {
+            "usual": wavelengths,
+            "ten times": round(10 ** (1 / 3) * (wavelengths + 4.2) - 4.6),
+        }
+        for model in (earth.wedge, earth.salt):
+            contenders = [
+                solver(site, name, f"lytikos {cube(folder, model, side, 5)}")
+                for name, side in sides.items()
+            ]
+            for metric in (ITERATIONS, WITH_SETUP, PER_UNKNOWN):
+                targets = [Target("ten times", None, 200)] if metric is PER_UNKNOWN else []
+                yield Comparison(f"{model.__name__}, {metric.unit}", contenders, metric, targets)
+
+
+def against_wavesim(site: Site, points: int) -> Iterator[Comparison]:
+    with scratch_folder() as folder:
+        np.save(folder / "n.npy", bead.indices(0.04))
+        command = f"lytikos helmholtz --index={folder}/n.npy --spacing=0.04 --ppw={points}"
+        ours = solver(
+            site, "Lytikos", f"{command} --wavelength={bead.WAVELENGTH} --plane-wave=0,0,1"
+        )
+        theirs = partial(site.run, [sys.executable, bead.__file__], 1, site.cores)
+        wavesim = Contender("WaveSim", {"": theirs} if importlib.util.find_spec("wavesim") else {})
+        yield Comparison(
+            "a bead of 3 µm", [ours, wavesim], WITH_SETUP, [Target("Lytikos", "WaveSim", 5)]
+        )
+
+
+BENCHMARKS = [
+    Benchmark("waves-answer", "the time to 1e-6 at 5 points per wavelength", 12, time_to_field),
+    Benchmark("waves-step", "a step with 27 points beside one with 7", 160, wide_step),
+    Benchmark("waves-growth", "iterations, time and memory at ten times the unknowns", 12, growth),
+    Benchmark("waves-bead", "scattering by a sphere, beside WaveSim", 5, against_wavesim),
+]
