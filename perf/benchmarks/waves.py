@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -90,7 +90,7 @@ def wide_step(site: Site, n: int) -> Iterator[Comparison]:
 
 
 def growth(site: Site, wavelengths: int) -> Iterator[Comparison]:
-    """With its layer, the larger cube has ten times the unknowns."""
+    """With its layer, the larger cube has ten times the unknowns. One run gives all figures."""
     with scratch_folder() as folder:
         sides = {
             "usual": wavelengths,
@@ -101,9 +101,22 @@ def growth(site: Site, wavelengths: int) -> Iterator[Comparison]:
                 solver(site, name, f"lytikos {cube(folder, model, side, 5)}")
                 for name, side in sides.items()
             ]
+            for each in contenders:
+                each.settings.update({name: cache(run) for name, run in each.settings.items()})
             for metric in (ITERATIONS, WITH_SETUP, PER_UNKNOWN):
-                targets = [Target("ten times", None, 200)] if metric is PER_UNKNOWN else []
-                yield Comparison(f"{model.__name__}, {metric.unit}", contenders, metric, targets)
+                yield Comparison(f"{model.__name__}, {metric.unit}", contenders, metric)
+
+
+def memory(site: Site, n: int) -> Iterator[Comparison]:
+    with scratch_folder() as folder:
+        command = f"lytikos {cube(folder, earth.wedge, (n - 21) / 5, 5)} --max-iterations=3"
+        runs = site.settings(site.for_ranks, command, site.cores, status="not-converged")
+        yield Comparison(
+            f"wedge at about {n}³",
+            [Contender("Lytikos", runs)],
+            PER_UNKNOWN,
+            [Target("Lytikos", None, 200)],
+        )
 
 
 def against_wavesim(site: Site, points: int) -> Iterator[Comparison]:
@@ -123,6 +136,7 @@ def against_wavesim(site: Site, points: int) -> Iterator[Comparison]:
 BENCHMARKS = [
     Benchmark("waves-answer", "the time to 1e-6 at 5 points per wavelength", 12, time_to_field),
     Benchmark("waves-step", "a step with 27 points beside one with 7", 160, wide_step),
+    Benchmark("waves-memory", "the default solver's peak memory", 256, memory),
     Benchmark("waves-growth", "iterations, time and memory at ten times the unknowns", 12, growth),
     Benchmark("waves-bead", "scattering by a sphere, beside WaveSim", 5, against_wavesim),
 ]

@@ -3,7 +3,7 @@
 import numpy as np
 from program import ProgramTest
 
-RUN = "helmholtz --velocity=c.npy --spacing=0.1 --frequency=1 --layer=3"
+RUN = "helmholtz --velocity=c.npy --spacing=0.1 --frequency=1 --layer=6"
 RECEIVERS = f"{RUN} --receivers=r.csv --receiver-output=d.csv"
 
 
