@@ -74,7 +74,8 @@ class ExactFields(ProgramTest):
         ):
             with self.subTest(options):
                 self.field(
-                    f"--velocity=c.npy --spacing={1 / 5.5} --frequency=1 --source=1.03,0.33 {options}"
+                    f"--velocity=c.npy --spacing={1 / 5.5} --frequency=1"
+                    f" --source=1.03,0.33 {options}"
                     " --receivers=r.txt --receiver-output=r.csv"
                 )
                 data = np.genfromtxt(self.folder / "r.csv", delimiter=",", names=True)
@@ -89,7 +90,8 @@ class ExactFields(ProgramTest):
         mirrored = line_source(K, x - 4.03, z + 3.33 - 2 * depth)
         exact = direct + reflected * np.where(z < depth, mirrored, direct)
         u = self.field(
-            f"--velocity=c.npy --density=rho.npy --spacing={1 / 11} --frequency=1 --source=4.03,3.33"
+            f"--velocity=c.npy --density=rho.npy --spacing={1 / 11} --frequency=1"
+            " --source=4.03,3.33"
         )
         self.assertLess(relative_error(u[far], exact[far]), 0.03)
 
@@ -134,7 +136,8 @@ class ExactFields(ProgramTest):
         r, k, index = np.hypot(x, z), K / 0.8, 0.15 + 4.9j
         self.save("n.npy", np.where(r < 0.3, index, 1))
         u = self.field(
-            "--index=n.npy --spacing=0.005 --origin=-0.4975,-0.4975 --wavelength=0.8 --plane-wave=1,0 --ppw=12"
+            "--index=n.npy --spacing=0.005 --origin=-0.4975,-0.4975 --wavelength=0.8"
+            " --plane-wave=1,0 --ppw=12"
         )
         far, exact, a = r > 0.4, 0, 0.3 * k
         for n in range(15):
@@ -159,7 +162,8 @@ class ExactFields(ProgramTest):
         for density, points, limit in ((2, 5, 0.1), (2, 40, 0.015), (0.0012, 40, 0.3)):
             self.save("rho.npy", np.where(z < 405, 1, density))
             u = self.field(
-                f"--velocity=c.npy --density=rho.npy --spacing=10 --frequency=15 --source=403,397 --ppw={points}"
+                "--velocity=c.npy --density=rho.npy --spacing=10 --frequency=15"
+                f" --source=403,397 --ppw={points}"
             )
             exact = direct + (density - 1) / (density + 1) * echo
             self.assertLess(relative_error(u[far], exact[far]), limit, (density, points))

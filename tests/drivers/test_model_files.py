@@ -173,7 +173,7 @@ class Models(ProgramTest):
 
     def test_hdf5_tells_the_grid_and_the_sources(self):
         self.save("c.npy", CUBE)
-        points = np.random.default_rng(1).uniform(0, 50, (3000, 3)) + [100, -20, 5]
+        points = np.random.default_rng(1).uniform([100, -20, 5], [150, 30, 55], (3000, 3))
         self.write(
             "s.txt", "x y z shot imag\n" + "".join(f"{x} {y} {z} 1 2\n" for x, y, z in points)
         )

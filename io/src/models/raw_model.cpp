@@ -53,9 +53,9 @@ Index count_absurd(std::ifstream& file, Index count, bool swapped) {
 
 NpyHeader raw_header(const Communicator& comm, const std::string& path,
                      const StatedLayout& stated) {
-  const NpyHeader header{'f', float_bytes,
-                         stated.big_endian == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__),
-                         stated.fortran_order, stated.shape};
+  NpyHeader header{'f', float_bytes,
+                   stated.big_endian == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__),
+                   stated.fortran_order, stated.shape};
   comm.collectively([&] {
     require(*std::min_element(stated.shape.begin(), stated.shape.end()) > 0,
             path + ": the stated shape has no nodes");

@@ -77,8 +77,7 @@ std::vector<HostComplex> ShotSolver<Scalar, Exec>::at(const Exec& exec,
 template <class Scalar, class Exec>
 Array<Scalar, Kokkos::HostSpace> ShotSolver<Scalar, Exec>::field(const Exec& exec) const {
   const Wavefield<Scalar, Exec> waves(H_);
-  const auto values =
-      is_regridded_ ? waves.on_grid(exec, x_, nodes_, planes_) : waves.on_model(exec, x_);
+  auto values = is_regridded_ ? waves.on_grid(exec, x_, nodes_, planes_) : waves.on_model(exec, x_);
   if (!incident_) return values;
   const auto [along_x, along_y, along_z] = incident_->along_axes(nodes_, H_.frequency());
   Scalar* next = values.data();

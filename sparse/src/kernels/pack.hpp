@@ -23,6 +23,10 @@ using Wide = std::conditional_t<has_lanes && is_complex<Scalar>, Pack<Real<Scala
 template <class Scalar>
 constexpr Index wide_size = sizeof(Wide<Scalar>) / sizeof(Scalar);
 
+/// Value is Scalar or Wide<Scalar>.
+template <class Value, class Scalar>
+constexpr Index entries_in = std::is_same_v<Value, Scalar> ? 1 : wide_size<Scalar>;
+
 namespace detail {
 
 template <class Part>

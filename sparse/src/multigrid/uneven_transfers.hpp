@@ -67,7 +67,7 @@ void blend_row(const AcrossRows<Scalar, Count> kernel, Index row) {
   Index k = 0;
   const auto blend = [&](auto zero) {
     using Value = decltype(zero);
-    for (constexpr Index width = sizeof(Value) / sizeof(Scalar); k + width <= nz; k += width) {
+    for (constexpr Index width = entries_in<Value, Scalar>; k + width <= nz; k += width) {
       Value real = zero, imaginary = zero;
       for (int n = 0; n < count; ++n) {
         const Value v = load<Value>(rows[n] + k);

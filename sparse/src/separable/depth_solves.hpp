@@ -55,7 +55,7 @@ struct SolveDepths {
   Scalar* x;
 
   KOKKOS_FUNCTION void operator()(Index group, Index j) const {
-    const Index i = group * Index{sizeof(Value) / sizeof(Scalar)};
+    const Index i = group * entries_in<Value, Scalar>;
     const Value h = systems.template factor<Value>(z_bit, i, j);
     Value last{};
     for (Index n = 0; n < systems.nz; ++n) {

@@ -97,7 +97,7 @@ class BlendedRun {
   KOKKOS_FORCEINLINE_FUNCTION Value laplacian(const AxisTable<Scalar>& z, Index k) const {
     const auto H = [&](int n) { return load<Value>(H_ + (k - first_) + n - 1); };
     Value sum = load<Value>(G_ + (k - first_));
-    if (z.plain.begin <= k && k + Index{sizeof(Value) / sizeof(Scalar)} <= z.plain.end) {
+    if (z.plain.begin <= k && k + entries_in<Value, Scalar> <= z.plain.end) {
       return sum + z.coupling * ((H(1) - H(0)) + (H(1) - H(2)));
     }
     for (int n = 0; n < 3; ++n) sum += load<Value>(z.diagonals[n] + k) * H(n);
@@ -138,7 +138,7 @@ void for_row(const WideLattice<Scalar>& L, Index i, Index j, const Body body,
     const BlendedRun<Scalar> blended(L, body.x, i, j, run);
     const auto visit = [&](auto& sums) {
       using Value = std::decay_t<decltype(sums.values[0])>;
-      constexpr Index width = sizeof(Value) / sizeof(Scalar);
+      constexpr Index width = entries_in<Value, Scalar>;
       for (; k + width <= run.end; k += width) {
         body(WideSite<Value>{{row + k},
                              load<Value>(body.x.data + row + k),

@@ -37,7 +37,7 @@ struct Window {
   /// Calls work(planes) for the first and the last plane.
   template <class Work>
   void on_faces(const Work& work) const {
-    if (held.size() > 0) work(Range{0, 1});
+    if (!held.empty()) work(Range{0, 1});
     if (held.size() > 1) work(Range{held.size() - 1, held.size()});
   }
 
