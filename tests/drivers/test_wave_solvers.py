@@ -42,10 +42,11 @@ class Convergence(ProgramTest):
 
     def test_a_strategy_that_stalls_is_given_up_for_the_whole_survey(self):
         x, z = np.indices((200, 120))
-        self.save("c.npy", np.where((x % 40 < 3) & (z % 40 < 3), 1, 2))
+        self.save("c.npy", np.where(abs(z - 40 - 0.2 * x) < 3, 1, 1.4))  # a dipping channel
         command = (
             "helmholtz --velocity=c.npy --spacing=1 --frequency=0.2 --source=100,58 --source=97,61"
         )
+        command += " --tolerance=1e-9"
         first, second = self.report(command, ranks=2)["solves"]
         self.assertEqual(
             (first["preconditioner"], second["preconditioner"]), ("multigrid", "multigrid")

@@ -24,18 +24,20 @@ struct AcrossRows {
   Scalar* to;
   const Scalar* factor;
 
-  /// Calls visit(source row, weight) for those that count.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_sources(Index row, const Visit& visit) const {
-    const Index i = (to_first + row / to_box.ny) * Count, j = row % to_box.ny * Count;
-    for (int n = 0; n < Count * Count; ++n) {
-      const Scalar weight = x.weights[i + n / Count] * y.weights[j + n % Count];
-      if (weight == Scalar()) continue;
-      visit(
-          from.plane(x.nodes[i + n / Count] - from_first, from_box.planes, from_box.plane_size()) +
-              y.nodes[j + n % Count] * from_box.nz,
-          weight);
-    }
+  /// Of the nth of a row's Count² sources. One whose weight is zero must not be read.
+  KOKKOS_FORCEINLINE_FUNCTION Scalar weight(Index row, int n) const {
+    return x.weights[along_x(row, n)] * y.weights[along_y(row, n)];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const Scalar* source(Index row, int n) const {
+    return from.plane(x.nodes[along_x(row, n)] - from_first, from_box.planes,
+                      from_box.plane_size()) +
+           y.nodes[along_y(row, n)] * from_box.nz;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Index along_x(Index row, int n) const {
+    return (to_first + row / to_box.ny) * Count + n / Count;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Index along_y(Index row, int n) const {
+    return row % to_box.ny * Count + n % Count;
   }
 
   template <class Value>
@@ -46,9 +48,11 @@ struct AcrossRows {
 
   KOKKOS_FUNCTION void operator()(Index index) const {
     Scalar sum = 0;
-    for_sources(index / to_box.nz, [&](const Scalar* row, const Scalar& weight) {
-      sum += weight * row[index % to_box.nz];
-    });
+    const Index row = index / to_box.nz;
+    for (int n = 0; n < Count * Count; ++n) {
+      const Scalar share = weight(row, n);
+      if (share != Scalar()) sum += share * source(row, n)[index % to_box.nz];
+    }
     put(Entry<Scalar>{index}, sum);
   }
 };
@@ -59,10 +63,10 @@ void blend_row(const AcrossRows<Scalar, Count> kernel, Index row) {
   const Scalar* rows[Count * Count];
   Scalar weights[Count * Count];
   int count = 0;
-  kernel.for_sources(row, [&](const Scalar* source, const Scalar& weight) {
-    rows[count] = source;
-    weights[count++] = weight;
-  });
+  for (int n = 0; n < Count * Count; ++n) {
+    weights[count] = kernel.weight(row, n);
+    if (weights[count] != Scalar()) rows[count++] = kernel.source(row, n);
+  }
   const Index nz = kernel.to_box.nz;
   Index k = 0;
   const auto blend = [&](auto zero) {
