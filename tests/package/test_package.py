@@ -72,7 +72,7 @@ class Installed(PackageTest):
         self.build()
         listing = self.call(CMAKE.with_name("ctest"), "--test-dir", "build", "--output-on-failure")
         expected = ["boundary_elements", "from_files", "gaussian_process", "helmholtz"]
-        expected += ["tpetra_belos", "waves"] * int(os.environ["LYTIKOS_HAS_TRILINOS"])
+        expected += ["tpetra_belos"] * int(os.environ["LYTIKOS_HAS_TRILINOS"]) + ["waves"]
         self.assertEqual(sorted(re.findall(r"Test +#\d+: (\w+) \.+ +Passed", listing)), expected)
 
     def test_another_kokkos_is_refused(self):
