@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include "io/src/text/list_formats.hpp"
@@ -36,6 +37,35 @@ std::string meaning_of(const YAML::Node& scalar) {
   const double number = to_real(text).value_or(0.5);
   const bool whole = !quoted && number == std::floor(number) && std::abs(number) < 0x1p53;
   return whole ? std::to_string(static_cast<Index>(number)) : text;
+}
+
+/// Follows the parser and keeps only where the last document began.
+struct DocumentStart : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  void OnDocumentStart(Mark mark) override { line = mark.line + 1; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int line = 0;
+};
+
+/// Not YAML::LoadAll, which finds empty documents without end at a stray comma.
+YAML::Node only_document(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  DocumentStart start;
+  require(parser.HandleNextDocument(start), "there is no parameter in it");
+  if (parser.HandleNextDocument(start))
+    throw InvalidArgument("line " + std::to_string(start.line) +
+                          ": expected one list, of lines 'name: value'");
+  return YAML::Load(text);
 }
 
 class YamlReader {
@@ -86,10 +116,8 @@ ParameterTree parse_yaml_list(const std::string& text) {
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);)
       standard.append(in_standard_yaml(line)).append("\n");
-    const std::vector<YAML::Node> documents = YAML::LoadAll(standard);
-    require(!documents.empty(), "there is no parameter in it");
-    const YAML::Node& list = documents.front();
-    require(documents.size() == 1 && list.IsMap(), "expected one list, of lines 'name: value'");
+    const YAML::Node list = only_document(standard);
+    require(list.IsMap(), "expected one list, of lines 'name: value'");
     // The list's name, as a first line, may be left out.
     if (list.size() != 1 || !list.begin()->second.IsMap())
       return YamlReader().list_of("list", list, 1);

@@ -144,22 +144,23 @@ class KrylovSolve {
                              report_.restarts.empty() ? 1 : 0.3);
     recurrence_->start();
     const double begin = wall_time();
-    std::optional<double> norm = 1;
+    double norm = 1;  // NaN after a breakdown
     if (gauge_ && !recurrence_->has_residual()) goal = smaller(goal_by_gauge(1), 0.3);
-    while (norm && !is_exhausted() && !recurrence_->is_full()) {
-      if (gauge_ && *norm <= goal && recurrence_->has_residual()) goal = goal_by_gauge(*norm);
-      if (*norm <= goal) break;
-      norm = recurrence_->step();
-      if (!norm) break;
-      record(*norm * report_.residual);
-      if (!(*norm < 1 / roundoff)) norm.reset();
+    const auto holds = [&] { return norm < 1 / roundoff; };
+    while (holds() && !is_exhausted() && !recurrence_->is_full()) {
+      if (gauge_ && norm <= goal && recurrence_->has_residual()) goal = goal_by_gauge(norm);
+      if (norm <= goal) break;
+      const std::optional<double> next = recurrence_->step();
+      norm = next.value_or(std::numeric_limits<double>::quiet_NaN());
+      if (!next) break;
+      record(norm * report_.residual);
       if (is_blind()) break;
     }
     recurrence_->settle();
     system_.exec.fence();
     report_.seconds += wall_time() - begin;
-    if (!norm) return Status::breakdown;
-    if (*norm > goal && recurrence_->is_full()) return {};
+    if (!holds()) return Status::breakdown;
+    if (norm > goal && recurrence_->is_full()) return {};
     return Status::inaccurate;
   }
 
