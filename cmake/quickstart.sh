@@ -74,9 +74,12 @@ find_in_prefixes() { # text, patterns
 install_packages() {
   local packages=(g++ cmake ninja-build ccache dpkg-dev pkgconf libopenmpi-dev openmpi-bin
     libopenblas-openmp-dev nlohmann-json3-dev libpng-dev libhdf5-openmpi-dev libgtest-dev
-    libcli11-dev libyaml-cpp-dev libsegyio-dev python3-numpy python3-scipy)
+    libcli11-dev libyaml-cpp-dev python3-numpy python3-scipy)
+  # Not every release of Debian has these.
+  local optional=(libsegyio-dev) package
   [[ $action == solve ]] ||
-    packages+=(python3-{h5py,segyio} libblas3 git file libscalapack-openmpi-dev)
+    packages+=(python3-h5py libblas3 git file libscalapack-openmpi-dev)
+  [[ $action == solve ]] || optional+=(python3-segyio scalapack-mpi-test)
   if [[ -z $users_kokkos ]]; then
     case $backend in
     serial)
@@ -90,10 +93,9 @@ install_packages() {
     esac
   fi
   install_missing "${packages[@]}"
-  # Not every release of Debian has ScaLAPACK's own test programs.
-  if [[ $action != solve ]] && apt-cache show scalapack-mpi-test &>/dev/null; then
-    install_missing scalapack-mpi-test
-  fi
+  for package in "${optional[@]}"; do
+    if [[ $(apt-cache show "$package" 2>/dev/null) ]]; then install_missing "$package"; fi
+  done
 }
 
 # Sets `stack` to the CMake options that find Kokkos, Kokkos Kernels and Teuchos.

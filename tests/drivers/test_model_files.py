@@ -1,10 +1,10 @@
 """Models as seismologists bring them, and what is said of those that look wrong."""
 
 import csv
+import importlib.util
 
 import h5py
 import numpy as np
-import segyio
 from program import ProgramTest, relative_error
 
 X, Y, Z = np.indices((9, 7, 12))
@@ -26,6 +26,10 @@ class Models(ProgramTest):
         self.assertLess(relative_error(found, self.field("--velocity=c.npy")), 1e-8)
 
     def save_segy(self, name, columns, lines=None, code=5, endian="big"):
+        if not importlib.util.find_spec("segyio"):
+            self.skipTest("Python has no segyio")
+        import segyio
+
         spec = segyio.spec()
         spec.format, spec.endian, spec.tracecount = code, endian, len(columns)
         spec.samples = range(len(columns[0]))
