@@ -5,6 +5,8 @@ target_sources(lytikos PRIVATE
   src/factor.cpp
   src/factorization.cpp
   src/host_copy.cpp
+  src/inverse/inverse.cpp
+  src/inverse/triangular_inverse.cpp
   src/kernels/copy.cpp
   src/kernels/gemm.cpp
   src/kernels/queue.cpp
@@ -21,6 +23,12 @@ target_sources(lytikos PRIVATE
   src/pipeline/panel_steps.cpp
   src/pipeline/schedules.cpp
   src/plan.cpp
+  src/products/algebra.cpp
+  src/products/panel_feed.cpp
+  src/products/products.cpp
+  src/products/summa.cpp
+  src/redistribution/between_grids.cpp
+  src/redistribution/box_exchange.cpp
   src/redistribution/entries.cpp
   src/redistribution/row_layout.cpp
   src/refine/balance.cpp

@@ -18,6 +18,7 @@ add_library(lytikos_io
   src/arrays/npy_reader.cpp
   src/arrays/sparse_matrix.cpp
   src/disk_file.cpp
+  src/factors/factor_file.cpp
   src/fields/canvas.cpp
   src/fields/figure.cpp
   src/fields/plot.cpp
@@ -63,9 +64,12 @@ endif()
 enable_language(C)
 set(HDF5_PREFER_PARALLEL ON)
 set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
+if(NOT TARGET hdf5::hdf5) # It is not used, and CMake fails to make it where the library is hdf5_openmpi.
+  add_library(hdf5::hdf5 INTERFACE IMPORTED)
+endif()
 find_package(HDF5 COMPONENTS C)
 if(HDF5_FOUND)
-  target_sources(lytikos_io PRIVATE src/survey/hdf5_fields.cpp)
+  target_sources(lytikos_io PRIVATE src/factors/hdf5_factors.cpp src/survey/hdf5_fields.cpp)
   target_include_directories(lytikos_io SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
   target_link_libraries(lytikos_io PRIVATE ${HDF5_LIBRARIES})
 endif()

@@ -11,10 +11,12 @@ endfunction()
 
 lytikos_add_peer(gemm peers/gemm.cpp)
 lytikos_add_peer(library peers/library.cpp)
+lytikos_add_peer(product peers/product.cpp)
 
 find_package(LAPACK)
 if(LAPACK_FOUND)
   lytikos_add_peer(lapack peers/lapack.cpp LAPACK::LAPACK)
+  lytikos_add_peer(small peers/small.cpp LAPACK::LAPACK)
   find_library(LYTIKOS_SCALAPACK NAMES scalapack-openmpi scalapack-mpich scalapack)
   if(LYTIKOS_SCALAPACK)
     lytikos_add_peer(scalapack peers/scalapack.cpp ${LYTIKOS_SCALAPACK} LAPACK::LAPACK)

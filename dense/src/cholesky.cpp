@@ -1,19 +1,36 @@
+// A = L Lᴴ, looking right, in blocks, in the lower triangle. Step k splits what is left of A after
+// its first block row and block column, and then does this:
+//
+//   panel       L₁₁ L₁₁ᴴ = A₁₁, L₂₁ = A₂₁ L₁₁⁻ᴴ   on one process column, then sent along the rows
+//   block row   L₂₁ᴴ                              each block sent down its process column
+//   lookahead   A₂₂ -= L₂₁ L₂₁ᴴ                   in the next panel's columns, which then starts
+//   update      A₂₂ -= L₂₁ L₂₁ᴴ                   in all others, while that panel is made and sent
+//
+// It stops at a pivot that is not positive. pipeline/schedules.cpp has this order, and three more.
 #include <algorithm>
-#include <optional>
 
-#include "dense/src/factorization.hpp"
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/update.hpp"
 #include "dense/src/pipeline/panel_steps.hpp"
 
 namespace lytikos {
+
+const FactorTraits cholesky_traits{"cholesky",
+                                   Structure::hermitian,
+                                   {Triangle::lower, Op::plain},
+                                   {Triangle::lower, Op::adjoint},
+                                   /*pivots=*/false,
+                                   Status::not_positive_definite,
+                                   1.0 / 3,
+                                   0.5,
+                                   &Tuning::cholesky};
+
 namespace {
 
 template <class Scalar, class Exec>
 class CholeskySteps final : public PanelSteps<Scalar, Exec> {
   using Base = PanelSteps<Scalar, Exec>;
-  using Base::a_, Base::columns_, Base::grid_, Base::options_, Base::recorder_, Base::rows_,
-      Base::urgent_;
+  using Base::a_, Base::columns_, Base::grid_, Base::recorder_, Base::rows_, Base::urgent_;
 
  public:
   CholeskySteps(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const FactorPlan& plan,
@@ -24,7 +41,10 @@ class CholeskySteps final : public PanelSteps<Scalar, Exec> {
     urgent_.scratch();
   }
 
-  const Failure& failure() const { return failure_; }
+  void report(const Diagonal& diagonal, typename Factor<Scalar, Exec>::Findings& findings) const {
+    findings.failure = failure_;
+    findings.log_determinant = failure_.status == Status::ok ? 2 * diagonal.log_modulus : NAN;
+  }
 
  private:
   bool accept_panel(const Panel<Scalar>& panel, const std::vector<Index>& marks) override {
@@ -62,13 +82,12 @@ class CholeskySteps final : public PanelSteps<Scalar, Exec> {
   void subtract_product(const Queue<Scalar, Exec>& queue, const Panel<Scalar>& panel,
                         Range columns) override {
     const Range rows = panel.local_below();
-    const Tile<Scalar> right =
-        is_alone() ? panel.below().rows_in({columns.begin - rows.begin, columns.end - rows.begin})
-                   : this->block_row(panel, columns);
-    subtract_lower(queue,
-                   Update<Scalar>{panel.below(), right, is_alone() ? Op::adjoint : Op::plain,
-                                  a_.at(rows, columns), options_.matrix_units},
-                   {rows_, columns_, rows.begin, columns.begin});
+    Multiplicand<Scalar> right{panel.below(), Op::adjoint};
+    if (is_alone())
+      right = right.columns_in({columns.begin - rows.begin, columns.end - rows.begin});
+    else right = {this->block_row(panel, columns)};
+    update_lower<Scalar>(queue, {{panel.below()}, right, a_.at(rows, columns), this->shortcuts()},
+                         {rows_, columns_, rows.begin, columns.begin});
   }
 
   bool is_alone() const { return grid_.all().size() == 1; }
@@ -81,20 +100,8 @@ class CholeskySteps final : public PanelSteps<Scalar, Exec> {
 template <class Scalar, class Exec>
 Factor<Scalar, Exec> cholesky(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
                               const FactorOptions& options) {
-  const Region region("lytikos::cholesky");
-  FactorPlan plan = plan_factorization<Scalar, Exec>(Factorization::cholesky, a, options);
-  auto findings = examine<Scalar>(exec, Factorization::cholesky, a, plan.kernels, options.timeline);
-  if (findings.failure.status == Status::ok) {
-    plan.kernels = findings.kernels;
-    std::optional<CholeskySteps<Scalar, Exec>> steps;
-    a.grid().all().collectively([&] { steps.emplace(exec, a, plan, options); });
-    steps->run();
-    findings.failure = steps->failure();
-    findings.log_determinant = findings.failure.status == Status::ok
-                                   ? 2 * inspect_diagonal<Scalar>(exec, a).log_modulus
-                                   : NAN;
-  }
-  return {Factorization::cholesky, std::move(a), std::move(findings)};
+  return factor_by<CholeskySteps<Scalar, Exec>, Scalar>(exec, Factorization::cholesky, std::move(a),
+                                                        options);
 }
 
 #define INSTANTIATE(S, Exec) \

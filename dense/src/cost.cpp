@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <lytikos/dense/cost.hpp>
+#include <lytikos/dense/factor_traits.hpp>
 
 #include "dense/src/pipeline/schedules.hpp"
 
@@ -23,7 +24,7 @@ struct StepCosts {
 StepCosts step_costs(const Machine& machine, const DenseJob& job, const DensePlan& plan,
                      double left) {
   const Processor& processor = machine.processor;
-  const bool lu = job.kind == Factorization::lu;
+  const FactorTraits& traits = traits_of(job.kind);
   const double width = std::min(static_cast<double>(plan.block), left), bytes = job.scalar_bytes();
   // Among several ranks the fullest has about half a block more than its share.
   const auto share = [&](int ranks) { return left / ranks + width / 2 * (1 - 1.0 / ranks); };
@@ -46,8 +47,8 @@ StepCosts step_costs(const Machine& machine, const DenseJob& job, const DensePla
                   machine.broadcast_seconds(plan.grid.rows, columns * width * bytes) +
                       2 * processor.launch_latency,
                   gemm_seconds(rows * width * width, width),
-                  gemm_seconds(rows * columns * width, width) / (lu ? 1 : 2)};
-  if (lu) {
+                  gemm_seconds(rows * columns * width, width) / (traits.is_hermitian() ? 2 : 1)};
+  if (traits.pivots) {
     const double staging = processor.asynchronous ? 2 * machine.bus.latency : 0;
     const double pivot_search = machine.reduction_seconds(plan.grid.rows, width * bytes) + staging;
     costs.panel += width * processor.launch_latency;
@@ -109,7 +110,7 @@ std::vector<GridShape> shapes_to_try(int ranks, GridShape given) {
 
 double DenseJob::flops(Index right_hand_sides) const {
   const auto order = static_cast<double>(n);
-  const double factor = kind == Factorization::lu ? 2 * order / 3 - 0.5 : order / 3 + 0.5;
+  const double factor = traits_of(kind).cubic * order + traits_of(kind).quadratic;
   return (complex ? 4 : 1) * order * order * (factor + 2 * static_cast<double>(right_hand_sides));
 }
 
@@ -160,12 +161,12 @@ DensePlan complete_plan(const Machine& machine, const DenseJob& job, int ranks,
 double workspace_bytes(const DenseJob& job, const DensePlan& plan) {
   const auto n = static_cast<double>(job.n), width = std::min(n, static_cast<double>(plan.block));
   const double rows = n / plan.grid.rows + width, columns = n / plan.grid.columns + width;
-  const bool lu = job.kind == Factorization::lu;
+  const bool getrf = traits_of(job.kind).pivots;
   // GETRF takes a backup of its panel, and a vendor's workspace may be as large.
-  if (plan.panel == PanelStrategy::whole) return (lu ? 2 * n : width) * n * job.scalar_bytes();
+  if (plan.panel == PanelStrategy::whole) return (getrf ? 2 * n : width) * n * job.scalar_bytes();
   // Two panels; the block row of U and the rows on their way.
   double lines = 2.5 * rows + 2 * columns;
-  if (lu && plan.panel == PanelStrategy::gathered) lines += (plan.grid.rows > 1 ? 4 : 2) * n;
+  if (getrf && plan.panel == PanelStrategy::gathered) lines += (plan.grid.rows > 1 ? 4 : 2) * n;
   return lines * width * job.scalar_bytes();
 }
 

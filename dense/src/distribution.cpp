@@ -3,6 +3,22 @@
 #include <lytikos/dense/distribution.hpp>
 
 namespace lytikos {
+namespace {
+
+BlockCyclic part_of(const BlockCyclic& axis, Range range, const char* lines) {
+  const auto refuse = [&](const std::string& reason) {
+    throw InvalidArgument(std::string("a view of the ") + lines + " from " +
+                          std::to_string(range.begin) + " up to " + std::to_string(range.end) +
+                          reason);
+  };
+  if (range.begin < 0 || range.size() < 0 || range.end > axis.size)
+    refuse(" does not lie within the " + std::to_string(axis.size) + " that there are");
+  if (range.begin % axis.block != 0 && !range.empty())
+    refuse(" must start at a multiple of the block size, " + std::to_string(axis.block));
+  return {range.size(), axis.block, axis.ranks, axis.me, axis.owner(range.begin)};
+}
+
+}  // namespace
 
 Distribution::Distribution(const ProcessGrid& grid, Index rows, Index columns, Blocking blocking)
     : grid_(grid) {
@@ -33,6 +49,15 @@ Distribution Distribution::with_columns(Index count) const {
 Distribution Distribution::with_columns(Index count, Index block, int first) const {
   Distribution other(grid_, rows_.size, count, {block, rows_.first, first});
   other.rows_ = rows_;
+  return other;
+}
+
+Distribution Distribution::part(Range rows, Range columns) const {
+  grid_.all().require_same("the bounds of a view", rows.begin, rows.end, columns.begin,
+                           columns.end);
+  Distribution other = *this;
+  other.rows_ = part_of(rows_, rows, "rows");
+  other.columns_ = part_of(columns_, columns, "columns");
   return other;
 }
 

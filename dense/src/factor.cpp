@@ -1,7 +1,8 @@
 #include <lytikos/core/region.hpp>
-#include <lytikos/dense/factor.hpp>
 #include <lytikos/dense/multiply.hpp>
 
+#include "dense/src/factorization.hpp"
+#include "dense/src/inverse/inverse.hpp"
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/row_shuffle.hpp"
 #include "dense/src/solve/batches.hpp"
@@ -33,10 +34,19 @@ Matrix& with_sound_pivots(Matrix& factors, const std::vector<Index>& pivots) {
 template <class Scalar, class Exec>
 Factor<Scalar, Exec>::Factor(Factorization kind, Matrix&& factors, Findings findings)
     : kind_(kind),
-      factors_(std::move(kind == Factorization::lu && findings.failure.status == Status::ok
+      factors_(std::move(traits_of(kind).pivots && findings.failure.status == Status::ok
                              ? with_sound_pivots(factors, findings.pivots)
                              : factors)),
-      findings_(std::move(findings)) {}
+      findings_(std::move(findings)) {
+  if (norm() > 0) findings_.kernels = kernels_for_norm<Scalar, Exec>(findings_.kernels, norm());
+}
+
+template <class Scalar, class Exec>
+Factor<Scalar, Exec> Factor<Scalar, Exec>::of(const Exec& exec, Factorization kind, Matrix&& a,
+                                              const FactorOptions& options) {
+  return kind == Factorization::lu ? lu<Scalar>(exec, std::move(a), options)
+                                   : cholesky<Scalar>(exec, std::move(a), options);
+}
 
 template <class Scalar, class Exec>
 struct Factor<Scalar, Exec>::Permutation {
@@ -55,7 +65,7 @@ void Factor<Scalar, Exec>::permute_rows(const Exec& exec, Matrix& b, Op op) cons
   std::shared_ptr<Permutation> permutation = kept;
   grid.all().collectively([&] {
     if (kept && kept->columns >= columns && kept->device_shape == device_shape) return;
-    require(static_cast<Index>(pivots().size()) >= b.rows(), "this LU factor was given no pivots");
+    require_pivots();
     std::vector<RowMove> moves = moves_of_swaps(pivots(), {0, b.rows()});
     for (RowMove& move : moves) {
       if (op != Op::plain) std::swap(move.from, move.to);
@@ -72,10 +82,21 @@ void Factor<Scalar, Exec>::permute_rows(const Exec& exec, Matrix& b, Op op) cons
 }
 
 template <class Scalar, class Exec>
+void Factor<Scalar, Exec>::require_success() const {
+  if (*this) return;
+  throw InvalidArgument(std::string("the factorization failed: ") + to_string(failure().status) +
+                        " at column " + std::to_string(failure().column));
+}
+
+template <class Scalar, class Exec>
+void Factor<Scalar, Exec>::require_pivots() const {
+  require(!traits_of(kind_).pivots || static_cast<Index>(pivots().size()) >= factors_.rows(),
+          "this LU factor was given no pivots");
+}
+
+template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::require_usable(const Matrix& b, Op op) const {
-  require(static_cast<bool>(*this), std::string("the factorization failed: ") +
-                                        to_string(failure().status) + " at column " +
-                                        std::to_string(failure().column));
+  require_success();
   require_system(factors_, b);
   factors_.grid().all().require_same("the transposition", op);
 }
@@ -84,19 +105,16 @@ template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::solve(const Exec& exec, Matrix& b, Op op) const {
   const Region region("lytikos::solve");
   require_usable(b, op);
-  if (kind_ == Factorization::cholesky) {
-    if (op == Op::transpose) conjugate_tile(exec, b.tile());  // Aᵀ is the conjugate of A
-    solve_with<Scalar>(exec, factors_,
-                       {{Triangle::lower, Op::plain}, {Triangle::lower, Op::adjoint}}, b,
-                       findings_.kernels);
+  const FactorTraits& traits = traits_of(kind_);
+  if (op == Op::plain || traits.is_hermitian()) {
+    // The transpose of a Hermitian matrix is its conjugate.
+    if (op == Op::transpose) conjugate_tile(exec, b.tile());
+    if (traits.pivots) permute_rows(exec, b, op);
+    solve_with<Scalar>(exec, factors_, {traits.left, traits.right}, b, findings_.kernels);
     if (op == Op::transpose) conjugate_tile(exec, b.tile());
     exec.fence();
-  } else if (op == Op::plain) {
-    permute_rows(exec, b, op);
-    solve_with<Scalar>(exec, factors_, {{Triangle::unit_lower, op}, {Triangle::upper, op}}, b,
-                       findings_.kernels);
   } else {
-    solve_with<Scalar>(exec, factors_, {{Triangle::upper, op}, {Triangle::unit_lower, op}}, b,
+    solve_with<Scalar>(exec, factors_, {{traits.right.triangle, op}, {traits.left.triangle, op}}, b,
                        findings_.kernels);
     permute_rows(exec, b, op);
   }
@@ -106,15 +124,44 @@ template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::solve_lower(const Exec& exec, Matrix& b, Op op) const {
   const Region region("lytikos::solve");
   require_usable(b, op);
-  const Triangle lower = kind_ == Factorization::lu ? Triangle::unit_lower : Triangle::lower;
-  solve_with<Scalar>(exec, factors_, {{lower, op}}, b, findings_.kernels);
+  solve_with<Scalar>(exec, factors_, {{traits_of(kind_).left.triangle, op}}, b, findings_.kernels);
 }
 
 template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::multiply_lower(const Exec& exec, Matrix& b, Op op) const {
   require_usable(b, op);
-  const Structure lower = kind_ == Factorization::lu ? Structure::unit_lower : Structure::lower;
-  multiply<Scalar>(exec, factors_, b, b, {1, 0, lower, op, findings_.kernels});
+  const bool unit = has_unit_diagonal(traits_of(kind_).left.triangle);
+  multiply<Scalar>(exec, factors_, b, b,
+                   {1, 0, unit ? Structure::unit_lower : Structure::lower, op, findings_.kernels});
+}
+
+template <class Scalar, class Exec>
+auto Factor<Scalar, Exec>::spend() -> Matrix {
+  require_usable(factors_, Op::plain);
+  factors_.grid().all().collectively([&] { require_pivots(); });
+  return std::move(factors_);
+}
+
+template <class Scalar, class Exec>
+auto Factor<Scalar, Exec>::inverse(const Exec& exec) && -> Matrix {
+  Matrix a = spend();
+  invert_factors<Scalar>(exec, traits_of(kind_), a, pivots(),
+                         {findings_.kernels, findings_.gemm3m});
+  if (traits_of(kind_).is_hermitian()) make_hermitian<Scalar>(exec, a);
+  return a;
+}
+
+template <class Scalar, class Exec>
+std::vector<Scalar> Factor<Scalar, Exec>::inverse_diagonal(const Exec& exec) && {
+  return diagonal_of_inverse<Scalar>(exec, traits_of(kind_), spend(), pivots(),
+                                     {findings_.kernels, findings_.gemm3m});
+}
+
+template <class Scalar, class Exec>
+std::vector<Scalar> Factor<Scalar, Exec>::inverse_diagonal(const Exec& exec) const& {
+  require_success();
+  return Factor(kind_, transpose<Scalar>(exec, factors_, Op::plain), findings_)
+      .inverse_diagonal(exec);
 }
 
 template <class Scalar, class Exec>

@@ -1,7 +1,5 @@
 #include "dense/src/factorization.hpp"
 
-#include <lytikos/dense/norms.hpp>
-
 #include "dense/src/pipeline/recorder.hpp"
 
 namespace lytikos {
@@ -50,15 +48,11 @@ typename Factor<Scalar, Exec>::Findings examine(const Exec& exec, Factorization 
                                                 Timeline* timeline) {
   Measurement measured{};
   Recorder recorder(timeline);
-  recorder.phase("norm", exec, Span::Track::bulk, 0, [&] {
-    measured = measure<Scalar>(exec, a, kind == Factorization::lu ? Norm::one : Norm::hermitian);
-  });
+  recorder.phase("norm", exec, Span::Track::bulk, 0,
+                 [&] { measured = measure<Scalar>(exec, a, one_norm_for(kind)); });
   exec.fence();
   recorder.finish();
-  // A vendor's TRSM may invert the diagonal, or square it, and so overflow where division does not.
-  const double least = std::sqrt(smallest_normal<Scalar>);
-  const bool vendors = kernels == Kernels::vendor || has_device_shape<Exec>();
-  if (vendors && (measured.norm < least || measured.norm > 1 / least)) kernels = Kernels::portable;
+  kernels = kernels_for_norm<Scalar, Exec>(kernels, measured.norm);
   if (measured.first_not_finite < 0) return {{}, measured.norm, 0, {}, kernels};
   return {{Status::not_finite, measured.first_not_finite}, measured.norm, NAN, {}};
 }

@@ -2,7 +2,9 @@
 
 #include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/cost.hpp>
+#include <lytikos/dense/factor_traits.hpp>
 #include <lytikos/dense/lu.hpp>
+#include <lytikos/dense/norms.hpp>
 
 namespace lytikos {
 
@@ -25,6 +27,19 @@ FactorPlan plan_factorization(Factorization kind, const MatrixOn<Scalar, Exec>& 
                             has_device_shape<Exec>());
 }
 
+/// ‖A‖₁, from the entries that the factorization reads.
+inline Norm one_norm_for(Factorization kind) {
+  return traits_of(kind).is_hermitian() ? Norm::hermitian : Norm::one;
+}
+
+/// A vendor's TRSM may invert the diagonal, or square it, and so overflow where division does not.
+template <class Scalar, class Exec>
+Kernels kernels_for_norm(Kernels kernels, double norm) {
+  const double least = std::sqrt(smallest_normal<Scalar>);
+  const bool vendors = kernels == Kernels::vendor || has_device_shape<Exec>();
+  return vendors && (norm < least || norm > 1 / least) ? Kernels::portable : kernels;
+}
+
 struct Diagonal {
   /// The sum of log |a_ii|.
   double log_modulus;
@@ -41,12 +56,5 @@ template <class Scalar, class Exec>
 typename Factor<Scalar, Exec>::Findings examine(const Exec& exec, Factorization kind,
                                                 const MatrixOn<Scalar, Exec>& a, Kernels kernels,
                                                 Timeline* timeline);
-
-template <class Scalar, class Exec>
-Factor<Scalar, Exec> factorize(const Exec& exec, Factorization kind, MatrixOn<Scalar, Exec>&& a,
-                               const FactorOptions& options) {
-  return kind == Factorization::lu ? lu<Scalar>(exec, std::move(a), options)
-                                   : cholesky<Scalar>(exec, std::move(a), options);
-}
 
 }  // namespace lytikos

@@ -11,6 +11,10 @@ template <class Scalar, class Exec>
 std::vector<double> line_sums(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind,
                               const double* weights);
 
+/// As column_maxima, of what lies on and above the diagonal.
+template <class Scalar, class Exec>
+std::vector<double> upper_maxima(const Exec& exec, const MatrixOn<Scalar, Exec>& a);
+
 /// NaN for an entry that is not finite.
 template <class Scalar, class Exec>
 std::vector<double> diagonal_moduli(const Exec& exec, const MatrixOn<Scalar, Exec>& a);

@@ -1,20 +1,38 @@
+// P A = L U, looking right, in blocks. Step k splits what is left of A after its first block row
+// and block column, and then does this:
+//
+//   panel       P [A₁₁; A₂₁] = [L₁₁; L₂₁] U₁₁   on one process column, then sent along the rows
+//   block row   U₁₂ = L₁₁⁻¹ (P A)₁₂             on one process row, then sent down the columns
+//   lookahead   A₂₂ -= L₂₁ U₁₂                  in the next panel's columns, which then starts
+//   update      A₂₂ -= L₂₁ U₁₂                  in all others, while that panel is made and sent
+//
+// The rows of L take their swaps at the end. pipeline/schedules.cpp has this order, and three more.
 #include <numeric>
-#include <optional>
 
-#include "dense/src/factorization.hpp"
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/row_shuffle.hpp"
 #include "dense/src/kernels/update.hpp"
 #include "dense/src/pipeline/panel_steps.hpp"
 
 namespace lytikos {
+
+const FactorTraits lu_traits{"lu",
+                             Structure::general,
+                             {Triangle::unit_lower, Op::plain},
+                             {Triangle::upper, Op::plain},
+                             /*pivots=*/true,
+                             Status::singular,
+                             2.0 / 3,
+                             -0.5,
+                             &Tuning::lu};
+
 namespace {
 
 template <class Scalar, class Exec>
 class LuSteps final : public PanelSteps<Scalar, Exec> {
   using Base = PanelSteps<Scalar, Exec>;
-  using Base::a_, Base::columns_, Base::grid_, Base::options_, Base::recorder_, Base::rows_,
-      Base::transport_, Base::urgent_, Base::width;
+  using Base::a_, Base::columns_, Base::grid_, Base::recorder_, Base::rows_, Base::transport_,
+      Base::urgent_, Base::width;
 
  public:
   LuSteps(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const FactorPlan& plan,
@@ -27,7 +45,12 @@ class LuSteps final : public PanelSteps<Scalar, Exec> {
     this->factorizer_ = make_lu_factorizer(this->panel_context(), plan, options.pivoting);
   }
 
-  const std::vector<Index>& pivots() const { return pivots_; }
+  /// It goes on past a zero pivot, which the diagonal then shows.
+  void report(const Diagonal& diagonal, typename Factor<Scalar, Exec>::Findings& findings) {
+    findings.failure = diagonal.failure;
+    findings.log_determinant = diagonal.log_modulus;
+    findings.pivots = std::move(pivots_);
+  }
 
  private:
   /// The columns whose rows move together. Where none travel, a device fits twice as many in the
@@ -61,8 +84,9 @@ class LuSteps final : public PanelSteps<Scalar, Exec> {
   /// A₂₂ -= L₂₁ U₁₂.
   void subtract_product(const Queue<Scalar, Exec>& queue, const Panel<Scalar>& panel,
                         Range columns) override {
-    subtract(queue, Update<Scalar>{panel.below(), upper(panel, columns), Op::plain,
-                                   a_.at(panel.local_below(), columns), options_.matrix_units});
+    const Tile<Scalar> trailing = a_.at(panel.local_below(), columns);
+    update_all<Scalar>(queue,
+                       {{panel.below()}, {upper(panel, columns)}, trailing, this->shortcuts()});
   }
 
   /// Each block column of L still owes the swaps of all later panels, and takes them in one pass.
@@ -96,19 +120,7 @@ class LuSteps final : public PanelSteps<Scalar, Exec> {
 template <class Scalar, class Exec>
 Factor<Scalar, Exec> lu(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
                         const FactorOptions& options) {
-  const Region region("lytikos::lu");
-  FactorPlan plan = plan_factorization<Scalar, Exec>(Factorization::lu, a, options);
-  auto findings = examine<Scalar>(exec, Factorization::lu, a, plan.kernels, options.timeline);
-  if (findings.failure.status == Status::ok) {
-    plan.kernels = findings.kernels;
-    std::optional<LuSteps<Scalar, Exec>> steps;
-    a.grid().all().collectively([&] { steps.emplace(exec, a, plan, options); });
-    steps->run();
-    const Diagonal diagonal = inspect_diagonal<Scalar>(exec, a);
-    findings = {diagonal.failure, findings.norm, diagonal.log_modulus, steps->pivots(),
-                findings.kernels};
-  }
-  return {Factorization::lu, std::move(a), std::move(findings)};
+  return factor_by<LuSteps<Scalar, Exec>, Scalar>(exec, Factorization::lu, std::move(a), options);
 }
 
 #define INSTANTIATE(S, Exec) \

@@ -5,6 +5,23 @@
 #include "dense/src/kernels/copy.hpp"
 
 namespace lytikos {
+namespace {
+
+/// Refuses a view of another shape than this rank's part. Collective.
+template <class View>
+Index stride_of(const Distribution& distribution, const View& local) {
+  const Index rows = distribution.rows().local_size();
+  const Index columns = distribution.columns().local_size();
+  distribution.grid().all().collectively([&] {
+    require(Index(local.extent(0)) == rows && Index(local.extent(1)) == columns,
+            "the view to wrap is " + std::to_string(local.extent(0)) + " x " +
+                std::to_string(local.extent(1)) + ", and its rank's part of the matrix " +
+                std::to_string(rows) + " x " + std::to_string(columns));
+  });
+  return larger<Index>(local.stride(1), rows);
+}
+
+}  // namespace
 
 template <class Scalar, class Memory>
 DenseMatrix<Scalar, Memory>::DenseMatrix(const Distribution& distribution, Uninitialized)
@@ -39,6 +56,18 @@ DenseMatrix<Scalar, Memory>::DenseMatrix(const Distribution& distribution, Scala
     require(reinterpret_cast<std::uintptr_t>(local) % alignof(Scalar) == 0,
             "the storage to wrap must be aligned to " + std::to_string(alignof(Scalar)) + " bytes");
   });
+}
+
+template <class Scalar, class Memory>
+DenseMatrix<Scalar, Memory>::DenseMatrix(const Distribution& distribution, const LocalView& local)
+    : DenseMatrix(distribution, local.data(), stride_of(distribution, local)) {}
+
+template <class Scalar, class Memory>
+auto DenseMatrix<Scalar, Memory>::view(Range row_range, Range column_range) const -> DenseMatrix {
+  Distribution part = distribution_.part(row_range, column_range);
+  return {std::move(part), storage_,
+          tile().at(distribution_.rows().local(row_range),
+                    distribution_.columns().local(column_range))};
 }
 
 #define INSTANTIATE(Scalar, Exec) template class DenseMatrix<Scalar, Exec::memory_space>;

@@ -3,6 +3,7 @@
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/region.hpp>
+#include <lytikos/dense/algebra.hpp>
 #include <lytikos/dense/norms.hpp>
 
 #include "dense/src/kernels/copy.hpp"
@@ -145,6 +146,30 @@ std::vector<double> on_host(const Exec& exec, const std::shared_ptr<double>& fig
   return copy;
 }
 
+template <class Scalar, class Exec>
+std::vector<double> maxima_of(const Exec& exec, const MatrixOn<Scalar, Exec>& x, bool upper) {
+  const Communicator& comm = x.grid().all();
+  const BlockCyclic rows = x.distribution().rows(), columns = x.distribution().columns();
+  const Tile<Scalar> tile = x.tile();
+  const auto buffer = take_zeros(exec, comm, columns.size);
+  double* const maxima = buffer.get();
+  for_each_team(
+      "lytikos::column_maxima", exec, tile.columns, 256, KOKKOS_LAMBDA(const Team<Exec>& team) {
+        const Index j = team.league_rank();
+        double most = 0;
+        Kokkos::parallel_reduce(
+            Kokkos::TeamThreadRange(team, upper ? rows.local(columns.global(j) + 1) : tile.rows),
+            [&](Index i, double& own) { own = larger(own, nan_as_infinity(modulus(tile(i, j)))); },
+            Kokkos::Max<double>(most));
+        Kokkos::single(Kokkos::PerTeam(team),
+                       [&] { maxima[columns.global(j)] = larger(most, 0.0); });
+      });
+  std::vector<double> result = on_host(exec, buffer, columns.size);
+  comm.max(result.data(), columns.size);
+  for (double& most : result) most += nan_unless_finite(most);
+  return result;
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -162,26 +187,12 @@ Measurement measure(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind
 
 template <class Scalar, class Exec>
 std::vector<double> column_maxima(const Exec& exec, const MatrixOn<Scalar, Exec>& x) {
-  const Communicator& comm = x.grid().all();
-  const BlockCyclic columns = x.distribution().columns();
-  const Tile<Scalar> tile = x.tile();
-  const auto buffer = take_zeros(exec, comm, columns.size);
-  double* const maxima = buffer.get();
-  for_each_team(
-      "lytikos::column_maxima", exec, tile.columns, 256, KOKKOS_LAMBDA(const Team<Exec>& team) {
-        const Index j = team.league_rank();
-        double most = 0;
-        Kokkos::parallel_reduce(
-            Kokkos::TeamThreadRange(team, tile.rows),
-            [&](Index i, double& own) { own = larger(own, nan_as_infinity(modulus(tile(i, j)))); },
-            Kokkos::Max<double>(most));
-        Kokkos::single(Kokkos::PerTeam(team),
-                       [&] { maxima[columns.global(j)] = larger(most, 0.0); });
-      });
-  std::vector<double> result = on_host(exec, buffer, columns.size);
-  comm.max(result.data(), columns.size);
-  for (double& most : result) most += nan_unless_finite(most);
-  return result;
+  return maxima_of<Scalar>(exec, x, false);
+}
+
+template <class Scalar, class Exec>
+std::vector<double> upper_maxima(const Exec& exec, const MatrixOn<Scalar, Exec>& a) {
+  return maxima_of<Scalar>(exec, a, true);
 }
 
 template <class Scalar, class Exec>
@@ -195,19 +206,11 @@ std::vector<double> line_sums(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
 
 template <class Scalar, class Exec>
 std::vector<double> diagonal_moduli(const Exec& exec, const MatrixOn<Scalar, Exec>& a) {
-  const BlockCyclic rows = a.distribution().rows(), columns = a.distribution().columns();
-  const Tile<Scalar> tile = a.tile();
-  const auto buffer = take_zeros(exec, a.grid().all(), columns.size);
-  double* const moduli = buffer.get();
-  for_each_index(
-      "lytikos::diagonal_moduli", exec, tile.columns, KOKKOS_LAMBDA(Index j) {
-        const Index i = columns.global(j);
-        if (rows.owns(i))
-          moduli[i] = modulus(tile(rows.local(i), j)) + nan_unless_finite(tile(rows.local(i), j));
-      });
-  std::vector<double> result = on_host(exec, buffer, columns.size);
-  a.grid().all().sum(result.data(), columns.size);
-  return result;
+  std::vector<double> moduli;
+  moduli.reserve(a.columns());
+  for (const Scalar& entry : diagonal<Scalar>(exec, a))
+    moduli.push_back(modulus(entry) + nan_unless_finite(entry));
+  return moduli;
 }
 
 #define INSTANTIATE(S, Exec)                                                              \
@@ -215,6 +218,7 @@ std::vector<double> diagonal_moduli(const Exec& exec, const MatrixOn<Scalar, Exe
   template std::vector<double> line_sums<S>(const Exec&, const MatrixOn<S, Exec>&, Norm,  \
                                             const double*);                               \
   template std::vector<double> diagonal_moduli<S>(const Exec&, const MatrixOn<S, Exec>&); \
+  template std::vector<double> upper_maxima<S>(const Exec&, const MatrixOn<S, Exec>&);    \
   template std::vector<double> column_maxima<S>(const Exec&, const MatrixOn<S, Exec>&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

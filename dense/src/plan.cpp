@@ -33,7 +33,7 @@ bool has_room_to_gather(const Distribution& layout, const DenseJob& job, bool de
 
 /// What was quickest on a far smaller matrix says nothing about this one.
 DenseTuning tuning_for(const DenseJob& job, const Tuning& tuning) {
-  const DenseTuning& tuned = job.kind == Factorization::lu ? tuning.lu : tuning.cholesky;
+  const DenseTuning& tuned = tuning.*traits_of(job.kind).tuning;
   return tuned.order > 0 && job.n > 8 * tuned.order ? DenseTuning{} : tuned;
 }
 
@@ -112,7 +112,7 @@ FactorPlan plan_factorization(const Distribution& layout, const DenseJob& job,
     given.panel = PanelStrategy::device;
     plan = {plan_for(comm, devices, job, comm.size(), given), devices};
   }
-  if (is_open(panel) && plan.panel == PanelStrategy::gathered && job.kind == Factorization::lu &&
+  if (is_open(panel) && plan.panel == PanelStrategy::gathered && traits_of(job.kind).pivots &&
       !has_room_to_gather(layout, job, device)) {
     plan.panel = PanelStrategy::columns;
   }

@@ -1,7 +1,5 @@
-#include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/gemm.hpp>
 #include <lytikos/dense/host_copy.hpp>
-#include <lytikos/dense/lu.hpp>
 #include <lytikos/dense/mixed.hpp>
 
 #include "drivers/check/checks.hpp"
@@ -64,8 +62,7 @@ double largest_error(const DenseMatrix<Scalar>& x) {
 }
 
 void expect_outcome(const Failure& found, const DenseCase& given) {
-  const Status failed =
-      given.kind == Factorization::lu ? Status::singular : Status::not_positive_definite;
+  const Status failed = traits_of(given.kind).breakdown;
   const Failure expected{given.zero_column < 0 ? Status::ok : failed, given.zero_column};
   if (found.status == expected.status && found.column == expected.column) return;
   const auto text = [](const Failure& outcome) {
@@ -78,7 +75,7 @@ void expect_outcome(const Failure& found, const DenseCase& given) {
 template <class Scalar>
 void solve_case(const ProcessGrid& grid, const DenseCase& given) {
   const DefaultExecution exec;
-  const CheckedMatrix<Scalar> entries{given.kind == Factorization::lu, given.zero_column};
+  const CheckedMatrix<Scalar> entries{!traits_of(given.kind).is_hermitian(), given.zero_column};
   DenseMatrix<Scalar> a(grid, checked_order, checked_order, {checked_block});
   a.fill(entries);
   const auto expect_solves = [&](const auto& solve) {
@@ -100,9 +97,7 @@ void solve_case(const ProcessGrid& grid, const DenseCase& given) {
       });
     }
   }
-  DenseMatrix<Scalar> factored(a.distribution(), a.tile().data, a.tile().stride);
-  const auto factor = entries.general ? lu(exec, std::move(factored), given.options)
-                                      : cholesky(exec, std::move(factored), given.options);
+  const auto factor = Factor<Scalar>::of(exec, given.kind, a.view(), given.options);
   expect_outcome(factor.failure(), given);
   if (factor) expect_solves([&](DenseMatrix<Scalar>& x) { factor.solve(exec, x); });
 }
@@ -156,7 +151,7 @@ class DenseCheckList {
       add("--panel=" + panel_setting.word_for(panel),
           panel == PanelStrategy::host ? "--panel=device" : "--panel=host", given);
     }
-    if (kind == Factorization::lu) {
+    if (traits_of(kind).pivots) {
       DenseCase given{kind};
       given.options.pivoting = Pivoting::tournament;
       add("--pivoting=tournament", "--pivoting=partial", given);
@@ -169,7 +164,7 @@ class DenseCheckList {
 
  private:
   Check& add(const std::string& part, const std::string& remedy, const DenseCase& given) {
-    checks.push_back({(given.kind == Factorization::lu ? "lu " : "cholesky ") + part, remedy,
+    checks.push_back({traits_of(given.kind).name + (" " + part), remedy,
                       [given](const Footing& footing) { run_case(footing, given); }});
     return checks.back();
   }

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include <lytikos/dense/factor_traits.hpp>
 #include <lytikos/dense/matrix.hpp>
-#include <lytikos/dense/options.hpp>
 
 namespace lytikos::drivers {
 
@@ -55,8 +55,8 @@ struct KnownSolution {
 /// Sets `a` to the matrix that is generated for `kind`, and waits.
 template <class Scalar, class Exec>
 void generate(const Exec& exec, Factorization kind, MatrixOn<Scalar, Exec>& a) {
-  if (kind == Factorization::lu) a.fill(exec, RandomEntries<Scalar>{});
-  else a.fill(exec, PositiveDefiniteEntries<Scalar>(a.rows()));
+  if (traits_of(kind).is_hermitian()) a.fill(exec, PositiveDefiniteEntries<Scalar>(a.rows()));
+  else a.fill(exec, RandomEntries<Scalar>{});
   exec.fence();
 }
 

@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <lytikos/dense/factor_traits.hpp>
+
 #include "drivers/frame/program.hpp"
 
 namespace lytikos::drivers {
@@ -20,10 +22,11 @@ void add_details(const Communicator& world, const Options& options, const DenseR
   const PanelStrategy asked = options.choice(panel_setting);
   const PanelStrategy place =
       run.plan.panel == PanelStrategy::host ? PanelStrategy::host : PanelStrategy::device;
-  if (run.job.kind == Factorization::lu) report.add(pivoting_setting, run.options.pivoting);
+  if (traits_of(run.job.kind).pivots) report.add(pivoting_setting, run.options.pivoting);
   report.add(panel_setting, asked == PanelStrategy::automatic ? place : asked)
       .add("panel_strategy", panel_setting.word_for(run.plan.panel))
       .add(kernels_setting, run.plan.kernels)
+      .add("gemm3m", run.options.gemm3m)
       .add(broadcast_setting, run.options.route)
       .add("factor_seconds", outcome.factor_seconds)
       .add("share_outside_gemm", 1 - in_gemm / outcome.seconds)
@@ -50,9 +53,15 @@ Report dense_report(const Communicator& world, const Options& options, const Den
       .add(block_setting.name, run.plan.block)
       .add(pipeline_setting, run.plan.pipeline)
       .add("seconds", outcome.seconds)
-      .add("gflops", solved ? 1e-9 * run.job.flops(run.right_hand_sides) / outcome.seconds : NAN)
+      .add("gflops", solved && run.factor_file == nullptr
+                         ? 1e-9 * run.job.flops(run.right_hand_sides) / outcome.seconds
+                         : NAN)
       .add("residual", outcome.residual)
       .add("log_determinant", outcome.log_determinant);
+  if (run.inverse_output != nullptr) {
+    report.add("inverse_seconds", outcome.inverse_seconds)
+        .add("inverse_residual", outcome.inverse_residual);
+  }
   if (run.estimate_condition) report.add("rcond", outcome.reciprocal_condition);
   if (run.estimate_condition && outcome.equilibrated)
     report.add("scaled_rcond", outcome.scaled_reciprocal_condition);
@@ -83,6 +92,13 @@ void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseO
   }
   const double roundoff = run.job.single ? unit_roundoff<float> : unit_roundoff<double>;
   const double forward = largest_error(outcome.report.forward_errors);
+  if (outcome.report.failure.status == Status::ok && run.inverse_output != nullptr &&
+      outcome.scaled_reciprocal_condition < 100 * roundoff) {
+    text << "the matrix is nearly singular, with a reciprocal condition number of "
+         << outcome.scaled_reciprocal_condition << ", so its inverse may have few right digits";
+    warn(world, text.str());
+    text.str("");
+  }
   // The bound is blind to scaling that equilibration has missed, so it has the last word.
   if (outcome.report.failure.status != Status::ok || forward <= std::sqrt(roundoff)) return;
   if (outcome.scaled_reciprocal_condition < roundoff) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include <lytikos/dense/factor_traits.hpp>
 #include <lytikos/dense/multiply.hpp>
 #include <lytikos/dense/norms.hpp>
 
@@ -16,21 +17,16 @@ inline Status judge(double residual, double limit = residual_limit) {
   return residual < limit ? Status::ok : Status::inaccurate;
 }
 
-/// What the stored entries stand for.
-inline Structure structure_for(Factorization kind) {
-  return kind == Factorization::lu ? Structure::general : Structure::hermitian;
-}
-
 /// HPL's ‖A x − b‖∞ / (ε (‖A‖∞ ‖x‖∞ + ‖b‖∞) n) in the worst column, or NaN. It overwrites `b`.
 template <class Scalar, class Exec>
 double scaled_residual(const Exec& exec, Factorization kind, const MatrixOn<Scalar, Exec>& a,
                        const MatrixOn<Scalar, Exec>& x, MatrixOn<Scalar, Exec>& b,
                        Kernels kernels = Kernels::automatic) {
   const double a_norm =
-      norm<Scalar>(exec, a, kind == Factorization::lu ? Norm::infinity : Norm::hermitian);
+      norm<Scalar>(exec, a, traits_of(kind).is_hermitian() ? Norm::hermitian : Norm::infinity);
   const std::vector<double> x_norms = column_maxima<Scalar>(exec, x);
   const std::vector<double> b_norms = column_maxima<Scalar>(exec, b);
-  multiply<Scalar>(exec, a, x, b, {-1, 1, structure_for(kind), Op::plain, kernels});
+  multiply<Scalar>(exec, a, x, b, {-1, 1, traits_of(kind).structure, Op::plain, kernels});
   const std::vector<double> r_norms = column_maxima<Scalar>(exec, b);
 
   double worst = 0;

@@ -7,6 +7,7 @@
 #include <lytikos/dense/cost.hpp>
 #include <lytikos/dense/refined.hpp>
 #include <lytikos/io/dense_matrix.hpp>
+#include <lytikos/io/factor_file.hpp>
 
 #include "drivers/dense/choices.hpp"
 #include "drivers/frame/memory_check.hpp"
@@ -31,10 +32,14 @@ struct DenseRun {
   bool random_rhs = false;
   /// Takes a solution that passes the check.
   const io::OutputFile* output = nullptr;
+  /// With one, nothing is factored, and there is no matrix unless a file has it.
+  const io::FactorFile* factor_file = nullptr;
+  const io::OutputFile *factor_output = nullptr, *inverse_output = nullptr;
 
   bool estimate_condition = false;
   bool check = true;
 
+  bool has_matrix() const { return factor_file == nullptr || matrix_file != nullptr; }
   /// A generated matrix in mixed precision is there to be timed.
   bool bounds_errors() const { return refines && (matrix_file != nullptr || !mixed); }
 };
@@ -48,6 +53,8 @@ struct DenseOutcome {
   /// Of factorization and solve.
   double seconds = 0;
   double residual = NAN;
+  double inverse_seconds = NAN;
+  double inverse_residual = NAN;
   double log_determinant = NAN;
   double reciprocal_condition = NAN;
   double scaled_reciprocal_condition = NAN;

@@ -2,12 +2,13 @@
 
 #include <optional>
 
+#include <lytikos/dense/factor_traits.hpp>
 #include <lytikos/dense/gemm.hpp>
 #include <lytikos/io/trace.hpp>
 
+#include "drivers/dense/files.hpp"
 #include "drivers/dense/report.hpp"
 #include "drivers/frame/progress.hpp"
-#include "drivers/frame/system_files.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -23,6 +24,9 @@ std::vector<Option> dense_options(Factorization kind) {
       input_file("rhs", "The right-hand sides, as a vector or matrix in either format"),
       {"nrhs", "COUNT", "1", "How many right-hand sides to make, without --rhs"},
       output_file("output", "Write the solution, in either format"),
+      output_file("inverse", "Write the inverse of the matrix, in either format"),
+      output_file("save-factor", "Write the factors as .h5, for later runs"),
+      input_file("factor", "Factors that were saved, in place of factoring"),
       option_for(scalar_setting, false),
       option_for(precision_setting),
       option_for(refine_setting),
@@ -33,10 +37,30 @@ std::vector<Option> dense_options(Factorization kind) {
       option_for(pipeline_setting),
       option_for(panel_setting),
       option_for(kernels_setting),
+      {"gemm3m", "", "", "Form complex products from three real ones, for a little accuracy"},
       option_for(broadcast_setting),
       output_file("timeline", "Write each rank's phases as a trace for Perfetto")};
-  if (kind == Factorization::lu) options.push_back(option_for(pivoting_setting));
+  if (traits_of(kind).pivots) options.push_back(option_for(pivoting_setting));
   return options;
+}
+
+/// A saved factor tells the order, and without the matrix no right-hand side can be made.
+void settle_saved_sizes(const Options& options, DenseRun& run) {
+  options.exclude("n", "factor");
+  const io::FactorSummary& saved = run.factor_file->summary();
+  const std::string shape = run.factor_file->path() + " holds the factors of a matrix of " +
+                            std::to_string(saved.rows) + " x " + std::to_string(saved.columns);
+  require(saved.rows == saved.columns, shape + ", which is not square");
+  if (run.matrix_file != nullptr) {
+    require(run.job.n == saved.rows,
+            shape + ", and " + run.matrix_file->path() + " has " + run.matrix_file->shape_text());
+  } else if (run.rhs_file == nullptr) {
+    for (const char* name : {"output", "nrhs"}) {
+      if (options.given(name)) options.refuse(name, "with --factor it needs --rhs or --matrix");
+    }
+    run.right_hand_sides = 0;
+  }
+  run.job.n = saved.rows;
 }
 
 void settle_sizes(const Options& options, DenseRun& run) {
@@ -44,6 +68,7 @@ void settle_sizes(const Options& options, DenseRun& run) {
   run.job.n = options.integer("n", 0, INT32_MAX);
   run.right_hand_sides = options.integer("nrhs", 0, INT32_MAX);
   if (run.matrix_file != nullptr) run.job.n = run.matrix_file->order();
+  if (run.factor_file != nullptr) settle_saved_sizes(options, run);
   if (const io::MatrixFile* file = run.rhs_file) {
     const Index columns = file->right_hand_sides(run.job.n);
     if (options.given("nrhs") && run.right_hand_sides != columns) {
@@ -53,11 +78,12 @@ void settle_sizes(const Options& options, DenseRun& run) {
   }
 }
 
-/// Unless the user names one, the narrowest type that holds what the files do, as in NumPy.
-void settle_scalar(const Options& options, const LinearSystemFiles& files, DenseRun& run) {
+/// Unless the user names one, the narrowest type that holds what the files do, as in NumPy. A saved
+/// factor keeps its precision.
+void settle_scalar(const Options& options, const DenseFiles& files, DenseRun& run) {
   DenseJob& job = run.job;
-  job.complex = files.holds_complex();
-  job.single = files.holds_single();
+  job.complex = files.holds_complex() || (files.factor && files.factor->summary().complex);
+  job.single = files.factor ? files.factor->summary().single : files.holds_single();
   if (options.given("scalar")) {
     const auto [complex, single] = options.choice(scalar_setting);
     if (job.complex && !complex) options.refuse("scalar", "a file holds complex numbers");
@@ -65,6 +91,11 @@ void settle_scalar(const Options& options, const LinearSystemFiles& files, Dense
     job.single = single;
   }
   run.mixed = options.choice(precision_setting);
+  for (const std::string name : {"factor", "save-factor", "inverse"}) {
+    if (run.mixed && options.given(name))
+      options.refuse(name,
+                     "it takes a factor in full precision, which --precision=mixed does not make");
+  }
   if (run.mixed && job.single) {
     options.refuse("precision", "it refines to double precision, so it needs --scalar=d or z");
   }
@@ -87,9 +118,10 @@ void settle_plan(const Communicator& world, const Options& options, DenseRun& ru
       vendor_libraries(is_device<DefaultExecution>).blas.empty()) {
     options.refuse("kernels", "this build found no vendor's library");
   }
-  if (run.job.kind == Factorization::lu) {
+  if (traits_of(run.job.kind).pivots) {
     run.options.pivoting = options.choice(pivoting_setting);
   }
+  run.options.gemm3m = options.flag("gemm3m");
   run.options.route = options.choice(broadcast_setting);
   complete_run(world, world.size(), run);
 }
@@ -100,10 +132,14 @@ void settle_memory(const Options& options, const ProcessGrid& grid, DenseRun& ru
   const std::optional<bool> asked = options.choice(refine_setting);
   if (run.mixed && asked == false) options.refuse("refine", "mixed precision always refines");
   run.refines = run.mixed || asked.value_or(run.matrix_file != nullptr);
+  const bool saved = run.factor_file != nullptr;
+  if (saved && run.refines != run.has_matrix())
+    options.refuse("refine", "a saved factor is refined if --matrix is given, and not otherwise");
   const auto need = [&](const DenseRun& of) {
     return memory_need(of, grid.my_row(), grid.my_column());
   };
-  if (!run.refines || (asked == true && !run.mixed)) return require_memory(world, need(run));
+  if (!run.refines || saved || (asked == true && !run.mixed))
+    return require_memory(world, need(run));
   if (has_memory_for(world, need(run))) return;
   DenseRun lean = run;
   lean.refines = run.mixed;
@@ -117,31 +153,39 @@ void settle_memory(const Options& options, const ProcessGrid& grid, DenseRun& ru
   run = lean;
 }
 
+void settle_gemm3m(const Communicator& world, DenseRun& run) {
+  run.options.gemm3m = run.plan.kernels != Kernels::portable &&
+                       with_scalar({run.job.complex, run.job.single || run.mixed}, [](auto scalar) {
+                         return has_gemm3m<decltype(scalar)>(DefaultExecution());
+                       });
+  if (run.options.gemm3m) return;
+  warn(world, run.job.complex ? "--gemm3m does nothing, since these kernels have no such product"
+                              : "--gemm3m does nothing for a real matrix");
+}
+
 Status run_dense(Factorization kind, const Communicator& world, const Options& options) {
-  LinearSystemFiles files(world, options);
-  std::optional<io::OutputFile> trace;
-  if (options.given("timeline")) trace.emplace(world, options.text("timeline"));
+  DenseFiles files(world, options, kind);
   DenseRun run;
   run.job.kind = kind;
-  if (files.matrix) run.matrix_file = &*files.matrix;
-  if (files.rhs) run.rhs_file = &*files.rhs;
-  if (files.output) run.output = &*files.output;
-  run.estimate_condition = options.flag("condition") || files.matrix;
+  files.lend_to(run);
+  run.estimate_condition =
+      options.flag("condition") || files.matrix || files.factor || files.inverse;
   settle_sizes(options, run);
   settle_scalar(options, files, run);
   settle_plan(world, options, run);
   const ProcessGrid grid(world, run.plan.grid);
   settle_memory(options, grid, run);
   warn_of_slow_gemm(world, run.job);
+  if (run.options.gemm3m) settle_gemm3m(world, run);
 
   Timeline timeline;
-  if (trace || options.flag("json")) run.options.timeline = &timeline;
+  if (files.trace || options.flag("json")) run.options.timeline = &timeline;
   const DenseOutcome outcome = [&] {
     ProgressLine progress(world, options, "factoring");
     run.options.progress = progress.callback();
     return solve_dense(grid, run);
   }();
-  if (trace) io::write_trace(*trace, timeline, outcome.start);
+  if (files.trace) io::write_trace(*files.trace, timeline, outcome.start);
   warn_of_doubts(world, run, outcome);
   dense_report(world, options, run, outcome).print(world, options);
   return outcome.report.failure.status;

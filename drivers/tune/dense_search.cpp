@@ -1,9 +1,8 @@
 #include "drivers/tune/dense_search.hpp"
 
-#include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/cost.hpp>
+#include <lytikos/dense/factor.hpp>
 #include <lytikos/dense/gemm.hpp>
-#include <lytikos/dense/lu.hpp>
 
 #include "drivers/dense/generated.hpp"
 #include "drivers/frame/memory_check.hpp"
@@ -27,7 +26,7 @@ class DenseSearch {
       if (!on_device) challenge(&DensePlan::kernels, {Kernels::vendor});
       challenge(&DensePlan::kernels, {Kernels::portable});
     }
-    if (kind_ == Factorization::lu) {
+    if (traits_of(kind_).pivots) {
       challenge(&DensePlan::panel, {PanelStrategy::columns, PanelStrategy::gathered});
     }
     if (on_device) challenge(&DensePlan::panel, {PanelStrategy::host});
@@ -72,8 +71,7 @@ class DenseSearch {
     options.kernels = plan.kernels;
     world_.barrier();
     const double start = wall_time();
-    const auto factors = kind_ == Factorization::lu ? lu(exec, std::move(a), options)
-                                                    : cholesky(exec, std::move(a), options);
+    const auto factors = Factor<double>::of(exec, kind_, std::move(a), options);
     return {world_.max(wall_time() - start), factors.log_determinant()};
   }
 

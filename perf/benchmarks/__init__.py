@@ -1,10 +1,11 @@
 """What is measured, and beside what."""
 
-from . import dense, growth, helmholtz, planning, scaling, waves
+from . import algebra, dense, growth, helmholtz, planning, scaling, waves
 from .model import Benchmark
 
 ALL: list[Benchmark] = [
     *dense.BENCHMARKS,
+    *algebra.BENCHMARKS,
     *helmholtz.BENCHMARKS,
     *waves.BENCHMARKS,
     *scaling.BENCHMARKS,

@@ -38,14 +38,14 @@ def gemm(
     return Contender(GEMM, site.settings(build, command, ranks, threads, variants))
 
 
-def scalapack(site: Site, solver: str, n: int, ranks: int) -> Contender:
+def scalapack(site: Site, solver: str, n: int, ranks: int, flags: str = "") -> Contender:
     variants = [
         f"--rows={rows} --block={block} {triangle}".strip()
         for rows, _ in grids(ranks)
         for block in (64, 96, 128, 192, 256)
         for triangle in triangles(solver)
     ]
-    command = f"peer-scalapack {solver} --n={n}"
+    command = f"peer-scalapack {solver} --n={n} {flags}"
     return Contender("ScaLAPACK", site.settings(site.for_ranks, command, ranks, 1, variants))
 
 
@@ -67,12 +67,12 @@ def as_ranks(solver: str, site: Site, n: int) -> list[Comparison]:
     targets = [Target(OURS, "ScaLAPACK", 1.2)]
     if solver == "lu":
         contenders.append(netlib_hpl(site, n, grids(ranks)))
-        targets.append(Target(OURS, "netlib HPL", 1))
+        targets += [Target(OURS, "netlib HPL", 1), Target(OURS, GEMM, 0.92)]
     return [Comparison(f"{solver}, n = {n}, {ranks} ranks", contenders, targets=targets)]
 
 
 def preloaded(site: Site, n: int) -> list[Comparison]:
-    """The program keeps its own blocks, so each usual size is a comparison."""
+    """Each usual size of the program's blocks is a comparison."""
 
     def at(block: int) -> Comparison:
         build, command = site.for_ranks, f"peer-scalapack lu --n={n} --block={block}"
@@ -124,7 +124,7 @@ def mixed_precision(device: bool, site: Site, n: int) -> list[Comparison]:
         Comparison(
             f"{solver}, n = {n}, " + ("one GPU" if device else f"{site.cores} ranks"),
             [contender(solver, "full"), contender(solver, "mixed")],
-            targets=[Target(f"{OURS} mixed", f"{OURS} full", 2 if device else 1.6)],
+            targets=[Target(f"{OURS} mixed", f"{OURS} full", 2 if device else 1.7)],
         )
         for solver in SOLVERS
     ]

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/dense/algebra.hpp>
 #include <lytikos/dense/cost.hpp>
 
 #include "drivers/dense/generated.hpp"
@@ -29,6 +30,9 @@ struct Contest {
     b.fill(Exec(), RandomEntries<double>{a.rows()});
     generate<double>(Exec(), kind, a);
   }
+
+  /// Whether to time the inverse from the factors, in place, and not the factorization and solve.
+  bool inverts() const { return options.flag("inverse"); }
 
   /// LAPACK's letter for the triangle that Cholesky works on. The matrix has both.
   const char* triangle() const {
@@ -63,13 +67,18 @@ Status hold_contest(Factorization kind, Contestant<Exec> contestant, const Commu
       const std::vector tiles{contest.a.tile(), contest.x.tile()};
       seconds = seconds_of<double, Exec>(world, solve, options.flag("copies"), tiles, tiles);
     });
+    if (contest.inverts()) {
+      if (*contest.triangle() == 'U') contest.a = transpose(exec, contest.a);
+      multiply<double>(exec, contest.a, contest.x, contest.x, {1, 0, traits_of(kind).structure});
+    }
     Matrix b(contest.x.distribution());
     contest.pose(b);
     residual = scaled_residual<double>(exec, kind, contest.a, contest.x, b);
   }
   Report report;
   report.add("status", judge(residual)).add("n", job.n).add("seconds", seconds);
-  report.add("gflops", 1e-9 * job.flops() / seconds).add("residual", residual);
+  const double flops = options.flag("inverse") ? 2 * job.flops(0) : job.flops();
+  report.add("gflops", 1e-9 * flops / seconds).add("residual", residual);
   report.print(world, options);
   return judge(residual);
 }
@@ -82,6 +91,7 @@ int run_contestant(int argc, char** argv, const std::string& name, Contestant<Ex
       {"block", "SIZE", "", "The order of the blocks"},
       {"rows", "P", "1", "The rows of the process grid"},
       {"triangle", "lower|upper", "lower", "The triangle that Cholesky factors"},
+      {"inverse", "", "", "Time the inverse from the factors"},
       {"copies", "", "", "Count the copies of matrix and vector from the host and back"}};
   const auto subcommand = [&](const std::string& word, Factorization kind) {
     return Subcommand{word, "Factor and solve", known,

@@ -1,14 +1,6 @@
-#include "perf/peers/dense_contest.hpp"
+#include "perf/peers/lapack.hpp"
 
-extern "C" {
-void dgetrf_(const int* m, const int* n, double* a, const int* lda, int* pivots, int* info);
-void dgetrs_(const char* op, const int* n, const int* nrhs, const double* a, const int* lda,
-             const int* pivots, double* b, const int* ldb, int* info, std::size_t op_length);
-void dpotrf_(const char* triangle, const int* n, double* a, const int* lda, int* info,
-             std::size_t triangle_length);
-void dpotrs_(const char* triangle, const int* n, const int* nrhs, const double* a, const int* lda,
-             double* b, const int* ldb, int* info, std::size_t triangle_length);
-}
+#include "perf/peers/dense_contest.hpp"
 
 using namespace lytikos;
 using namespace lytikos::drivers;
@@ -18,6 +10,7 @@ namespace {
 void solve_with_lapack(Contest<HostExecution>& contest,
                        const std::function<void(const Work&)>& time) {
   require(contest.a.grid().all().size() == 1, "LAPACK runs on one rank");
+  require(!contest.inverts(), "this peer does not invert");
   const Tile<double> a = contest.a.tile(), x = contest.x.tile();
   const int n = static_cast<int>(a.rows), stride = static_cast<int>(a.stride), one = 1;
   const char* triangle = contest.triangle();

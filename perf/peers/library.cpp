@@ -1,6 +1,5 @@
-// Lytikos as a library, for what the program has no option for: --copies.
-#include <lytikos/dense/cholesky.hpp>
-#include <lytikos/dense/lu.hpp>
+// Lytikos as a library, for what the program has no option for: --copies, and an inverse alone.
+#include <lytikos/dense/factor.hpp>
 
 #include "perf/peers/dense_contest.hpp"
 
@@ -12,12 +11,10 @@ namespace {
 void solve_with_library(Contest<DefaultExecution>& contest,
                         const std::function<void(const Work&)>& time) {
   const DefaultExecution exec;
-  time([&] {
-    auto factor = contest.kind == Factorization::lu ? lu<double>(exec, std::move(contest.a))
-                                                    : cholesky<double>(exec, std::move(contest.a));
-    factor.solve(exec, contest.x);
-    contest.a = std::move(factor).release();
-  });
+  const auto factor = [&] { return Factor<double>::of(exec, contest.kind, contest.a.view()); };
+  if (!contest.inverts()) return time([&] { factor().solve(exec, contest.x); });
+  Factor<double> factors = factor();
+  time([&] { contest.a = std::move(factors).inverse(exec); });
 }
 
 }  // namespace

@@ -11,6 +11,13 @@ void pdgesv_(const int* n, const int* nrhs, double* a, const int* i, const int* 
              const int* b_layout, int* info);
 void pdpotrf_(const char* triangle, const int* n, double* a, const int* i, const int* j,
               const int* layout, int* info, std::size_t triangle_length);
+void pdgetrf_(const int* m, const int* n, double* a, const int* i, const int* j, const int* layout,
+              int* pivots, int* info);
+void pdgetri_(const int* n, double* a, const int* i, const int* j, const int* layout,
+              const int* pivots, double* work, const int* length, int* integers,
+              const int* integer_length, int* info);
+void pdpotri_(const char* triangle, const int* n, double* a, const int* i, const int* j,
+              const int* layout, int* info, std::size_t triangle_length);
 void pdpotrs_(const char* triangle, const int* n, const int* nrhs, const double* a, const int* i,
               const int* j, const int* layout, double* b, const int* ib, const int* jb,
               const int* b_layout, int* info, std::size_t triangle_length);
@@ -38,16 +45,32 @@ void solve_with_scalapack(Contest<HostExecution>& contest,
   const char* triangle = contest.triangle();
   std::vector<int> pivots(n + contest.a.distribution().rows().block);
   int info = 0;  // a failure shows in the residual
-  time([&] {
-    if (contest.kind == Factorization::lu) {
-      pdgesv_(&n, &one, a, &one, &one, a_layout.data(), pivots.data(), x, &one, &one,
-              x_layout.data(), &info);
-    } else {
-      pdpotrf_(triangle, &n, a, &one, &one, a_layout.data(), &info, 1);
-      pdpotrs_(triangle, &n, &one, a, &one, &one, a_layout.data(), x, &one, &one, x_layout.data(),
-               &info, 1);
-    }
-  });
+  const int* layout = a_layout.data();
+  const bool lu = contest.kind == Factorization::lu;
+  if (lu && contest.inverts()) {
+    pdgetrf_(&n, &n, a, &one, &one, layout, pivots.data(), &info);
+    std::vector<double> work(1);
+    std::vector<int> integers(1);
+    const auto invert = [&](int length, int integer_length) {
+      pdgetri_(&n, a, &one, &one, layout, pivots.data(), work.data(), &length, integers.data(),
+               &integer_length, &info);
+    };
+    invert(-1, -1);
+    work.resize(static_cast<std::size_t>(work[0]));
+    integers.resize(integers[0]);
+    time([&] { invert(static_cast<int>(work.size()), static_cast<int>(integers.size())); });
+  } else if (contest.inverts()) {
+    pdpotrf_(triangle, &n, a, &one, &one, layout, &info, 1);
+    time([&] { pdpotri_(triangle, &n, a, &one, &one, layout, &info, 1); });
+  } else {
+    time([&] {
+      if (lu)
+        return pdgesv_(&n, &one, a, &one, &one, layout, pivots.data(), x, &one, &one,
+                       x_layout.data(), &info);
+      pdpotrf_(triangle, &n, a, &one, &one, layout, &info, 1);
+      pdpotrs_(triangle, &n, &one, a, &one, &one, layout, x, &one, &one, x_layout.data(), &info, 1);
+    });
+  }
   Cblacs_gridexit(context);
 }
 

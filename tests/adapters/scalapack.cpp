@@ -39,6 +39,23 @@ struct BlacsSystem {
   int potrf(Maker maker, char triangle) {
     return call_routine(maker, prefix + "potrf_", triangle, n, a.first(), top, left, a.descriptor);
   }
+  /// It asks how much workspace to bring.
+  int getri(Maker maker) {
+    std::vector<double> work(2);
+    std::vector<int> integers(1);
+    const auto call = [&](int length, int integer_length) {
+      return call_routine(maker, prefix + "getri_", n, a.first(), top, left, a.descriptor,
+                          a.pivots[0], work[0], length, integers[0], integer_length);
+    };
+    if (const int info = call(-1, -1); info != 0) return info;
+    const int length = static_cast<int>(work[0]), integer_length = integers[0];
+    work.resize(2 * length + 2);
+    integers.resize(integer_length + 1);
+    return call(length, integer_length);
+  }
+  int potri(Maker maker, char triangle) {
+    return call_routine(maker, prefix + "potri_", triangle, n, a.first(), top, left, a.descriptor);
+  }
   int solve_definite(Maker maker, const char* name, char triangle) {
     return call_routine(maker, prefix + name, triangle, n, nrhs, a.first(), top, left, a.descriptor,
                         b.first(), b_top, b_left, b.descriptor);
@@ -99,6 +116,28 @@ TEST(Scalapack, CholeskyKeepsToItsTriangle) {
   });
 }
 
+TEST(Scalapack, InversesAreScalapacks) {
+  on_each_blacs_grid([](const BlacsGrid& grid) {
+    for (const bool complex : {false, true}) {
+      const Whole a = with_definite_corner(random_matrix(30, 29, complex), nb + 1, 2 * nb + 1, 18);
+      for (const char triangle : {'l', 'U'}) {
+        expect_as_scalapack(grid, a, complex, 0, [&](BlacsSystem& s, Maker maker) {
+          return s.potrf(theirs, triangle), s.potri(maker, triangle);
+        });
+      }
+      // The pivots of a submatrix count from the top of the whole.
+      const Whole general = random_matrix(30, 29, complex);
+      BlacsSystem s(grid, general, complex);
+      EXPECT_EQ(s.getrf(theirs, s.n), 0);
+      EXPECT_EQ(s.getri(ours), 0);
+      const Range rows{nb, nb + s.n}, columns{2 * Index{nb}, 2 * nb + s.n};
+      EXPECT_LT(one_norm(part_of(general, rows, columns) * part_of(s.a.whole(), rows, columns) -
+                         identity(s.n)),
+                1e-11);
+    }
+  });
+}
+
 TEST(Scalapack, InfoNamesTheFailedColumn) {
   on_each_blacs_grid([](const BlacsGrid& grid) {
     Whole a = with_definite_corner(random_matrix(30, 29, false), nb + 1, 2 * nb + 1, 18);
@@ -109,6 +148,11 @@ TEST(Scalapack, InfoNamesTheFailedColumn) {
       expect_as_scalapack(grid, a, false, 10,
                           [&](BlacsSystem& s, Maker maker) { return s.potrf(maker, triangle); });
     }
+    expect_as_scalapack(grid, a, false, 10, [](BlacsSystem& s, Maker maker) {
+      return s.getrf(maker, s.n), s.getri(maker);
+    });
+    expect_as_scalapack(grid, a, false, 10,
+                        [](BlacsSystem& s, Maker maker) { return s.potri(maker, 'L'); });
     a(nb + 7, 2 * nb + 2) = NAN;
     EXPECT_EQ(BlacsSystem(grid, a, false).gesv(ours), 3);
   });
@@ -122,6 +166,7 @@ TEST(Scalapack, InfoNamesTheBadArgument) {
     check(-1, [](BlacsSystem& s, Maker maker) { return s.getrs(maker, 'X'); });
     check(-1, [](BlacsSystem& s, Maker maker) { return s.potrf(maker, 'N'); });
     check(-1, [](BlacsSystem& s, Maker maker) { return s.getrf(maker, 27); });
+    check(-1, [](BlacsSystem& s, Maker maker) { return s.n = -1, s.getri(maker); });
     check(-2, [](BlacsSystem& s, Maker maker) { return s.nrhs = -1, s.gesv(maker); });
     check(-609, [&](BlacsSystem& s, Maker maker) {
       if (grid.comm.rank() == 0) s.a.descriptor[8] = 1;
@@ -131,6 +176,8 @@ TEST(Scalapack, InfoNamesTheBadArgument) {
       check(-10, [](BlacsSystem& s, Maker maker) { return s.b_top = 1, s.getrs(maker, 'N'); });
     }
     EXPECT_EQ(BlacsSystem(grid, random_matrix(30, 29, false), false).getrs(ours, 'N'), -8);
+    EXPECT_EQ(BlacsSystem(grid, random_matrix(30, 29, false), false).getri(ours), -6);
+    EXPECT_EQ(BlacsSystem(grid, random_matrix(30, 29, false), false).potri(ours, 'N'), -1);
   });
 }
 

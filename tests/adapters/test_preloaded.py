@@ -20,11 +20,26 @@ def llt_input(triangle):
     return re.sub(r"^T\b", "F", text, flags=re.M)
 
 
+# Narrow products are so slow here that every larger matrix is worth re-blocking.
+WIDE_MACHINE = """machine:
+  format: 2
+  device: false
+  gemm-rate: 1e6
+  half-rate-width: 500
+  memory-bandwidth: 1e12
+  ranks-per-node: 4
+  node-memory: 1e10
+"""
+
+
 class Preloaded(unittest.TestCase):
-    def check(self, program, name, settings):
+    def check(self, program, name, settings, machine=None):
         preload = ["env", "LD_PRELOAD=" + os.environ["LYTIKOS_SHIM"], "LYTIKOS_SCALAPACK_REPORT=1"]
         with self.subTest(program), tempfile.TemporaryDirectory() as folder:
             (Path(folder) / name).write_text(settings)
+            if machine:
+                (Path(folder) / "machine.yaml").write_text(machine)
+                preload.append("LYTIKOS_MACHINE=machine.yaml")
             run = subprocess.run(
                 [*LAUNCHER, str(RANKS), *preload, PROGRAMS / program],
                 cwd=folder,
@@ -42,6 +57,8 @@ class Preloaded(unittest.TestCase):
             tallies = re.findall(r"lytikos: served (\d+), forwarded (\d+)", run.stderr)
             self.assertEqual([forwarded for _, forwarded in tallies], ["0"] * RANKS, run.stderr)
             self.assertGreaterEqual(max(int(served) for served, _ in tallies), outcomes["passed"])
+            if machine:
+                self.assertEqual(len(re.findall(r"lytikos: re-blocked \d+", run.stderr)), RANKS)
 
     def test_lu(self):
         for scalar in "sdcz":
@@ -51,3 +68,17 @@ class Preloaded(unittest.TestCase):
         for scalar in "sdcz":
             for triangle in "LU":
                 self.check(f"x{scalar}llt", "LLT.dat", llt_input(triangle))
+
+    def test_inverses(self):
+        """Of the distribution's matrix types, the triangular ones are not ours."""
+        text = (PROGRAMS / "INV.dat").read_text().replace("'UTR' 'LTR' ", "")
+        text = re.sub(r"^5(\s+number of matrix types)", r"3\1", text, flags=re.M)
+        text = re.sub(r"^4(\s+number of problems)", r"8\1", text, flags=re.M)
+        for scalar in "sdcz":
+            self.check(f"x{scalar}inv", "INV.dat", text)
+            self.check(f"x{scalar}inv", "INV.dat", text, WIDE_MACHINE)
+
+    def test_re_blocked_factorizations(self):
+        self.check("xdlu", "LU.dat", (PROGRAMS / "LU.dat").read_text(), WIDE_MACHINE)
+        for triangle in "LU":
+            self.check("xzllt", "LLT.dat", llt_input(triangle), WIDE_MACHINE)

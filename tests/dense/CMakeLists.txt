@@ -7,6 +7,7 @@ target_sources(lytikos-tests PRIVATE
   mixed_test.cpp
   panel_test.cpp
   pipeline_test.cpp
+  products_test.cpp
   redistribution_test.cpp
   reference.cpp
   refined_test.cpp

@@ -14,6 +14,8 @@ namespace lytikos::test {
 using AllScalars = testing::Types<float, double, Kokkos::complex<float>, Kokkos::complex<double>>;
 inline constexpr std::array both_factorizations{Factorization::lu, Factorization::cholesky};
 inline constexpr std::array all_ops{Op::plain, Op::transpose, Op::adjoint};
+inline constexpr std::array all_triangles{Triangle::lower, Triangle::unit_lower, Triangle::upper,
+                                          Triangle::unit_upper};
 
 inline bool has_vendor_kernels() { return !vendor_libraries(is_device<Exec>).blas.empty(); }
 
@@ -77,8 +79,7 @@ Whole collect(const DenseMatrix<Scalar>& matrix) {
 template <class Scalar>
 Factor<Scalar> factor_of(Factorization kind, DenseMatrix<Scalar>&& a,
                          const FactorOptions& options = {}) {
-  return kind == Factorization::lu ? lu(Exec(), std::move(a), options)
-                                   : cholesky(Exec(), std::move(a), options);
+  return Factor<Scalar>::of(Exec(), kind, std::move(a), options);
 }
 
 /// A matrix that the factorization succeeds on; LU's needs pivoting.

@@ -56,7 +56,7 @@ Whole operator*(const Whole& a, const Whole& b) {
   return c;
 }
 
-Whole operator*(double scale, Whole a) {
+Whole operator*(Complex scale, Whole a) {
   for (Complex& entry : a.entries) entry *= scale;
   return a;
 }
@@ -80,6 +80,22 @@ Whole in_full(Structure structure, const Whole& a) {
     if (structure == Structure::hermitian) return i == j ? a(i, i).real() : std::conj(a(j, i));
     return i < j ? 0 : structure == Structure::lower ? a(i, i) : 1;
   });
+}
+
+Whole in_full(Triangle triangle, const Whole& a) {
+  const Op op = is_lower(triangle) ? Op::plain : Op::transpose;
+  return with_op(op, in_full(has_unit_diagonal(triangle) ? Structure::unit_lower : Structure::lower,
+                             with_op(op, a)));
+}
+
+Whole identity(Index n) { return in_full(Structure::unit_lower, Whole(n, n)); }
+
+Whole part_of(const Whole& a, Range rows, Range columns) {
+  Whole part(rows.size(), columns.size());
+  for (Index j = 0; j < part.columns; ++j) {
+    for (Index i = 0; i < part.rows; ++i) part(i, j) = a(rows.begin + i, columns.begin + j);
+  }
+  return part;
 }
 
 Whole upper_part(const Whole& a) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <lytikos/dense/options.hpp>
+#include <lytikos/dense/triangle.hpp>
 
 namespace lytikos::test {
 
@@ -23,11 +23,14 @@ struct Whole {
 };
 
 Whole operator*(const Whole& a, const Whole& b);
-Whole operator*(double scale, Whole a);
+Whole operator*(Complex scale, Whole a);
 Whole operator-(Whole a, const Whole& b);
 Whole with_op(Op op, const Whole& a);
 /// The matrix that the entries of `a` stand for.
 Whole in_full(Structure structure, const Whole& a);
+Whole in_full(Triangle triangle, const Whole& a);
+Whole identity(Index n);
+Whole part_of(const Whole& a, Range rows, Range columns);
 Whole upper_part(const Whole& a);
 /// NaN if an entry is.
 double one_norm(const Whole& a);

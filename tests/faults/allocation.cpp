@@ -3,6 +3,7 @@
 
 #include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/dense/mixed.hpp>
+#include <lytikos/dense/products.hpp>
 #include <lytikos/dense/redistribution.hpp>
 #include <lytikos/sparse/jacobi.hpp>
 
@@ -71,6 +72,21 @@ TEST(FaultsAllocation, InDenseSolves) {
       factor.solve(Exec(), b, Op::transpose);
       factor.multiply_lower(Exec(), b);
       EXPECT_GT(factor.reciprocal_condition(Exec()), 0);
+    });
+  }
+}
+
+TEST(FaultsAllocation, InProductsAndInverses) {
+  for (const Factorization kind : both_factorizations) {
+    const Whole a = good_matrix<double>(kind, 10);
+    fail_each_allocation([&](const Communicator& comm) {
+      const ProcessGrid grid(comm);
+      auto matrix = spread<double>(grid, a, {2}), square = spread<double>(grid, a, {3});
+      gemm(Exec(), Op::transpose, Op::plain, 1, matrix, matrix, 0, square);
+      EXPECT_GT(dot(Exec(), square, square), trace(Exec(), transpose(Exec(), matrix)));
+      auto factor = factor_of(kind, std::move(matrix));
+      EXPECT_EQ(factor.inverse_diagonal(Exec()).size(), 10U);
+      EXPECT_EQ(std::move(factor).inverse(Exec()).rows(), 10);
     });
   }
 }

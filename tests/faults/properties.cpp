@@ -1,34 +1,8 @@
-// Random solves, held against LAPACK. LYTIKOS_PROPERTY_CASES sets how many.
-#include <cstdlib>
-#include <optional>
-#include <random>
-
-#include "tests/dense/fixture.hpp"
-#include "tests/faults/nan_filled.hpp"
-#include "tests/faults/unruly_mpi.hpp"
+// Random solves and inverses, held against LAPACK.
+#include "tests/faults/random_cases.hpp"
 
 namespace lytikos::test {
 namespace {
-
-/// Gives every rank, and every standard library, the same choices.
-class Dice {
- public:
-  explicit Dice(unsigned seed) : engine_(seed) {}
-
-  int below(int count) { return static_cast<int>(engine_() % count); }
-  bool toss() { return below(2) == 1; }
-  template <class Value>
-  Value among(std::initializer_list<Value> values) {
-    return among(std::vector(values));
-  }
-  template <class Value>
-  Value among(const std::vector<Value>& values) {
-    return values[below(static_cast<int>(values.size()))];
-  }
-
- private:
-  std::mt19937 engine_;
-};
 
 template <class Scalar>
 Whole random_system(Dice& dice, Factorization kind) {
@@ -44,8 +18,7 @@ template <class Scalar>
 void check_random_solve(Dice& dice, const ProcessGrid& grid) {
   const Factorization kind = both_factorizations[dice.below(2)];
   const Whole a = random_system<Scalar>(dice, kind);
-  const Blocking blocking{dice.among({0, 1, 2, 3, 5, 8, 13, 32, 70}), dice.below(grid.rows()),
-                          dice.below(grid.columns())};
+  const Blocking blocking = random_blocking(dice, grid);
   FactorOptions options;
   options.pipeline = dice.among({Pipeline::automatic, Pipeline::none, Pipeline::lookahead,
                                  Pipeline::chunked, Pipeline::split});
@@ -84,34 +57,42 @@ void check_random_solve(Dice& dice, const ProcessGrid& grid) {
   }
 }
 
-TEST(FaultsProperties, RandomSolvesAgreeWithLapack) {
-  constexpr int cases_per_grid = 5;
-  const NanFilledHeap heap;
-  const char* wish = std::getenv("LYTIKOS_PROPERTY_CASES");
-  const int cases = wish != nullptr ? std::atoi(wish) : 200;
-  for (int first = 0; first < cases; first += cases_per_grid) {
-    Dice dice(first);
-    const auto shape = dice.among<GridShape>(
-        {{1, 1}, {1, 2}, {2, 1}, {1, 3}, {3, 1}, {2, 2}, {1, 5}, {4, 1}, {2, 3}, {3, 2}, {6, 1}});
-    const TransportOptions transport{dice.among({Path::automatic, Path::staged}),
-                                     dice.among<Index>({192, 4096, 1 << 21}), 0,
-                                     dice.among({SumAlgorithm::mpi, SumAlgorithm::schedule})};
-    on_ranks(shape.rows * shape.columns, transport, [&](const Communicator& comm) {
-      const ProcessGrid grid(comm, shape, dice.among({RankOrder::by_rows, RankOrder::by_columns}));
-      for (int number = first; number < first + cases_per_grid; ++number) {
-        SCOPED_TRACE("case " + std::to_string(number));
-        std::optional<UnrulyMpi> unruly;
-        if (dice.toss() && (!is_device<Exec> || transport.path == Path::staged)) {
-          unruly.emplace(number + comm.rank());
-        }
-        dice.among<void (*)(Dice&, const ProcessGrid&)>(
-            {check_random_solve<float>, check_random_solve<double>,
-             check_random_solve<Kokkos::complex<float>>,
-             check_random_solve<Kokkos::complex<double>>})(dice, grid);
-        EXPECT_EQ(unruly ? unruly->faults() : 0, 0);
-      }
-    });
+template <class Scalar>
+void check_random_inverse(Dice& dice, const ProcessGrid& grid) {
+  const Factorization kind = both_factorizations[dice.below(2)];
+  const Index n = dice.below(dice.among({4, 20, 80}));
+  const Whole a = rounded<Scalar>(good_matrix<Scalar>(kind, n));
+  Whole stored = a;
+  for (Index j = 0; j < n && kind == Factorization::cholesky; ++j) {
+    for (Index i = 0; i < j; ++i) stored(i, j) = NAN;
   }
+  const Framed<Scalar> framed(dice, grid, stored);
+  FactorOptions options;
+  options.kernels = dice.among(all_kernels());
+  options.gemm3m = dice.toss();
+  const ForceDeviceShape shape(dice.toss());
+  auto factor = factor_of(kind, framed.view.view(), options);
+  EXPECT_TRUE(factor);
+  if (!factor) return;
+  const std::vector<Scalar> diagonal = factor.inverse_diagonal(Exec());
+  const Whole inverse = collect(std::move(factor).inverse(Exec()));
+  EXPECT_EQ(framed.collect_view().entries, inverse.entries);
+  if (n == 0) return;
+
+  const double rounding = n * unit_roundoff<Scalar> * one_norm(inverse);
+  EXPECT_LT(one_norm(a * inverse - identity(n)), 30 * rounding * one_norm(a));
+  for (Index i = 0; i < n; ++i)
+    EXPECT_LT(std::abs(as_complex(diagonal[i]) - inverse(i, i)), 30 * rounding) << i;
+  if (kind == Factorization::cholesky) {
+    EXPECT_EQ(inverse.entries, with_op(Op::adjoint, inverse).entries);
+  }
+}
+
+TEST(FaultsProperties, RandomSolvesAgreeWithLapack) {
+  on_random_cases(IN_EACH_SCALAR(check_random_solve));
+}
+TEST(FaultsProperties, RandomInversesInvert) {
+  on_random_cases(IN_EACH_SCALAR(check_random_inverse));
 }
 
 }  // namespace

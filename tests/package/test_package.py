@@ -11,6 +11,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import numpy as np
+import regression
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 CMAKE = Path(os.environ["LYTIKOS_CMAKE"])
 BUILD = Path(os.environ["LYTIKOS_BUILD"])
@@ -71,9 +74,29 @@ class Installed(PackageTest):
         self.configure("moved/share/doc/lytikos/examples", found)
         self.build()
         listing = self.call(CMAKE.with_name("ctest"), "--test-dir", "build", "--output-on-failure")
-        expected = ["boundary_elements", "from_files", "gaussian_process", "helmholtz"]
+        expected = [
+            "boundary_elements",
+            "from_files",
+            "gaussian_process",
+            "helmholtz",
+            "regression",
+        ]
         expected += ["tpetra_belos"] * int(os.environ["LYTIKOS_HAS_TRILINOS"]) + ["waves"]
         self.assertEqual(sorted(re.findall(r"Test +#\d+: (\w+) \.+ +Passed", listing)), expected)
+        self.assert_regression_is_numpys(self.call(self.folder / "build/regression"))
+
+    def assert_regression_is_numpys(self, output):
+        fits = [
+            [float(word) for word in re.findall(r" (-?\d\S*)", line)]
+            for line in re.findall("logarithms.*", output)
+        ]
+        self.assertEqual(len(fits), 4)
+        for fit in fits:
+            np.testing.assert_allclose(fit[3], regression.likelihood(fit[:3]), rtol=1e-10)
+            np.testing.assert_allclose(fit[4:], regression.gradient(fit[:3]), rtol=1e-6, atol=1e-5)
+        self.assertGreater(fits[-1][3], fits[0][3] + 100)
+        predicted = np.array(re.findall(r"predicted (\S+) \+- (\S+)", output), float)
+        np.testing.assert_allclose(predicted.T, regression.predictions(fits[-1][:3]), atol=1e-9)
 
     def test_another_kokkos_is_refused(self):
         found = self.install()

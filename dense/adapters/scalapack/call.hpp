@@ -54,12 +54,14 @@ struct Place {
 BlockCyclic whole_rows(const Operand& operand);
 BlockCyclic whole_columns(const Operand& operand);
 
+/// What becomes of the matrix. Factors may then serve a solve.
+enum class Task { factor, keep_factors, invert_factors };
+
 struct Call {
   /// The symbol, such as "pdgesv_".
   const char* name;
   Factorization kind;
-  /// Whether `a` is to be factored, or holds factors already.
-  bool factors;
+  Task task;
   Operand a;
   std::optional<Operand> b;
   /// LU's, for the local rows of the whole matrix.

@@ -62,12 +62,4 @@ Context& Context::of(int handle) {
   return *context;
 }
 
-const ProcessGrid& Context::transposed_grid() {
-  if (!transposed_grid_) {
-    transposed_grid_.emplace(grid_.all(), GridShape{grid_.columns(), grid_.rows()},
-                             RankOrder::by_columns);
-  }
-  return *transposed_grid_;
-}
-
 }  // namespace lytikos::scalapack

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include <lytikos/comm/process_grid.hpp>
 
 namespace lytikos::scalapack {
@@ -13,15 +11,11 @@ class Context {
   static Context& of(int handle);
 
   const ProcessGrid& grid() const { return grid_; }
-  /// The grid on which each rank's part of a transposed matrix is the transpose of its own part.
-  /// Collective.
-  const ProcessGrid& transposed_grid();
 
  private:
   explicit Context(const ProcessGrid& grid) : grid_(grid) {}
 
   ProcessGrid grid_;
-  std::optional<ProcessGrid> transposed_grid_;
 };
 
 }  // namespace lytikos::scalapack

@@ -1,8 +1,8 @@
 // The routines under ScaLAPACK's names. A Fortran caller passes the length of a string last. A C
 // caller often does not, so it is never read.
+#include <algorithm>
+#include <array>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 
 #include <dlfcn.h>
 
@@ -10,31 +10,22 @@
 #include <lytikos/core/scalar.hpp>
 
 #include "dense/adapters/scalapack/routines.hpp"
+#include "dense/adapters/scalapack/tally.hpp"
 
 namespace lytikos::scalapack {
 namespace {
 
-struct Tally {
-  long served = 0;
-  long forwarded = 0;
-
-  ~Tally() {
-    const char* wish = std::getenv("LYTIKOS_SCALAPACK_REPORT");
-    if (wish == nullptr || std::strcmp(wish, "1") != 0 || served + forwarded == 0) return;
-    std::fprintf(stderr, "lytikos: served %ld, forwarded %ld\n", served, forwarded);
-  }
-} tally;
-
 /// Sets `info`, or has the next library that has the routine do so from the same `arguments`.
+/// Returns whether it did so itself.
 template <class Scalar, class... Arguments>
-void answer(const Call& call, int* info, Arguments... arguments) {
+bool answer(const Call& call, int* info, Arguments... arguments) {
   try {
     if (call.fits_blocks()) {
       ++tally.served;
       *info = call.check();
       if (*info == 0) *info = perform<Scalar>(call);
       if (*info < 0) call.complain(*info);
-      return;
+      return true;
     }
     ++tally.forwarded;
     void* next = dlsym(RTLD_NEXT, call.name);
@@ -47,6 +38,15 @@ void answer(const Call& call, int* info, Arguments... arguments) {
     std::fprintf(stderr, "lytikos: %s: %s\n", call.name, error.what());
     MPI_Abort(MPI_COMM_WORLD, 1);
   }
+  return false;
+}
+
+/// The caller's workspace is not used, so one element of each kind is the least and the best.
+template <class Scalar>
+void tell_workspace(Real<Scalar>* work, int length, int* integers, int integer_length) {
+  if (length != 0)
+    std::copy_n(std::array<Real<Scalar>, 2>{1, 0}.data(), is_complex<Scalar> ? 2 : 1, work);
+  if (integer_length != 0) *integers = 1;
 }
 
 using Int = const int*;
@@ -59,37 +59,50 @@ constexpr Factorization by_lu = Factorization::lu, by_cholesky = Factorization::
 #define DEFINE_ROUTINES(prefix, Scalar)                                                            \
   void prefix##getrf_(Int m, Int n, void* a, Int ia, Int ja, Layout da, int* ipiv, int* info) {    \
     const Operand A{a, *m, *n, *ia, *ja, da, {1, 2, 6}};                                           \
-    answer<Scalar>({__func__, by_lu, true, A, {}, ipiv, 'N'}, info, m, n, a, ia, ja, da, ipiv);    \
+    answer<Scalar>({__func__, by_lu, Task::factor, A, {}, ipiv, 'N'}, info, m, n, a, ia, ja, da,   \
+                   ipiv);                                                                          \
   }                                                                                                \
   void prefix##getrs_(Letter trans, Int n, Int nrhs, void* a, Int ia, Int ja, Layout da,           \
                       int* ipiv, void* b, Int ib, Int jb, Layout db, int* info) {                  \
     const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 7}},                                           \
         B{b, *n, *nrhs, *ib, *jb, db, {2, 3, 12}};                                                 \
-    answer<Scalar>({__func__, by_lu, false, A, B, ipiv, *trans}, info, trans, n, nrhs, a, ia, ja,  \
-                   da, ipiv, b, ib, jb, db);                                                       \
+    answer<Scalar>({__func__, by_lu, Task::keep_factors, A, B, ipiv, *trans}, info, trans, n,      \
+                   nrhs, a, ia, ja, da, ipiv, b, ib, jb, db);                                      \
   }                                                                                                \
   void prefix##gesv_(Int n, Int nrhs, void* a, Int ia, Int ja, Layout da, int* ipiv, void* b,      \
                      Int ib, Int jb, Layout db, int* info) {                                       \
     const Operand A{a, *n, *n, *ia, *ja, da, {1, 1, 6}},                                           \
         B{b, *n, *nrhs, *ib, *jb, db, {1, 2, 11}};                                                 \
-    answer<Scalar>({__func__, by_lu, true, A, B, ipiv, 'N'}, info, n, nrhs, a, ia, ja, da, ipiv,   \
-                   b, ib, jb, db);                                                                 \
+    answer<Scalar>({__func__, by_lu, Task::factor, A, B, ipiv, 'N'}, info, n, nrhs, a, ia, ja, da, \
+                   ipiv, b, ib, jb, db);                                                           \
   }                                                                                                \
-  void prefix##potrf_(Letter uplo, Int n, void* a, Int ia, Int ja, Layout da, int* info) {         \
-    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 6}};                                           \
-    answer<Scalar>({__func__, by_cholesky, true, A, {}, nullptr, *uplo}, info, uplo, n, a, ia, ja, \
-                   da);                                                                            \
+  void prefix##getri_(Int n, void* a, Int ia, Int ja, Layout da, int* ipiv, Real<Scalar>* work,    \
+                      Int lwork, int* iwork, Int liwork, int* info) {                              \
+    const Operand A{a, *n, *n, *ia, *ja, da, {1, 1, 5}};                                           \
+    const Task task = *lwork == -1 || *liwork == -1 ? Task::keep_factors : Task::invert_factors;   \
+    if (answer<Scalar>({__func__, by_lu, task, A, {}, ipiv, 'N'}, info, n, a, ia, ja, da, ipiv,    \
+                       work, lwork, iwork, liwork))                                                \
+      tell_workspace<Scalar>(work, *lwork, iwork, *liwork);                                        \
   }                                                                                                \
-  DEFINE_CHOLESKY_SOLVE(prefix##potrs_, Scalar, false)                                             \
-  DEFINE_CHOLESKY_SOLVE(prefix##posv_, Scalar, true)
+  DEFINE_ON_TRIANGLE(prefix##potrf_, Scalar, Task::factor)                                         \
+  DEFINE_ON_TRIANGLE(prefix##potri_, Scalar, Task::invert_factors)                                 \
+  DEFINE_CHOLESKY_SOLVE(prefix##potrs_, Scalar, Task::keep_factors)                                \
+  DEFINE_CHOLESKY_SOLVE(prefix##posv_, Scalar, Task::factor)
 
-#define DEFINE_CHOLESKY_SOLVE(name, Scalar, factors)                                               \
-  void name(Letter uplo, Int n, Int nrhs, void* a, Int ia, Int ja, Layout da, void* b, Int ib,     \
-            Int jb, Layout db, int* info) {                                                        \
-    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 7}},                                           \
-        B{b, *n, *nrhs, *ib, *jb, db, {2, 3, 11}};                                                 \
-    answer<Scalar>({__func__, by_cholesky, factors, A, B, nullptr, *uplo}, info, uplo, n, nrhs, a, \
-                   ia, ja, da, b, ib, jb, db);                                                     \
+#define DEFINE_ON_TRIANGLE(name, Scalar, task)                                                     \
+  void name(Letter uplo, Int n, void* a, Int ia, Int ja, Layout da, int* info) {                   \
+    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 6}};                                           \
+    answer<Scalar>({__func__, by_cholesky, task, A, {}, nullptr, *uplo}, info, uplo, n, a, ia, ja, \
+                   da);                                                                            \
+  }
+
+#define DEFINE_CHOLESKY_SOLVE(name, Scalar, task)                                               \
+  void name(Letter uplo, Int n, Int nrhs, void* a, Int ia, Int ja, Layout da, void* b, Int ib,  \
+            Int jb, Layout db, int* info) {                                                     \
+    const Operand A{a, *n, *n, *ia, *ja, da, {2, 2, 7}},                                        \
+        B{b, *n, *nrhs, *ib, *jb, db, {2, 3, 11}};                                              \
+    answer<Scalar>({__func__, by_cholesky, task, A, B, nullptr, *uplo}, info, uplo, n, nrhs, a, \
+                   ia, ja, da, b, ib, jb, db);                                                  \
   }
 
 extern "C" {
@@ -100,6 +113,7 @@ DEFINE_ROUTINES(pz, Kokkos::complex<double>)
 }
 
 #undef DEFINE_ROUTINES
+#undef DEFINE_ON_TRIANGLE
 #undef DEFINE_CHOLESKY_SOLVE
 
 }  // namespace lytikos::scalapack

@@ -28,10 +28,6 @@ class Resident {
   }
 
   Matrix& matrix() { return matrix_; }
-  /// Another handle on the same entries, for a factor to take over. Collective.
-  Matrix lend() const {
-    return Matrix(matrix_.distribution(), matrix_.tile().data, matrix_.tile().stride);
-  }
 
   /// Makes the caller's storage hold the entries. Collective.
   void write_back() const {

@@ -1,11 +1,14 @@
 #include "dense/adapters/scalapack/routines.hpp"
 
+#include <algorithm>
 #include <numeric>
 
+#include <lytikos/dense/factor.hpp>
+
 #include "dense/adapters/scalapack/context.hpp"
+#include "dense/adapters/scalapack/reblocked.hpp"
 #include "dense/adapters/scalapack/resident.hpp"
-#include "dense/src/factorization.hpp"
-#include "dense/src/kernels/copy.hpp"
+#include "dense/src/inverse/inverse.hpp"
 #include "dense/src/solve/block_substitution.hpp"
 
 namespace lytikos::scalapack {
@@ -19,19 +22,21 @@ Blocking blocking_of(const Operand& a) {
 class PivotArray {
  public:
   PivotArray(const Call& call, const Distribution& layout)
-      : entries_(call.pivots + whole_rows(call.a).local(call.a.top - 1)),
+      : has_pivots_(traits_of(call.kind).pivots),
+        entries_(call.pivots + (has_pivots_ ? whole_rows(call.a).local(call.a.top - 1) : 0)),
         offset_(call.a.top),
         layout_(layout) {}
 
   void write(const std::vector<Index>& pivots) const {
     const BlockCyclic& rows = layout_.rows();
-    for (Index i = 0; i < rows.local(pivots.size()); ++i) {
+    for (Index i = 0; has_pivots_ && i < rows.local(pivots.size()); ++i) {
       entries_[i] = static_cast<int>(pivots[rows.global(i)] + offset_);
     }
   }
 
-  /// Nothing if one lies outside the submatrix. Collective.
+  /// None for a kind that has none, and nothing if one lies outside the submatrix. Collective.
   std::optional<std::vector<Index>> read() const {
+    if (!has_pivots_) return std::vector<Index>();
     const BlockCyclic& rows = layout_.rows();
     std::vector<double> all(rows.size);
     Index sound = 1;
@@ -46,38 +51,46 @@ class PivotArray {
   }
 
  private:
+  bool has_pivots_;
   int* entries_;
   Index offset_;
   const Distribution& layout_;
 };
 
-/// A = UᴴU is the lower factorization of Aᴴ, which no rank needs another's help to form.
+int bad_pivots(const Call& call) { return -(call.a.positions.descriptor + 1); }
+
+/// A = UᴴU is the lower factorization of Aᴴ.
 template <class Scalar>
-Failure factor_upper(Context& context, Resident<Scalar>& a) {
-  const DefaultExecution exec;
-  const BlockCyclic &rows = a.matrix().distribution().rows(),
-                    &columns = a.matrix().distribution().columns();
-  DenseMatrix<Scalar> adjoint(Distribution(context.transposed_grid(), rows.size, rows.size,
-                                           {rows.block, columns.first, rows.first}),
-                              Uninitialized{});
-  copy_adjoint(exec, a.matrix().tile(), adjoint.tile());
-  const auto factor = cholesky(exec, std::move(adjoint));
-  copy_adjoint(exec, factor.matrix().tile(), a.matrix().tile());
-  exec.fence();
-  return factor.failure();
+Reblocked<Scalar> working_matrix(const Call& call, Resident<Scalar>& a) {
+  return {a.matrix(), call.kind, call.has_letter('U') ? Op::adjoint : Op::plain};
 }
 
 template <class Scalar>
-Failure factor(const Call& call, Context& context, Resident<Scalar>& a) {
-  if (call.has_letter('U')) return factor_upper(context, a);
-  const auto factor = factorize<Scalar>(DefaultExecution(), call.kind, a.lend(), {});
-  if (call.kind == Factorization::lu) {
-    std::vector<Index> unswapped(smaller(call.a.rows, call.a.columns));
-    std::iota(unswapped.begin(), unswapped.end(), 0);  // for a matrix that was left unchanged
-    PivotArray(call, a.matrix().distribution())
-        .write(factor.pivots().empty() ? unswapped : factor.pivots());
-  }
-  return factor.failure();
+int factor(const Call& call, Resident<Scalar>& a) {
+  const Reblocked<Scalar> working = working_matrix(call, a);
+  const auto factor = Factor<Scalar>::of(DefaultExecution(), call.kind, working.view());
+  working.write_back();
+  a.write_back();
+  std::vector<Index> unswapped(smaller(call.a.rows, call.a.columns));
+  std::iota(unswapped.begin(), unswapped.end(), 0);  // for a matrix that was left unchanged
+  PivotArray(call, a.matrix().distribution())
+      .write(factor.pivots().empty() ? unswapped : factor.pivots());
+  return factor ? 0 : static_cast<int>(factor.failure().column) + 1;
+}
+
+template <class Scalar>
+int invert(const Call& call, Resident<Scalar>& a) {
+  const DefaultExecution exec;
+  const auto pivots = PivotArray(call, a.matrix().distribution()).read();
+  if (!pivots) return bad_pivots(call);
+  const std::vector<Scalar> entries = diagonal(exec, a.matrix());
+  const auto zero = std::find(entries.begin(), entries.end(), Scalar(0));
+  if (zero != entries.end()) return static_cast<int>(zero - entries.begin()) + 1;
+  const Reblocked<Scalar> working = working_matrix(call, a);
+  invert_factors<Scalar>(exec, traits_of(call.kind), working.view(), *pivots, {});
+  working.write_back();
+  a.write_back();
+  return 0;
 }
 
 template <class Scalar>
@@ -91,16 +104,14 @@ int solve(const Call& call, Resident<Scalar>& a, const Operand& right) {
     solve_with<Scalar>(exec, a.matrix(),
                        {{Triangle::upper, Op::adjoint}, {Triangle::upper, Op::plain}}, b.matrix());
   } else {
+    const auto pivots = PivotArray(call, layout).read();
+    if (!pivots) return bad_pivots(call);
     typename Factor<Scalar>::Findings findings;
-    if (call.kind == Factorization::lu) {
-      const auto pivots = PivotArray(call, layout).read();
-      if (!pivots) return -(call.a.positions.descriptor + 1);
-      findings.pivots = *pivots;
-    }
+    findings.pivots = *pivots;
     const Op op = call.has_letter('T')   ? Op::transpose
                   : call.has_letter('C') ? Op::adjoint
                                          : Op::plain;
-    Factor<Scalar>(call.kind, a.lend(), findings).solve(exec, b.matrix(), op);
+    Factor<Scalar>(call.kind, a.matrix().view(), findings).solve(exec, b.matrix(), op);
   }
   b.write_back();
   return 0;
@@ -111,16 +122,13 @@ int solve(const Call& call, Resident<Scalar>& a, const Operand& right) {
 template <class Scalar>
 int perform(const Call& call) {
   const bool solves = call.b && call.b->columns > 0;
-  if (call.a.rows == 0 || call.a.columns == 0 || !(call.factors || solves)) return 0;
-  Context& context = Context::of(call.a.whole->context);
-  Resident<Scalar> a(Distribution(context.grid(), call.a.rows, call.a.columns, blocking_of(call.a)),
-                     call.a);
-  if (call.factors) {
-    const Failure failure = factor(call, context, a);
-    a.write_back();
-    if (failure.status != Status::ok) return static_cast<int>(failure.column) + 1;
-  }
-  return solves ? solve(call, a, *call.b) : 0;
+  if (call.a.rows == 0 || call.a.columns == 0 || (call.task == Task::keep_factors && !solves))
+    return 0;
+  const ProcessGrid& grid = Context::of(call.a.whole->context).grid();
+  Resident<Scalar> a(Distribution(grid, call.a.rows, call.a.columns, blocking_of(call.a)), call.a);
+  if (call.task == Task::invert_factors) return invert(call, a);
+  const int info = call.task == Task::factor ? factor(call, a) : 0;
+  return info == 0 && solves ? solve(call, a, *call.b) : info;
 }
 
 template int perform<float>(const Call&);

@@ -43,8 +43,9 @@ template <class Scalar, class Exec>
 void copy_in_full(const Exec& exec, Structure structure, Tile<Scalar> from, Tile<Scalar> to) {
   for_each_entry(
       "lytikos::copy_in_full", exec, to.rows, to.columns, KOKKOS_LAMBDA(Index i, Index j) {
-        if (i > j || structure == Structure::general) to(i, j) = from(i, j);
-        else if (structure == Structure::hermitian)
+        if (i > j || structure == Structure::general) {
+          if (from.data != to.data) to(i, j) = from(i, j);
+        } else if (structure == Structure::hermitian)
           to(i, j) = i == j ? Scalar(real_part(from(i, i))) : conjugate(from(j, i));
         else if (i < j) to(i, j) = 0;
         else to(i, j) = structure == Structure::lower ? from(i, i) : Scalar(1);
@@ -58,6 +59,15 @@ void add_scaled(const Exec& exec, double alpha, Tile<Scalar> x, double beta, Til
       "lytikos::add_scaled", exec, y.rows, y.columns, KOKKOS_LAMBDA(Index i, Index j) {
         y(i, j) = b == 0 ? a * x(i, j) : a * x(i, j) + b * y(i, j);
       });
+}
+
+template <class Scalar, class Exec>
+void scale_tile(const Exec& exec, Scalar alpha, Tile<Scalar> tile) {
+  if (alpha == Scalar(0)) return set_to_zero(exec, tile);
+  if (alpha == Scalar(1)) return;
+  for_each_entry(
+      "lytikos::scale", exec, tile.rows, tile.columns,
+      KOKKOS_LAMBDA(Index i, Index j) { tile(i, j) *= alpha; });
 }
 
 template <class Scalar, class Exec>
@@ -75,6 +85,7 @@ void conjugate_tile(const Exec& exec, Tile<Scalar> tile) {
   template void copy_moduli(const Exec&, Tile<S>, Tile<S>);                \
   template void copy_in_full(const Exec&, Structure, Tile<S>, Tile<S>);    \
   template void add_scaled(const Exec&, double, Tile<S>, double, Tile<S>); \
+  template void scale_tile(const Exec&, S, Tile<S>);                       \
   template void conjugate_tile(const Exec&, Tile<S>);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

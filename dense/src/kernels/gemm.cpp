@@ -53,7 +53,14 @@ bool portable_gemm_runs_side_by_side() { return !compat::products_share_a_worksp
 template <class Scalar, class Exec>
 void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile<Scalar> b,
           double beta, Tile<Scalar> c) {
-  Queue<Scalar, Exec>(exec, Kernels::automatic).gemm(op_a, op_b, alpha, a, b, beta, c);
+  Queue<Scalar, Exec>(exec, Kernels::automatic)
+      .gemm(op_a, op_b, make_scalar<Scalar>(alpha, 0.0), a, b, make_scalar<Scalar>(beta, 0.0), c);
+}
+
+template <class Scalar, class Exec>
+bool has_gemm3m(const Exec& exec) {
+  const auto library = vendor_library<Scalar>(exec);
+  return library && library->has_gemm3m();
 }
 
 VendorLibraries vendor_libraries(bool device) {
@@ -83,6 +90,7 @@ GemmPath trace_gemm(const Exec& exec) {
 #define INSTANTIATE(S, Exec)                                                          \
   template void gemm(const Exec&, Op, Op, double, Tile<S>, Tile<S>, double, Tile<S>); \
   template void portable_gemm(const Exec&, Op, Op, S, Tile<S>, Tile<S>, S, Tile<S>);  \
+  template bool has_gemm3m<S>(const Exec&);                                           \
   template GemmPath trace_gemm<S>(const Exec&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

@@ -36,12 +36,6 @@ void grow(const Exec& exec, const char* label, View& array, Index count) {
   array = allocate<typename View::value_type, Exec>(label, count);
 }
 
-template <class Scalar>
-struct RealDiagonal {
-  Tile<Scalar> a;
-  KOKKOS_FUNCTION void operator()(Index j) const { a(j, j) = real_part(a(j, j)); }
-};
-
 /// Vendors leave all sorts of things where a pivot failed.
 template <class Scalar>
 struct ShowFailedPivot {
@@ -109,15 +103,14 @@ Scalar* Queue<Scalar, Exec>::scratch() const {
 }
 
 template <class Scalar, class Exec>
-void Queue<Scalar, Exec>::gemm(Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta,
-                               Matrix c, bool matrix_units) const {
+void Queue<Scalar, Exec>::gemm(Op op_a, Op op_b, Scalar alpha, Matrix a, Matrix b, Scalar beta,
+                               Matrix c, Shortcuts shortcuts) const {
   if (a.empty() || c.empty()) return;
-  const auto product = make_scalar<Scalar>(alpha, 0.0), old = make_scalar<Scalar>(beta, 0.0);
-  if (!products_) return portable_gemm(exec_, op_a, op_b, product, a, b, old, c);
+  if (!products_) return portable_gemm(exec_, op_a, op_b, alpha, a, b, beta, c);
   const VendorCall call("gemm", products_->vendor().blas);
   // A GEMM would copy `a` before it reads it.
-  if (c.columns == 1 && op_b == Op::plain) products_->gemv(op_a, product, a, b.data, old, c.data);
-  else products_->gemm(op_a, op_b, product, a, b, old, c, matrix_units);
+  if (c.columns == 1 && op_b == Op::plain) products_->gemv(op_a, alpha, a, b.data, beta, c.data);
+  else products_->gemm(op_a, op_b, alpha, a, b, beta, c, shortcuts);
 }
 
 template <class Scalar, class Exec>
@@ -133,7 +126,7 @@ template <class Scalar, class Exec>
 void Queue<Scalar, Exec>::herk(Matrix a, Matrix c) const {
   if (a.empty()) return;
   const BlockCyclic whole{c.rows, c.rows};
-  if (!library_) return subtract_lower(*this, Update<Scalar>{a, a, Op::adjoint, c}, {whole, whole});
+  if (!library_) return update_lower<Scalar>(*this, {{a}, {a, Op::adjoint}, c}, {whole, whole});
   const VendorCall call("herk", library_->vendor().blas);
   library_->herk(a, c);
 }
@@ -151,9 +144,7 @@ void Queue<Scalar, Exec>::potrf(Matrix a) const {
   if (a.empty()) return;
   if (!library_) return portable_potrf(*this, a);
   prepare_potrf(a);
-  if (is_complex<Scalar>) {
-    for_each_index("lytikos::real_diagonal", exec_, a.rows, RealDiagonal<Scalar>{a});
-  }
+  make_diagonal_real(exec_, a, {{a.rows, a.rows}, {a.rows, a.rows}});
   {
     const VendorCall call("potrf", library_->vendor().lapack);
     library_->potrf(a, info_.data(), {workspace_.data(), static_cast<Index>(workspace_.size())});

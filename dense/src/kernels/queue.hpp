@@ -36,8 +36,8 @@ class Queue {
   bool is_vendors() const { return library_ != nullptr; }
 
   /// c = alpha op(a) op(b) + beta c. With no inner dimension, beta must be 1.
-  void gemm(Op op_a, Op op_b, double alpha, Matrix a, Matrix b, double beta, Matrix c,
-            bool matrix_units = false) const;
+  void gemm(Op op_a, Op op_b, Scalar alpha, Matrix a, Matrix b, Scalar beta, Matrix c,
+            Shortcuts shortcuts = {}) const;
   /// b = op(T)⁻¹ b, or b = b op(T)⁻¹, for the triangle T of `t`.
   void trsm(Side side, Triangle triangle, Op op, Matrix t, Matrix b) const;
   /// c -= a aᴴ, in the lower triangle.
@@ -65,6 +65,9 @@ class Queue {
   mutable Array<int, Exec> info_;
   mutable std::shared_ptr<RecursiveLu<Scalar, Exec>> recursive_lu_;
 };
+
+/// Where to cut `size` in two, so that recursion ends in whole leaves.
+inline Index half_in_leaves(Index size, Index leaf) { return divide_up(size, 2 * leaf) * leaf; }
 
 // The portable twins. They recurse, and leave their products to the queue.
 

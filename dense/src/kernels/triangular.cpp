@@ -15,7 +15,7 @@ Substitution<Scalar> as_substitution(Side side, Triangle triangle, Op op, bool f
           sign * (transposed ? t.stride : 1),
           sign * (transposed ? 1 : t.stride),
           op == Op::adjoint,
-          triangle == Triangle::unit_lower,
+          has_unit_diagonal(triangle),
           static_cast<int>(t.rows),
           b.data + start * next_unknown,
           sign * next_unknown,
@@ -34,7 +34,7 @@ void portable_trsm(const Queue<Scalar, Exec>& queue, Side side, Triangle triangl
   }
   const Range low{0, half_in_leaves(t.rows, substitution_order)}, high{low.end, t.rows};
   const Range first = forward ? low : high, second = forward ? high : low;
-  const Tile<Scalar> coupling = triangle == Triangle::upper ? t.at(low, high) : t.at(high, low);
+  const Tile<Scalar> coupling = is_lower(triangle) ? t.at(high, low) : t.at(low, high);
   const auto part = [&](Range range) { return left ? b.rows_in(range) : b.columns_in(range); };
 
   portable_trsm(queue, side, triangle, op, t.at(first, first), part(first));

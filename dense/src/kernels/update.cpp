@@ -5,19 +5,22 @@
 namespace lytikos {
 namespace {
 
-/// c = beta c - left op(right).
+/// c = alpha left right + beta c.
 template <class Scalar, class Exec>
-void subtract_into(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update, double beta,
-                   Tile<Scalar> c) {
-  queue.gemm(Op::plain, update.op, -1, update.left, update.right, beta, c, update.matrix_units);
+void multiply_into(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update,
+                   Real<Scalar> beta, Tile<Scalar> c) {
+  queue.gemm(update.left.op, update.right.op, update.alpha, update.left.tile, update.right.tile,
+             beta, c, update.shortcuts);
 }
 
-/// Whether a piece is c -= a aᴴ, which is worth a HERK. That has no matrix units, so with those
+/// Whether a piece is c -= a aᴴ, which is worth a HERK. That takes no shortcuts, so with those
 /// only small pieces are.
 template <class Scalar>
 bool suits_herk(const Update<Scalar>& piece) {
-  return piece.op == Op::adjoint && piece.left.data == piece.right.data &&
-         piece.c.rows == piece.c.columns && (!piece.matrix_units || piece.c.rows <= 1024);
+  const bool shortcut = piece.shortcuts.matrix_units || piece.shortcuts.gemm3m;
+  return piece.left.op == Op::plain && piece.right.op == Op::adjoint &&
+         piece.left.tile.data == piece.right.tile.data && piece.alpha == Scalar(-1) &&
+         piece.c.rows == piece.c.columns && (!shortcut || piece.c.rows <= 1024);
 }
 
 template <class Scalar, class Exec>
@@ -31,24 +34,44 @@ void add_lower(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to, Placement p
 }  // namespace
 
 template <class Scalar, class Exec>
-void subtract(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update) {
-  subtract_into(queue, update, 1, update.c);
+void scale_lower(const Exec& exec, double beta, Tile<Scalar> tile, Placement placement) {
+  const auto factor = static_cast<Real<Scalar>>(beta);
+  for_each_entry(
+      "lytikos::scale_lower", exec, tile.rows, tile.columns, KOKKOS_LAMBDA(Index i, Index j) {
+        if (i >= placement.first_lower_row(j))
+          tile(i, j) = factor == 0 ? Scalar(0) : factor * tile(i, j);
+      });
+}
+
+template <class Scalar, class Exec>
+void make_diagonal_real(const Exec& exec, Tile<Scalar> tile, Placement placement) {
+  for_each_index(
+      "lytikos::real_diagonal", exec, is_complex<Scalar> ? tile.columns : 0,
+      KOKKOS_LAMBDA(Index j) {
+        const Index i = placement.first_lower_row(j);
+        if (i < placement.first_row_below(j)) tile(i, j) = real_part(tile(i, j));
+      });
+}
+
+template <class Scalar, class Exec>
+void update_all(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update) {
+  multiply_into(queue, update, 1, update.c);
 }
 
 // What lies wholly below the diagonal is one product. The staircase above it is one HERK,
 // or else is halved until a piece fits the scratch, where it is formed whole and from where its
 // lower part is taken.
 template <class Scalar, class Exec>
-void subtract_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update,
-                    const Placement& placement) {
+void update_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update,
+                  const Placement& placement) {
   if (update.c.empty()) return;
   const Index height = update.c.rows, width = update.c.columns;
   const Range stairs{std::clamp<Index>(placement.first_lower_row(0), 0, height),
                      std::clamp<Index>(placement.first_row_below(width - 1), 0, height)};
-  subtract(queue, update.at({stairs.end, height}, {0, width}));
+  update_all(queue, update.at({stairs.end, height}, {0, width}));
   if (stairs.empty()) return;
   const Update<Scalar> piece = update.at(stairs, {0, width});
-  if (queue.is_vendors() && suits_herk(piece)) return queue.herk(piece.left, piece.c);
+  if (queue.is_vendors() && suits_herk(piece)) return queue.herk(piece.left.tile, piece.c);
 
   const auto placed_from = [&](Index column) {
     return Placement{placement.rows, placement.columns, placement.top + stairs.begin,
@@ -56,18 +79,20 @@ void subtract_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& upda
   };
   if (stairs.size() * width <= lower_scratch_size<Exec>) {
     const auto product = Tile<Scalar>::contiguous(queue.scratch(), stairs.size(), width);
-    subtract_into(queue, piece, 0, product);
+    multiply_into(queue, piece, 0, product);
     return add_lower(queue.exec(), product, piece.c, placed_from(0));
   }
   const Index block = placement.columns.block;
   const Index half = half_in_leaves(width, width > block ? block : width > 32 ? 32 : 1);
-  subtract_lower(queue, update.at(stairs, {0, half}), placed_from(0));
-  subtract_lower(queue, update.at(stairs, {half, width}), placed_from(half));
+  update_lower(queue, update.at(stairs, {0, half}), placed_from(0));
+  update_lower(queue, update.at(stairs, {half, width}), placed_from(half));
 }
 
-#define INSTANTIATE(S, Exec)                                       \
-  template void subtract(const Queue<S, Exec>&, const Update<S>&); \
-  template void subtract_lower(const Queue<S, Exec>&, const Update<S>&, const Placement&);
+#define INSTANTIATE(S, Exec)                                          \
+  template void scale_lower(const Exec&, double, Tile<S>, Placement); \
+  template void make_diagonal_real(const Exec&, Tile<S>, Placement);  \
+  template void update_all(const Queue<S, Exec>&, const Update<S>&);  \
+  template void update_lower(const Queue<S, Exec>&, const Update<S>&, const Placement&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

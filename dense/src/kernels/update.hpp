@@ -1,4 +1,4 @@
-// The update of a trailing matrix, c -= left op(right), whole or in its lower triangle.
+// The update of a trailing matrix, c += alpha left right, whole or in its lower triangle.
 #pragma once
 
 #include <lytikos/core/launch.hpp>
@@ -8,18 +8,30 @@
 
 namespace lytikos {
 
+/// op(tile), as a factor of a product.
+template <class Scalar>
+struct Multiplicand {
+  Tile<Scalar> tile;
+  Op op = Op::plain;
+
+  Multiplicand rows_in(Range range) const {
+    return {op == Op::plain ? tile.rows_in(range) : tile.columns_in(range), op};
+  }
+  Multiplicand columns_in(Range range) const {
+    return {op == Op::plain ? tile.columns_in(range) : tile.rows_in(range), op};
+  }
+};
+
 template <class Scalar>
 struct Update {
-  Tile<Scalar> left;
-  Tile<Scalar> right;
-  Op op;
+  Multiplicand<Scalar> left;
+  Multiplicand<Scalar> right;
   Tile<Scalar> c;
-  bool matrix_units = false;
+  Shortcuts shortcuts = {};
+  Scalar alpha = -1;
 
   Update at(Range rows, Range columns) const {
-    return {left.rows_in(rows),
-            op == Op::plain ? right.columns_in(columns) : right.rows_in(columns), op,
-            c.at(rows, columns), matrix_units};
+    return {left.rows_in(rows), right.columns_in(columns), c.at(rows, columns), shortcuts, alpha};
   }
 };
 
@@ -40,12 +52,19 @@ struct Placement {
   }
 };
 
+/// tile = beta tile, on and below the diagonal. A zero beta ignores what was there.
 template <class Scalar, class Exec>
-void subtract(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update);
+void scale_lower(const Exec& exec, double beta, Tile<Scalar> tile, Placement placement);
+
+template <class Scalar, class Exec>
+void make_diagonal_real(const Exec& exec, Tile<Scalar> tile, Placement placement);
+
+template <class Scalar, class Exec>
+void update_all(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update);
 
 /// Touches nothing above the diagonal.
 template <class Scalar, class Exec>
-void subtract_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update,
-                    const Placement& placement);
+void update_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update,
+                  const Placement& placement);
 
 }  // namespace lytikos

@@ -21,11 +21,7 @@ template <class Scalar, class Exec>
 PanelSteps<Scalar, Exec>::PanelSteps(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                                      const FactorPlan& plan, const FactorOptions& options)
     : plan_(plan),
-      bulk_(exec, plan.kernels),
-      urgent_instance_(bulk_.has_vendor_gemm() || portable_gemm_runs_side_by_side()
-                           ? make_urgent_instance(exec)
-                           : std::make_shared<Exec>(exec)),
-      urgent_(*urgent_instance_, plan.kernels),
+      streams_(exec, plan.kernels),
       grid_(a.grid()),
       rows_(in_blocks_of(plan.block, a.distribution().rows())),
       columns_(in_blocks_of(plan.block, a.distribution().columns())),
@@ -48,8 +44,7 @@ void PanelSteps<Scalar, Exec>::run() {
   run_schedule(plan_.pipeline, *this);
   for (Flight& flight : panel_flights_) flight.transfer.wait();
   conclude();
-  urgent_.exec().fence();
-  bulk_.exec().fence();
+  streams_.fence();
   recorder_.finish();
 }
 
@@ -154,15 +149,10 @@ void PanelSteps<Scalar, Exec>::update(Index k, Range columns, Stream stream) {
     return panel_flights_[0].transfer.test() && panel_flights_[1].transfer.test() &&
            row_flight_.transfer.test();
   };
-  // MPI moves nothing while the host is in GEMM, so a host pauses until its messages are through.
-  const Index piece = divide_up(columns.size(), 4 * block()) * block();
-  while (!columns.empty()) {
-    const bool pause = !is_asynchronous() && !messages_are_done();
-    const Range part = pause ? columns.piece(columns.begin, piece) : columns;
+  update_with_pauses<Exec>(columns, block(), messages_are_done, [&](Range part) {
     recorder_.phase("update", queue.exec(), bulk ? Span::Track::bulk : Span::Track::urgent, k,
                     [&] { subtract_product(queue, panel(k), part); });
-    columns.begin = part.end;
-  }
+  });
 }
 
 template <class Scalar, class Exec>

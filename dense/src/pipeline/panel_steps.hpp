@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include <lytikos/comm/transport.hpp>
@@ -9,6 +10,7 @@
 
 #include "dense/src/factorization.hpp"
 #include "dense/src/panel/factorizer.hpp"
+#include "dense/src/pipeline/overlap.hpp"
 #include "dense/src/pipeline/recorder.hpp"
 #include "dense/src/pipeline/steps.hpp"
 
@@ -54,14 +56,14 @@ class PanelSteps : public FactorSteps {
   Tile<Scalar> block_row(const Panel<Scalar>& panel, Range columns) const;
   /// Starts a broadcast of whole columns of a buffer from the process row that owns `global_row`.
   Transfer broadcast_down(Tile<Scalar> tile, Index global_row);
+  Shortcuts shortcuts() const { return {options_.matrix_units, options_.gemm3m}; }
   PanelContext<Scalar, Exec> panel_context() {
     return {urgent_, transport_, grid_.along_column(), layout_};
   }
 
   FactorPlan plan_;
-  Queue<Scalar, Exec> bulk_;
-  std::shared_ptr<const Exec> urgent_instance_;
-  Queue<Scalar, Exec> urgent_;
+  Streams<Scalar, Exec> streams_;
+  const Queue<Scalar, Exec>&bulk_ = streams_.bulk, &urgent_ = streams_.urgent;
   ProcessGrid grid_;
   BlockCyclic rows_;
   BlockCyclic columns_;
@@ -90,5 +92,23 @@ class PanelSteps : public FactorSteps {
   std::array<Flight, 2> panel_flights_;
   Flight row_flight_;
 };
+
+/// Plans, checks that `a` is finite, and factors it by Steps, whose `report` adds the outcome.
+template <class Steps, class Scalar, class Exec>
+Factor<Scalar, Exec> factor_by(const Exec& exec, Factorization kind, MatrixOn<Scalar, Exec>&& a,
+                               const FactorOptions& options) {
+  const Region region(std::string("lytikos::") + traits_of(kind).name);
+  FactorPlan plan = plan_factorization<Scalar, Exec>(kind, a, options);
+  auto findings = examine<Scalar>(exec, kind, a, plan.kernels, options.timeline);
+  if (findings.failure.status == Status::ok) {
+    plan.kernels = findings.kernels;
+    findings.gemm3m = options.gemm3m;
+    std::optional<Steps> steps;
+    a.grid().all().collectively([&] { steps.emplace(exec, a, plan, options); });
+    steps->run();
+    steps->report(inspect_diagonal<Scalar>(exec, a), findings);
+  }
+  return {kind, std::move(a), std::move(findings)};
+}
 
 }  // namespace lytikos

@@ -1,4 +1,5 @@
 #include <lytikos/core/region.hpp>
+#include <lytikos/dense/factor_traits.hpp>
 
 #include "dense/src/line_sums.hpp"
 #include "dense/src/refine/balance.hpp"
@@ -14,7 +15,7 @@ Equilibration find_equilibration(const Exec& exec, Factorization kind,
   require_system(a, a);
   const Communicator& comm = a.grid().all();
   comm.require_same("the kind of factorization", kind);
-  if (kind == Factorization::lu) {
+  if (!traits_of(kind).is_hermitian()) {
     const auto sums = [&](Norm norm, const LineFigures& weights) {
       const Distribution& layout = a.distribution();
       const BlockCyclic& across = norm == Norm::one ? layout.rows() : layout.columns();

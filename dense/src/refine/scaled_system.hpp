@@ -22,9 +22,10 @@ class ScaledSystem {
  public:
   using Matrix = MatrixOn<Scalar, Exec>;
 
-  ScaledSystem(const Exec& exec, Factorization kind, const Matrix& a, FactorOptions options)
-      : a(a),
-        scales(find_equilibration<Scalar>(exec, kind, a)),
+  ScaledSystem(const Exec& exec, Factorization kind, const Matrix& a, Equilibration found,
+               FactorOptions options)
+      : a(a.view()),
+        scales(std::move(found)),
         row_scales(by_local_rows(exec, scales.rows)),
         column_scales(by_local_rows(exec, scales.columns)),
         column_sizes(
@@ -44,9 +45,12 @@ class ScaledSystem {
   }
   /// After this there are no products.
   void factor_in_place(const Exec& exec) {
-    wide_.emplace(
-        factor_in<Scalar>(exec, {a.distribution(), a.tile().data, a.tile().stride}, options_));
+    wide_.emplace(factor_in<Scalar>(exec, a.view(), options_));
   }
+  void adopt(Factor<Scalar, Exec>&& factor) { wide_.emplace(std::move(factor)); }
+
+  Factorization kind() const { return kind_; }
+  const Factor<Scalar, Exec>& wide_factor() const { return *wide_; }
 
   bool is_narrow() const { return narrow_.has_value(); }
   /// It has none if memory ran out for the copy.
@@ -74,9 +78,7 @@ class ScaledSystem {
     lytikos::multiply<Scalar>(exec, a, x, y,
                               {alpha, beta, structure(), Op::plain, options_.kernels, moduli});
   }
-  Structure structure() const {
-    return kind_ == Factorization::lu ? Structure::general : Structure::hermitian;
-  }
+  Structure structure() const { return traits_of(kind_).structure; }
 
   /// b ≈ diag(left) op(S)⁻¹ diag(right) b.
   void solve(const Exec& exec, const LocalFactors& left, Op op, const LocalFactors& right,
@@ -112,7 +114,7 @@ class ScaledSystem {
     return column_maxima<Scalar>(exec, error)[0] < column_maxima<Scalar>(exec, x)[0] / 4;
   }
 
-  const Matrix& a;
+  const Matrix a;
   const Equilibration scales;
   /// R, C and C⁻¹, as they apply to this rank's rows of a vector.
   const LocalFactors row_scales, column_scales, column_sizes;
@@ -133,12 +135,13 @@ class ScaledSystem {
     const Tile<Entry> to = storage.tile();
     for (Index left = 0; left < to.columns; left += columns.block) {
       const Range block = Range{0, to.columns}.piece(left, columns.block);
-      const Range read{kind_ == Factorization::lu ? 0 : rows.local(columns.global(left)), to.rows};
+      const Range read{traits_of(kind_).is_hermitian() ? rows.local(columns.global(left)) : 0,
+                       to.rows};
       copy_scaled(exec, scales ? row_scales.get() + read.begin : nullptr, a.tile().at(read, block),
                   scales ? right.get() + left : nullptr, to.at(read, block));
     }
     exec.fence();
-    return factorize<Entry>(exec, kind_, std::move(storage), options);
+    return Factor<Entry, Exec>::of(exec, kind_, std::move(storage), options);
   }
 
   /// Each column's largest entry is brought near 1 on its way through single precision.

@@ -1,182 +1,6 @@
-#include "dense/src/refine/refinement.hpp"
-#include "dense/src/solve/batches.hpp"
+#include "dense/src/refine/solver_state.hpp"
 
 namespace lytikos {
-
-template <class Scalar, class Exec>
-class RefinedSolver<Scalar, Exec>::State {
- public:
-  State(const Exec& exec, Factorization kind, const Matrix& a, const RefinedOptions& options,
-        bool in_place)
-      : system_(exec, kind, a, options.factor), options_(options), in_place_(in_place) {
-    a.grid().all().require_same("the solver's options", options.mixed, options.may_fall_back,
-                                options.bounds);
-    require(!options.mixed || !is_single<Scalar>, "mixed precision refines to double precision");
-    if (in_place) {
-      static_cast<void>(norm_of_a(exec));
-      system_.factor_in_place(exec);
-    } else if (options.mixed) {
-      system_.factor_narrow_copy(exec);
-    } else {
-      system_.factor_copy(exec);
-    }
-    failure_ = failure_of_factor();
-    if (!options.mixed || failure_.status == Status::ok) return;
-    fall_back(exec, std::string("in single precision the matrix is ") + to_string(failure_.status));
-  }
-
-  const Failure& failure() const { return failure_; }
-  const Equilibration& scales() const { return system_.scales; }
-
-  RefinedReport solve(const Exec& exec, Matrix& b) {
-    require_system(system_.a, b);
-    RefinedReport report;
-    if (!system_.has_factor()) fall_back(exec, fallback_);  // again, since memory was short before
-    if (in_place_ && is_sound()) report.failure = solve_without_refinement(exec, b);
-    while (!in_place_ && is_sound() && !refine(exec, b, report)) {
-      fall_back(exec, "refinement did not reach double precision");
-    }
-    if (is_sound()) return report;
-    report.failure = failure_;
-    report.fallback = fallback_;
-    return report;
-  }
-
-  double log_determinant() const {
-    if (!system_.has_factor()) return NAN;
-    double sum = system_.with_factor([](const auto& factor) { return factor.log_determinant(); });
-    for (const double factor : scales().rows) sum -= std::log(factor);
-    for (const double factor : scales().columns) sum -= std::log(factor);
-    return sum;
-  }
-
-  double reciprocal_condition(const Exec& exec, bool scaled) {
-    if (is_sound() && !resolve_inverse(exec)) return NAN;
-    if (!is_sound()) return failure_.status == Status::not_finite ? NAN : 0;
-    if (system_.a.rows() == 0) return 1;
-    const auto reciprocal = [](double condition) { return condition > 0 ? 1 / condition : 0; };
-    if (!scaled && scales()) {
-      return reciprocal(norm_of_a(exec) * system_.inverse_norm(exec, system_.column_scales,
-                                                               Op::plain, system_.row_scales));
-    }
-    if (!scaled_estimate_) {
-      scaled_estimate_ =
-          reciprocal(system_.norm() * system_.inverse_norm(exec, nullptr, Op::plain, nullptr));
-    }
-    return *scaled_estimate_;
-  }
-
- private:
-  bool is_sound() const { return failure_.status == Status::ok; }
-  bool scales_both_sides() const {
-    const auto varies = [](const std::vector<double>& factors) {
-      return std::adjacent_find(factors.begin(), factors.end(), std::not_equal_to<>()) !=
-             factors.end();
-    };
-    return system_.structure() == Structure::general && varies(scales().rows) &&
-           varies(scales().columns);
-  }
-  Failure failure_of_factor() const {
-    return system_.with_factor([](const auto& factor) { return factor.failure(); });
-  }
-
-  /// ‖A‖₁, where scaling has made it differ from the factor's own.
-  double norm_of_a(const Exec& exec) {
-    const Norm kind = system_.structure() == Structure::general ? Norm::one : Norm::hermitian;
-    if (!norm_of_a_) norm_of_a_ = scales() ? norm<Scalar>(exec, system_.a, kind) : 0;
-    return *norm_of_a_;
-  }
-
-  void fall_back(const Exec& exec, const std::string& reason) {
-    if (!options_.may_fall_back) {
-      throw OutOfMemory(reason +
-                        ", and there is no room for a double-precision factor beside the matrix");
-    }
-    fallback_ = reason;
-    scaled_estimate_.reset();
-    system_.factor_copy(exec);
-    failure_ = failure_of_factor();
-  }
-
-  /// Falls back if it must and may. Returns whether there is a factor to base estimates on.
-  bool resolve_inverse(const Exec& exec) {
-    resolved_ = resolved_ ||
-                (system_.has_factor() && (system_.a.rows() == 0 || system_.resolves_inverse(exec)));
-    if (resolved_ || !options_.may_fall_back) return resolved_;
-    fall_back(exec, "the condition number is beyond single precision");
-    return resolved_ = true;
-  }
-
-  /// Whether rounding in A x, at this share of b, has taken the place of solving. If the matrix is
-  /// singular to working precision, that shows in less, since a lost pivot is often many times ε.
-  bool swamps_b(const Exec& exec, double share) {
-    if (share > 0.1) return true;
-    return share > (is_single<Scalar> ? 0.02 : 1e-3) &&
-           reciprocal_condition(exec, true) < unit_roundoff<Scalar>;
-  }
-
-  Failure singular(const Exec& exec) const {
-    return {Status::singular, system_.smallest_pivot(exec)};
-  }
-
-  Failure solve_without_refinement(const Exec& exec, Matrix& b) {
-    scale_rows(exec, system_.row_scales, b.tile());
-    std::vector<double> shares = column_maxima<Scalar>(exec, b);
-    system_.solve(exec, nullptr, Op::plain, nullptr, b);
-    const std::vector<double> sizes = column_maxima<Scalar>(exec, b);
-    scale_rows(exec, system_.column_scales, b.tile());
-    exec.fence();
-    for (std::size_t j = 0; j < shares.size(); ++j) {
-      shares[j] = quotient(unit_roundoff<Scalar> * system_.norm() * sizes[j], shares[j]);
-    }
-    if (std::isnan(worst_of(shares))) return {Status::not_finite};
-    return swamps_b(exec, worst_of(shares)) ? singular(exec) : Failure{};
-  }
-
-  /// Leaves `b` and returns false if the factor is too narrow for it.
-  bool refine(const Exec& exec, Matrix& b, RefinedReport& report) {
-    Refinement<Scalar, Exec> refinement(exec, system_, b);
-    if (!refinement.run(report) && system_.is_narrow()) return false;
-    report.fallback = fallback_;
-    report.backward_errors = refinement.backward_errors();
-    if (options_.bounds) report.forward_errors = forward_errors(exec, refinement, false);
-    report.failure = judge(exec, refinement);
-    copy_tile(exec, refinement.solution().tile(), b.tile());
-    return true;
-  }
-
-  std::vector<double> forward_errors(const Exec& exec, Refinement<Scalar, Exec>& refinement,
-                                     bool scaled) {
-    const Index columns = refinement.solution().columns();
-    if (system_.a.rows() == 0 || columns == 0) return std::vector<double>(columns, 0);
-    if (resolve_inverse(exec) && is_sound()) return refinement.forward_errors(scaled);
-    return std::vector<double>(columns, infinity);
-  }
-
-  Failure judge(const Exec& exec, Refinement<Scalar, Exec>& refinement) {
-    const double error = refinement.normwise_error();
-    if (std::isnan(error)) return {Status::not_finite};
-    const double limit = 16.0 * static_cast<double>(system_.a.rows());
-    if (error > limit) return {Status::inaccurate};
-    // An x that is huge and yet sure, as that of a graded triangle may be, is an answer.
-    const bool lost = swamps_b(exec, worst_of(refinement.rounding_beside_b())) &&
-                      worst_of(forward_errors(exec, refinement, true)) > 0.1;
-    if (lost) return singular(exec);
-    // Scaling both sides of a sparse pattern can leave it graded, and hide a row that x does not
-    // meet.
-    const bool doubtful = scales_both_sides() && refinement.strict_error() > limit &&
-                          reciprocal_condition(exec, true) < unit_roundoff<Scalar>;
-    return {doubtful ? Status::inaccurate : Status::ok};
-  }
-
-  ScaledSystem<Scalar, Exec> system_;
-  RefinedOptions options_;
-  bool in_place_;
-  Failure failure_;
-  std::string fallback_;
-  bool resolved_ = false;
-  std::optional<double> norm_of_a_, scaled_estimate_;
-};
 
 template <class Scalar, class Exec>
 RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, Factorization kind, const Matrix& a,
@@ -191,6 +15,15 @@ RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, Factorization kind,
     : state_(std::make_unique<State>(exec, kind, a, RefinedOptions{options}, true)) {}
 
 template <class Scalar, class Exec>
+RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, ScaledFactor<Scalar, Exec>&& factor,
+                                           const Matrix& a, const RefinedOptions& options)
+    : state_(std::make_unique<State>(exec, std::move(factor), &a, options)) {}
+
+template <class Scalar, class Exec>
+RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, ScaledFactor<Scalar, Exec>&& factor)
+    : state_(std::make_unique<State>(exec, std::move(factor), nullptr, RefinedOptions{})) {}
+
+template <class Scalar, class Exec>
 RefinedSolver<Scalar, Exec>::RefinedSolver(RefinedSolver&&) noexcept = default;
 template <class Scalar, class Exec>
 auto RefinedSolver<Scalar, Exec>::operator=(RefinedSolver&&) noexcept -> RefinedSolver& = default;
@@ -198,34 +31,59 @@ template <class Scalar, class Exec>
 RefinedSolver<Scalar, Exec>::~RefinedSolver() = default;
 
 template <class Scalar, class Exec>
+auto RefinedSolver<Scalar, Exec>::state() const -> State& {
+  if (!state_) throw InvalidArgument("the solver was moved away, or spent on an inverse");
+  return *state_;
+}
+
+template <class Scalar, class Exec>
 const Failure& RefinedSolver<Scalar, Exec>::failure() const {
-  return state_->failure();
+  return state().failure();
 }
 
 template <class Scalar, class Exec>
 const Equilibration& RefinedSolver<Scalar, Exec>::equilibration() const {
-  return state_->scales();
+  return state().scales();
 }
 
 template <class Scalar, class Exec>
 RefinedReport RefinedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b) {
   const Region region("lytikos::refine");
-  return state_->solve(exec, b);
+  return state().solve(exec, b);
+}
+
+template <class Scalar, class Exec>
+ScaledFactor<Scalar, Exec> RefinedSolver<Scalar, Exec>::factor(const Exec& exec) {
+  return state().factor(exec);
+}
+
+template <class Scalar, class Exec>
+auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec) && -> InverseReport<Matrix> {
+  ScaledFactor<Scalar, Exec> scaled = factor(exec);
+  const Failure failure = state_->failure_of_inverse(exec);
+  state_.reset();
+  if (failure.status != Status::ok) return {failure, std::nullopt};
+  // A⁻¹ = C (R A C)⁻¹ R
+  Matrix inverse = std::move(scaled.factor).inverse(exec);
+  rescale<Scalar>(exec, scaled.scales.columns, inverse, scaled.scales.rows);
+  if (measure<Scalar>(exec, inverse, Norm::one).first_not_finite >= 0)
+    return {{Status::not_finite}, std::nullopt};
+  return {{}, std::move(inverse)};
 }
 
 template <class Scalar, class Exec>
 double RefinedSolver<Scalar, Exec>::log_determinant() const {
-  return state_->log_determinant();
+  return state().log_determinant();
 }
 
 template <class Scalar, class Exec>
 double RefinedSolver<Scalar, Exec>::reciprocal_condition(const Exec& exec) {
-  return state_->reciprocal_condition(exec, false);
+  return state().reciprocal_condition(exec, false);
 }
 
 template <class Scalar, class Exec>
 double RefinedSolver<Scalar, Exec>::scaled_reciprocal_condition(const Exec& exec) {
-  return state_->reciprocal_condition(exec, true);
+  return state().reciprocal_condition(exec, true);
 }
 
 #define INSTANTIATE(S, Exec) template class RefinedSolver<S, Exec>;

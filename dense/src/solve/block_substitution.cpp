@@ -56,8 +56,8 @@ class BlockSubstitution {
 
   /// The local rows of `outer` in which the triangle has entries in the columns `inner`.
   Range off_diagonal(Range inner, Range outer) const {
-    return s_.rows.local(factor_.triangle == Triangle::upper ? Range{outer.begin, inner.begin}
-                                                             : Range{inner.end, outer.end});
+    return s_.rows.local(is_lower(factor_.triangle) ? Range{inner.end, outer.end}
+                                                    : Range{outer.begin, inner.begin});
   }
 
   /// The tile for a block's unknowns: they stay on its process column, and pass through others.

@@ -3,15 +3,9 @@
 #include <initializer_list>
 
 #include <lytikos/dense/matrix.hpp>
-
-#include "dense/src/kernels/triangle.hpp"
+#include <lytikos/dense/triangle.hpp>
 
 namespace lytikos {
-
-struct TriangularFactor {
-  Triangle triangle;
-  Op op;
-};
 
 /// Overwrites `b` with op(T)⁻¹ b for each of these triangles of `a` in turn. Collective, and waits.
 template <class Scalar, class Exec>

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "io/src/disk_file.hpp"
+#include "io/src/hdf5.hpp"
 #include "io/src/survey/field_store.hpp"
-#include "io/src/survey/hdf5.hpp"
 
 namespace lytikos::io {
 namespace {
@@ -103,10 +103,7 @@ class Hdf5Store final : public FieldStore {
   void check(hid_t result) const { require(result >= 0, "HDF5 could not write " + place_.name); }
 
   hid_t open() const {
-    const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
-    H5Pset_file_locking(access, false, true);  // or a look at the file would end the run
-#endif
+    const Hdf5Handle access(file_access(), H5Pclose);
     return H5Fopen(place_.path.c_str(), H5F_ACC_RDWR, access);
   }
 

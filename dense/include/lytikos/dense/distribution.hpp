@@ -29,6 +29,8 @@ class Distribution {
   /// The same with blocks of another width, from another process column on. Such a layout serves
   /// for right-hand sides alone.
   Distribution with_columns(Index count, Index block, int first) const;
+  /// That of these rows and columns, each of which starts where a block does. Collective.
+  Distribution part(Range rows, Range columns) const;
   bool has_square_blocks() const { return rows_.block == columns_.block; }
   /// Whether both give each row to the same process row.
   bool has_rows_of(const Distribution& other) const;

@@ -32,7 +32,13 @@ class Factor {
     std::vector<Index> pivots;
     /// Those for the solves.
     Kernels kernels = Kernels::automatic;
+    /// For the inverse.
+    bool gemm3m = false;
   };
+
+  /// lu or cholesky, as `kind` says.
+  [[nodiscard]] static Factor of(const Exec& exec, Factorization kind, Matrix&& a,
+                                 const FactorOptions& options = {});
 
   /// For factors from elsewhere. LU's pivots count from 0, and every rank gives all of them. With
   /// none, only L can be used. Collective.
@@ -40,6 +46,7 @@ class Factor {
 
   explicit operator bool() const { return findings_.failure.status == Status::ok; }
   const Failure& failure() const { return findings_.failure; }
+  Factorization kind() const { return kind_; }
 
   /// Overwrites `b`, whose rows are distributed as those of A, with op(A)⁻¹ b.
   void solve(const Exec& exec, Matrix& b, Op op = Op::plain) const;
@@ -47,6 +54,14 @@ class Factor {
   void solve_lower(const Exec& exec, Matrix& b, Op op = Op::plain) const;
   /// Overwrites `b` with op(L) b.
   void multiply_lower(const Exec& exec, Matrix& b, Op op = Op::plain) const;
+
+  /// A⁻¹ in the storage of the factors, with both its triangles. The factor is spent, even if
+  /// memory runs out.
+  Matrix inverse(const Exec& exec) &&;
+  /// The diagonal of A⁻¹ on every rank, in half the work. The first form works on a copy of the
+  /// factors, and the second spends them.
+  std::vector<Scalar> inverse_diagonal(const Exec& exec) const&;
+  std::vector<Scalar> inverse_diagonal(const Exec& exec) &&;
 
   /// Estimates 1 / (‖A‖₁ ‖A⁻¹‖₁) in a few solves. After a failure it does not throw, and gives NaN
   /// for a matrix that is not finite and zero for any other.
@@ -61,10 +76,16 @@ class Factor {
 
   /// The factors, packed as LAPACK packs them.
   const Matrix& matrix() const { return factors_; }
+  /// Another factor on the same storage.
+  Factor view() const { return {kind_, factors_.view(), findings_}; }
   /// Gives the storage back.
   Matrix release() && { return std::move(factors_); }
 
  private:
+  void require_success() const;
+  void require_pivots() const;
+  /// Takes the storage of a factor that can be inverted.
+  Matrix spend();
   void require_usable(const Matrix& b, Op op) const;
   /// b = P b, or Pᵀ b.
   void permute_rows(const Exec& exec, Matrix& b, Op op) const;

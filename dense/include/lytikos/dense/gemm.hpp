@@ -14,6 +14,10 @@ template <class Scalar, class Exec>
 void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile<Scalar> b,
           double beta, Tile<Scalar> c);
 
+/// Whether the vendor's BLAS can form a complex product from three real ones.
+template <class Scalar, class Exec>
+bool has_gemm3m(const Exec& exec);
+
 struct GemmPath {
   /// Whether Lytikos or Kokkos Kernels was built with a vendor's BLAS for this execution space.
   bool vendor_available;

@@ -50,6 +50,8 @@ class DenseMatrix {
   DenseMatrix(const Distribution& distribution, Uninitialized);
   /// Wraps the caller's storage, whose local columns start `stride` elements apart.
   DenseMatrix(const Distribution& distribution, Scalar* local, Index stride);
+  /// Wraps the caller's view, which has this rank's rows and columns. It does not keep that alive.
+  DenseMatrix(const Distribution& distribution, const LocalView& local);
 
   DenseMatrix(DenseMatrix&& other) noexcept
       // NOLINTNEXTLINE(performance-move-constructor-init): `other` keeps its grid to complain on
@@ -80,6 +82,11 @@ class DenseMatrix {
     return tile_;
   }
 
+  /// These rows and columns as a matrix that shares this one's entries, and keeps their storage
+  /// alive if that is not the caller's. Both ranges start where a block does. Collective.
+  DenseMatrix view(Range row_range, Range column_range) const;
+  DenseMatrix view() const { return {distribution_, storage_, tile()}; }
+
   /// Queues a kernel that sets entry (i, j) to entry(i, j), with global indices from 0.
   template <class Exec, class Entry>
   void fill(const Exec& exec, const Entry& entry) {
@@ -100,6 +107,9 @@ class DenseMatrix {
 
  private:
   static constexpr Tile<Scalar> moved_away{nullptr, 0, 0, 0};
+
+  DenseMatrix(Distribution distribution, Array<Scalar, Memory> storage, Tile<Scalar> tile)
+      : distribution_(std::move(distribution)), storage_(std::move(storage)), tile_(tile) {}
 
   Distribution distribution_;
   Array<Scalar, Memory> storage_;

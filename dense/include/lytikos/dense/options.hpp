@@ -37,6 +37,9 @@ struct FactorOptions {
   Kernels kernels = Kernels::automatic;
   /// For LU.
   Pivoting pivoting = Pivoting::partial;
+  /// Lets complex updates take three real products in the place of four, if has_gemm3m. A small
+  /// imaginary part is then accurate only beside the real one.
+  bool gemm3m = false;
 };
 
 }  // namespace lytikos

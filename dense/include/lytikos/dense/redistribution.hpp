@@ -1,5 +1,5 @@
-// From the layouts that applications have to the block-cyclic one, and back. The data stays in the
-// memory of Exec, and goes straight to its owner. All calls are collective, and wait.
+// Between block-cyclic layouts, and between those and the layouts that applications have. The data
+// stays in the memory of Exec, and goes straight to its owner. All calls are collective, and wait.
 #pragma once
 
 #include <vector>
@@ -9,6 +9,16 @@
 #include <lytikos/dense/matrix.hpp>
 
 namespace lytikos {
+
+/// Copies `from` into `to`, which has its shape and its ranks, in any grid and blocking.
+template <class Scalar, class Exec>
+void redistribute(const Exec& exec, const MatrixOn<Scalar, Exec>& from, MatrixOn<Scalar, Exec>& to);
+
+/// The same between grids on any ranks of `comm`, all of which call it. A rank outside a grid gives
+/// null for that matrix.
+template <class Scalar, class Exec>
+void redistribute(const Exec& exec, const Communicator& comm, const MatrixOn<Scalar, Exec>* from,
+                  MatrixOn<Scalar, Exec>* to);
 
 /// Adds `count` entries, in the memory of Exec, to the matrix. Any rank may give any. On a device
 /// those at one place add up in no fixed order.

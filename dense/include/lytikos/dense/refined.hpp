@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,26 @@ struct RefinedOptions {
 /// Asks a solver to put its factors in the place of the matrix.
 struct InPlace {};
 
+/// A factor of R A C, with all that a solver needs besides.
+template <class Scalar, class Exec = DefaultExecution>
+struct ScaledFactor {
+  Factor<Scalar, Exec> factor;
+  Equilibration scales;
+  /// ‖A‖₁.
+  double norm;
+};
+
+template <class Matrix>
+struct [[nodiscard]] InverseReport {
+  /// That of a solve with the worst right-hand side. It is `inaccurate` too if the entries of U
+  /// have grown too far, since an inverse is not refined.
+  Failure failure;
+  /// None after a failure.
+  std::optional<Matrix> inverse;
+
+  explicit operator bool() const { return inverse.has_value(); }
+};
+
 /// Solves A x = b to working precision, row by row, however A is scaled. All calls are collective,
 /// and a solve like an earlier one allocates no view.
 template <class Scalar, class Exec = DefaultExecution>
@@ -61,6 +82,12 @@ class RefinedSolver {
   /// it equilibrates and tells a singular system, but cannot refine, and reports no errors.
   RefinedSolver(const Exec& exec, Factorization kind, Matrix& a, InPlace,
                 const FactorOptions& options = {});
+  /// With a factor from earlier, as from a file. It borrows `a`, which is distributed as the factor
+  /// is, and throws InvalidArgument if that is not the factor's matrix.
+  RefinedSolver(const Exec& exec, ScaledFactor<Scalar, Exec>&& factor, const Matrix& a,
+                const RefinedOptions& options = {});
+  /// The same without the matrix. As one in place, it does not refine.
+  RefinedSolver(const Exec& exec, ScaledFactor<Scalar, Exec>&& factor);
   RefinedSolver(RefinedSolver&&) noexcept;
   RefinedSolver& operator=(RefinedSolver&&) noexcept;
   ~RefinedSolver();
@@ -73,6 +100,11 @@ class RefinedSolver {
   /// Overwrites `b` with A⁻¹ b, unless the factorization failed.
   RefinedReport solve(const Exec& exec, Matrix& b);
 
+  /// The factor, on the solver's own storage. A mixed solver falls back for this, and for the next.
+  ScaledFactor<Scalar, Exec> factor(const Exec& exec);
+  /// A⁻¹, in the storage of the factor. The solver is spent.
+  InverseReport<Matrix> inverse(const Exec& exec) &&;
+
   /// As Factor's, and as accurate as the factor in use.
   double log_determinant() const;
   /// As Factor's, for A itself. If a single-precision factor cannot resolve the figure, the solver
@@ -83,6 +115,8 @@ class RefinedSolver {
 
  private:
   class State;
+  State& state() const;
+
   std::unique_ptr<State> state_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace lytikos::io {
 
@@ -13,6 +14,15 @@ struct Checksum {
   Checksum& add(const void* data, std::size_t bytes) {
     for (std::size_t i = 0; i < bytes; ++i) {
       value = (value ^ static_cast<const unsigned char*>(data)[i]) * 0x100000001B3U;
+    }
+    return *this;
+  }
+  /// The same by words of four bytes, for long data.
+  Checksum& add_words(const void* data, std::size_t bytes) {
+    for (std::size_t i = 0; i + 4 <= bytes; i += 4) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, static_cast<const char*>(data) + i, 4);
+      value = (value ^ word) * 0x100000001B3U;
     }
     return *this;
   }

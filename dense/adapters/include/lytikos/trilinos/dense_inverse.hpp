@@ -65,9 +65,7 @@ class DenseInverse final : public Tpetra::Operator<Types...> {
   static Factor<Scalar, Exec> factor_of(const Source& A, const Teuchos::ParameterList& parameters) {
     const DenseSettings settings = dense_settings(*A.getMap()->getComm(), parameters);
     auto a = to_block_cyclic(A, settings.grid, settings.blocking);
-    return settings.kind == Factorization::lu
-               ? lu<Scalar>(Exec(), std::move(a), settings.options)
-               : cholesky<Scalar>(Exec(), std::move(a), settings.options);
+    return Factor<Scalar, Exec>::of(Exec(), settings.kind, std::move(a), settings.options);
   }
 
   Side side_of(const MapPointer& map) const {

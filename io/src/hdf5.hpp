@@ -57,13 +57,27 @@ inline herr_t write_attribute(hid_t owner, const char* name, const char* text) {
   return write_attribute(owner, name, type, {}, static_cast<const void*>(&text));
 }
 
-/// As the complex numbers that h5py makes.
+/// A new type, as that of the complex numbers that h5py makes.
+inline hid_t complex_type(hid_t part) {
+  const hid_t type = H5Tcreate(H5T_COMPOUND, 2 * H5Tget_size(part));
+  H5Tinsert(type, "r", 0, part);
+  H5Tinsert(type, "i", H5Tget_size(part), part);
+  return type;
+}
+
 inline herr_t write_attribute(hid_t owner, const char* name,
                               const std::vector<std::complex<double>>& numbers) {
-  const Hdf5Handle type(H5Tcreate(H5T_COMPOUND, 2 * sizeof(double)), H5Tclose);
-  H5Tinsert(type, "r", 0, H5T_NATIVE_DOUBLE);
-  H5Tinsert(type, "i", sizeof(double), H5T_NATIVE_DOUBLE);
+  const Hdf5Handle type(complex_type(H5T_NATIVE_DOUBLE), H5Tclose);
   return write_attribute(owner, name, type, {numbers.size()}, numbers.data());
+}
+
+/// New properties for opening a file without a lock, or a look at the file would end the run.
+inline hid_t file_access() {
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
+  H5Pset_file_locking(access, false, true);
+#endif
+  return access;
 }
 
 }  // namespace lytikos::io

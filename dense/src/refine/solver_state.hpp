@@ -1,0 +1,222 @@
+// When a RefinedSolver falls back, and how it judges an answer.
+#pragma once
+
+#include "dense/src/refine/factor_checks.hpp"
+#include "dense/src/refine/refinement.hpp"
+#include "dense/src/solve/batches.hpp"
+
+namespace lytikos {
+
+template <class Scalar, class Exec>
+class RefinedSolver<Scalar, Exec>::State {
+ public:
+  State(const Exec& exec, Factorization kind, const Matrix& a, const RefinedOptions& options,
+        bool in_place)
+      : system_(exec, kind, a, find_equilibration<Scalar>(exec, kind, a), options.factor),
+        options_(options),
+        in_place_(in_place) {
+    a.grid().all().require_same("the solver's options", options.mixed, options.may_fall_back,
+                                options.bounds);
+    require(!options.mixed || !is_single<Scalar>, "mixed precision refines to double precision");
+    if (in_place) {
+      static_cast<void>(norm_of_a(exec));
+      system_.factor_in_place(exec);
+    } else if (options.mixed) {
+      system_.factor_narrow_copy(exec);
+    } else {
+      system_.factor_copy(exec);
+    }
+    failure_ = failure_of_factor();
+    if (!options.mixed || failure_.status == Status::ok) return;
+    fall_back(exec, std::string("in single precision the matrix is ") + to_string(failure_.status));
+  }
+
+  State(const Exec& exec, ScaledFactor<Scalar, Exec>&& given, const Matrix* a,
+        const RefinedOptions& options)
+      : system_(exec, given.factor.kind(), a != nullptr ? *a : given.factor.matrix(),
+                checked_scales(given, a), options.factor),
+        options_(options),
+        in_place_(a == nullptr),
+        failure_(given.factor.failure()),
+        norm_of_a_(given.norm) {
+    system_.a.grid().all().require_same("the solver's options", options.bounds, in_place_);
+    system_.adopt(std::move(given.factor));
+    if (!is_sound()) return;
+    if (in_place_) has_grown_ = has_grown(exec, system_);
+    else
+      require(factors_its_matrix(exec, system_, *norm_of_a_),
+              "the factor is not one of this matrix");
+  }
+
+  const Failure& failure() const { return failure_; }
+  const Equilibration& scales() const { return system_.scales; }
+
+  RefinedReport solve(const Exec& exec, Matrix& b) {
+    require_system(system_.a, b);
+    RefinedReport report;
+    if (!system_.has_factor()) fall_back(exec, fallback_);  // again, since memory was short before
+    if (in_place_ && is_sound()) report.failure = solve_without_refinement(exec, b);
+    while (!in_place_ && is_sound() && !refine(exec, b, report)) {
+      fall_back(exec, "refinement did not reach double precision");
+    }
+    if (is_sound()) return report;
+    report.failure = failure_;
+    report.fallback = fallback_;
+    return report;
+  }
+
+  ScaledFactor<Scalar, Exec> factor(const Exec& exec) {
+    if (system_.is_narrow() || !system_.has_factor())
+      fall_back(exec, "the factor was asked for in double precision");
+    return {system_.wide_factor().view(), scales(), scales() ? norm_of_a(exec) : system_.norm()};
+  }
+
+  /// It follows `factor`.
+  Failure failure_of_inverse(const Exec& exec) {
+    if (!is_sound() || system_.a.rows() == 0) return failure_;
+    if (has_grown(exec, system_)) return {Status::inaccurate};
+    Matrix b = worst_right_hand_side(exec, system_);
+    options_.bounds = false;
+    return solve(exec, b).failure;
+  }
+
+  double log_determinant() const {
+    if (!system_.has_factor()) return NAN;
+    double sum = system_.with_factor([](const auto& factor) { return factor.log_determinant(); });
+    for (const double factor : scales().rows) sum -= std::log(factor);
+    for (const double factor : scales().columns) sum -= std::log(factor);
+    return sum;
+  }
+
+  double reciprocal_condition(const Exec& exec, bool scaled) {
+    if (is_sound() && !resolve_inverse(exec)) return NAN;
+    if (!is_sound()) return failure_.status == Status::not_finite ? NAN : 0;
+    if (system_.a.rows() == 0) return 1;
+    const auto reciprocal = [](double condition) { return condition > 0 ? 1 / condition : 0; };
+    if (!scaled && scales()) {
+      return reciprocal(norm_of_a(exec) * system_.inverse_norm(exec, system_.column_scales,
+                                                               Op::plain, system_.row_scales));
+    }
+    if (!scaled_estimate_) {
+      scaled_estimate_ =
+          reciprocal(system_.norm() * system_.inverse_norm(exec, nullptr, Op::plain, nullptr));
+    }
+    return *scaled_estimate_;
+  }
+
+ private:
+  bool is_sound() const { return failure_.status == Status::ok; }
+  bool scales_both_sides() const {
+    const auto varies = [](const std::vector<double>& factors) {
+      return std::adjacent_find(factors.begin(), factors.end(), std::not_equal_to<>()) !=
+             factors.end();
+    };
+    return system_.structure() == Structure::general && varies(scales().rows) &&
+           varies(scales().columns);
+  }
+  Failure failure_of_factor() const {
+    return system_.with_factor([](const auto& factor) { return factor.failure(); });
+  }
+
+  /// ‖A‖₁, where scaling has made it differ from the factor's own.
+  double norm_of_a(const Exec& exec) {
+    if (!norm_of_a_)
+      norm_of_a_ = scales() ? norm<Scalar>(exec, system_.a, one_norm_for(system_.kind())) : 0;
+    return *norm_of_a_;
+  }
+
+  void fall_back(const Exec& exec, const std::string& reason) {
+    if (!options_.may_fall_back) {
+      throw OutOfMemory(reason +
+                        ", and there is no room for a double-precision factor beside the matrix");
+    }
+    fallback_ = reason;
+    scaled_estimate_.reset();
+    system_.factor_copy(exec);
+    failure_ = failure_of_factor();
+  }
+
+  /// Falls back if it must and may. Returns whether there is a factor to base estimates on.
+  bool resolve_inverse(const Exec& exec) {
+    resolved_ = resolved_ ||
+                (system_.has_factor() && (system_.a.rows() == 0 || system_.resolves_inverse(exec)));
+    if (resolved_ || !options_.may_fall_back) return resolved_;
+    fall_back(exec, "the condition number is beyond single precision");
+    return resolved_ = true;
+  }
+
+  /// Whether rounding in A x, at this share of b, has taken the place of solving. If the matrix is
+  /// singular to working precision, that shows in less, since a lost pivot is often many times ε.
+  bool swamps_b(const Exec& exec, double share) {
+    if (share > 0.1) return true;
+    return share > (is_single<Scalar> ? 0.02 : 1e-3) &&
+           reciprocal_condition(exec, true) < unit_roundoff<Scalar>;
+  }
+
+  Failure singular(const Exec& exec) const {
+    return {Status::singular, system_.smallest_pivot(exec)};
+  }
+
+  Failure solve_without_refinement(const Exec& exec, Matrix& b) {
+    scale_rows(exec, system_.row_scales, b.tile());
+    std::vector<double> shares = column_maxima<Scalar>(exec, b);
+    system_.solve(exec, nullptr, Op::plain, nullptr, b);
+    const std::vector<double> sizes = column_maxima<Scalar>(exec, b);
+    scale_rows(exec, system_.column_scales, b.tile());
+    exec.fence();
+    for (std::size_t j = 0; j < shares.size(); ++j) {
+      shares[j] = quotient(unit_roundoff<Scalar> * system_.norm() * sizes[j], shares[j]);
+    }
+    if (std::isnan(worst_of(shares))) return {Status::not_finite};
+    if (has_grown_) return {Status::inaccurate};
+    return swamps_b(exec, worst_of(shares)) ? singular(exec) : Failure{};
+  }
+
+  /// Leaves `b` and returns false if the factor is too narrow for it.
+  bool refine(const Exec& exec, Matrix& b, RefinedReport& report) {
+    Refinement<Scalar, Exec> refinement(exec, system_, b);
+    if (!refinement.run(report) && system_.is_narrow()) return false;
+    report.fallback = fallback_;
+    report.backward_errors = refinement.backward_errors();
+    if (options_.bounds) report.forward_errors = forward_errors(exec, refinement, false);
+    report.failure = judge(exec, refinement);
+    copy_tile(exec, refinement.solution().tile(), b.tile());
+    return true;
+  }
+
+  std::vector<double> forward_errors(const Exec& exec, Refinement<Scalar, Exec>& refinement,
+                                     bool scaled) {
+    const Index columns = refinement.solution().columns();
+    if (system_.a.rows() == 0 || columns == 0) return std::vector<double>(columns, 0);
+    if (resolve_inverse(exec) && is_sound()) return refinement.forward_errors(scaled);
+    return std::vector<double>(columns, infinity);
+  }
+
+  Failure judge(const Exec& exec, Refinement<Scalar, Exec>& refinement) {
+    const double error = refinement.normwise_error();
+    if (std::isnan(error)) return {Status::not_finite};
+    const double limit = 16.0 * static_cast<double>(system_.a.rows());
+    if (error > limit) return {Status::inaccurate};
+    // An x that is huge and yet sure, as that of a graded triangle may be, is an answer.
+    const bool lost = swamps_b(exec, worst_of(refinement.rounding_beside_b())) &&
+                      worst_of(forward_errors(exec, refinement, true)) > 0.1;
+    if (lost) return singular(exec);
+    // Scaling both sides of a sparse pattern can leave it graded, and hide a row that x does not
+    // meet.
+    const bool doubtful = scales_both_sides() && refinement.strict_error() > limit &&
+                          reciprocal_condition(exec, true) < unit_roundoff<Scalar>;
+    return {doubtful ? Status::inaccurate : Status::ok};
+  }
+
+  ScaledSystem<Scalar, Exec> system_;
+  RefinedOptions options_;
+  bool in_place_;
+  Failure failure_;
+  std::string fallback_;
+  bool resolved_ = false;
+  /// Only for a factor that came without its matrix, whose answers nobody can check.
+  bool has_grown_ = false;
+  std::optional<double> norm_of_a_, scaled_estimate_;
+};
+
+}  // namespace lytikos
