@@ -171,6 +171,7 @@ void Communicator::barrier() const { MPI_Barrier(native()); }
 
 template <class Number>
 void Communicator::all_reduce(Reduction reduction, Number* values, Index count) const {
+  if (size() == 1) return;
   MPI_Datatype type = std::is_same_v<Number, float>    ? MPI_FLOAT
                       : std::is_same_v<Number, double> ? MPI_DOUBLE
                                                        : MPI_INT64_T;
@@ -263,6 +264,7 @@ void Communicator::collectively(const std::function<void()>& work) const {
 
 void Communicator::require_same_numbers(const std::string& what,
                                         const std::vector<double>& values) const {
+  if (size() == 1) return;
   // The AND of some bits and the AND of their complement tell whether all ranks hold the same.
   const std::size_t count = values.size();
   std::vector<std::uint64_t> bits(2 * count);
@@ -272,7 +274,8 @@ void Communicator::require_same_numbers(const std::string& what,
   }
   reduce_in_place(bits.data(), static_cast<Index>(bits.size()), MPI_UINT64_T, MPI_BAND, native());
   for (std::size_t i = 0; i < count; ++i) {
-    require(bits[i] == ~bits[count + i], what + " must be the same on every rank");
+    if (bits[i] != ~bits[count + i])
+      throw InvalidArgument(what + " must be the same on every rank");
   }
 }
 

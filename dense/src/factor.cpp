@@ -16,9 +16,10 @@ template <class Matrix>
 Matrix& with_sound_pivots(Matrix& factors, const std::vector<Index>& pivots) {
   factors.grid().all().collectively([&] {
     const Index needed = smaller(factors.rows(), factors.columns());
-    require(pivots.empty() || static_cast<Index>(pivots.size()) >= needed,
-            "every rank needs all " + std::to_string(needed) + " pivots, and this one has " +
-                std::to_string(pivots.size()));
+    if (!pivots.empty() && static_cast<Index>(pivots.size()) < needed) {
+      throw InvalidArgument("every rank needs all " + std::to_string(needed) +
+                            " pivots, and this one has " + std::to_string(pivots.size()));
+    }
     for (Index i = 0; i < needed && !pivots.empty(); ++i) {
       if (Range{0, factors.rows()}.contains(pivots[i])) continue;
       throw InvalidArgument("pivot " + std::to_string(i) + " is " + std::to_string(pivots[i]) +

@@ -22,8 +22,9 @@ struct Shape {
 };
 
 template <class Matrix>
-void require_square(const Matrix& a, const std::string& name) {
-  require(a.rows() == a.columns(), name + " is " + Shape(a).text() + ", and must be square");
+void require_square(const Matrix& a, const char* name) {
+  if (a.rows() == a.columns()) return;
+  throw InvalidArgument(name + (" is " + Shape(a).text()) + ", and must be square");
 }
 
 /// Exact for two parts of one matrix. Tiles of different strides overlap if their spans do.

@@ -3,6 +3,7 @@ target_sources(lytikos-tests PRIVATE
   counts_test.cpp
   factor_test.cpp
   fault_test.cpp
+  gemm3m_counter.cpp
   matrix_test.cpp
   mixed_test.cpp
   panel_test.cpp
@@ -13,6 +14,10 @@ target_sources(lytikos-tests PRIVATE
   refined_test.cpp
   solve_test.cpp
 )
+# It declares a routine that the bindings' sources declare in their own way.
+set_source_files_properties(gemm3m_counter.cpp TARGET_DIRECTORY lytikos-tests
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(lytikos-tests PRIVATE ${CMAKE_DL_LIBS})
 
 lytikos_add_suite(dense "Dense*" 6 1)
 lytikos_add_suite(dense-threads "Dense*" 1 2)

@@ -82,7 +82,7 @@ TEST(DenseCounts, ASolveOfOneColumnTakesAtMostEightKernelsForEachBlock) {
         factor.solve(Exec(), b);
         std::cout << name_of(kind) << " on " << grid.rows() << "x" << grid.columns() << ": "
                   << observer.launches_in() << " kernels for " << counted_panels << " blocks\n";
-        EXPECT_GE(observer.launches_in(), counted_panels);
+        EXPECT_GE(observer.launches_in(), 2);  // one for each triangle
         EXPECT_LE(observer.launches_in(), 8 * counted_panels);
       }
     });

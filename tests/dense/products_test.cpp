@@ -6,6 +6,7 @@
 #include <lytikos/dense/refined.hpp>
 
 #include "tests/dense/fixture.hpp"
+#include "tests/dense/gemm3m_counter.hpp"
 #include "tests/harness/refusal.hpp"
 #include "tests/harness/tools.hpp"
 
@@ -103,6 +104,7 @@ TEST(DenseProducts, Gemm3mIsAccurateInNormAndOnlyOnRequest) {
         random_matrix(n, n, false) - Complex(0, 0x1p-60) * random_matrix(n, n, false, 2);
     const auto factor = spread<Z>(grid, a, {32});
     DenseMatrix<Z> c(factor.distribution());
+    host_gemm3m_calls = 0;
     for (const bool gemm3m : {false, true}) {
       gemm(Exec(), Op::plain, Op::plain, 1, factor, factor, 0, c, {Kernels::automatic, gemm3m});
       const Whole error = collect(c) - a * a;
@@ -110,7 +112,9 @@ TEST(DenseProducts, Gemm3mIsAccurateInNormAndOnlyOnRequest) {
       for (const Complex& entry : error.entries)
         in_imaginary = larger(in_imaginary, std::abs(entry.imag()));
       EXPECT_LT(one_norm(error), 4 * unit_roundoff<Z> * one_norm(a) * one_norm(a));
-      EXPECT_EQ(in_imaginary > 1e-25, gemm3m && has_gemm3m<Z>(Exec()));
+      EXPECT_TRUE(gemm3m || in_imaginary < 1e-25) << in_imaginary;
+      EXPECT_EQ(std::exchange(host_gemm3m_calls, 0) > 0,
+                gemm3m && !is_device<Exec> && has_gemm3m<Z>(Exec()));
     }
   });
 }

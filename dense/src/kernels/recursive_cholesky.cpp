@@ -1,3 +1,5 @@
+#include <array>
+
 #include <lytikos/core/launch.hpp>
 
 #include "dense/src/kernels/queue.hpp"
@@ -7,7 +9,26 @@ namespace {
 
 constexpr int cholesky_leaf_order = 32;
 
-/// One team, a thread for each row, looking left.
+/// For CPUs, looking left. Columns are padded to one length, so that each is summed in registers.
+template <class Scalar>
+void factor_leaf_on_host(Tile<Scalar> a) {
+  using Column = std::array<Scalar, cholesky_leaf_order>;
+  alignas(64) std::array<Column, cholesky_leaf_order> l;
+  for (Index j = 0; j < a.rows; ++j) {
+    Column sum{};
+    for (Index k = 0; k < j; ++k) {
+      const Scalar factor = conjugate(l[k][j]);
+      for (int i = 0; i < cholesky_leaf_order; ++i) sum[i] += l[k][i] * factor;
+    }
+    const Real<Scalar> pivot = real_part(a(j, j)) - real_part(sum[j]), root = std::sqrt(pivot);
+    const Real<Scalar> reciprocal = 1 / root;
+    l[j] = {};
+    for (Index i = j + 1; i < a.rows; ++i) a(i, j) = l[j][i] = (a(i, j) - sum[i]) * reciprocal;
+    a(j, j) = pivot > 0 ? root : pivot;
+  }
+}
+
+/// For devices: one team, a thread for each row, looking left.
 template <class Scalar, class Exec>
 struct CholeskyLeaf {
   Tile<Scalar> a;
@@ -36,6 +57,7 @@ struct CholeskyLeaf {
 template <class Scalar, class Exec>
 void portable_potrf(const Queue<Scalar, Exec>& queue, Tile<Scalar> a) {
   if (a.rows <= cholesky_leaf_order) {
+    if (!has_device_shape<Exec>()) return factor_leaf_on_host(a);
     return for_each_team("lytikos::cholesky_leaf", queue.exec(), 1, cholesky_leaf_order,
                          CholeskyLeaf<Scalar, Exec>{a});
   }

@@ -1,6 +1,9 @@
 // The leaf of the triangular solve: one small triangle, many right-hand sides.
 #pragma once
 
+#include <cstring>
+
+#include <lytikos/core/compat/lanes.hpp>
 #include <lytikos/core/launch.hpp>
 #include <lytikos/core/scalar.hpp>
 
@@ -87,16 +90,44 @@ class BatchedSubstitution {
     }
   }
 
-  void substitute(int i) {
-    Lanes sum = x_[i];
+  /// x[i] less its terms in the earlier unknowns. Compilers keep an array in registers only if it
+  /// is one of registers.
+  template <class Vector>
+  void eliminate(int i) {
+    constexpr int count = lanes * sizeof(Real<Scalar>) / register_bytes;
+    const auto load = [](const Lanes& from, int part, int k) {
+      Vector vector;
+      std::memcpy(&vector, from.parts[part] + k * (lanes / count), sizeof vector);
+      return vector;
+    };
+    Vector sum[imaginary + 1][count];
+    for (int k = 0; k < count; ++k) {
+      for (int part = 0; part <= imaginary; ++part) sum[part][k] = load(x_[i], part, k);
+    }
     for (int j = 0; j < i; ++j) {
-      const Scalar coefficient = coefficients_[i][j];
-      for (int lane = 0; lane < lanes; ++lane) {
-        set(sum, lane, get(sum, lane) - coefficient * get(x_[j], lane));
+      const Real<Scalar> re = real_part(coefficients_[i][j]),
+                         im = imaginary_part(coefficients_[i][j]);
+      for (int k = 0; k < count; ++k) {
+        for (int part = 0; part <= imaginary; ++part) {
+          sum[part][k] -= re * load(x_[j], part, k);
+          if (is_complex<Scalar>)
+            sum[part][k] -= (part == 0 ? -im : im) * load(x_[j], imaginary - part, k);
+        }
       }
     }
+    for (int k = 0; k < count; ++k) {
+      for (int part = 0; part <= imaginary; ++part) {
+        const Vector vector = sum[part][k];
+        std::memcpy(x_[i].parts[part] + k * (lanes / count), &vector, sizeof vector);
+      }
+    }
+  }
+
+  void substitute(int i) {
+    if constexpr (has_lanes) eliminate<typename Register<Real<Scalar>>::Lanes>(i);
+    if (problem_.unit_diagonal) return;
     const Divisor<Scalar> divisor = divisors_[i];
-    for (int lane = 0; lane < lanes; ++lane) set(x_[i], lane, divisor.divide(get(sum, lane)));
+    for (int lane = 0; lane < lanes; ++lane) set(x_[i], lane, divisor.divide(get(x_[i], lane)));
   }
 
   Substitution<Scalar> problem_;

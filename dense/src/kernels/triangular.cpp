@@ -1,3 +1,4 @@
+#include "dense/src/kernels/column_substitution.hpp"
 #include "dense/src/kernels/queue.hpp"
 #include "dense/src/kernels/substitution.hpp"
 
@@ -29,6 +30,10 @@ template <class Scalar, class Exec>
 void portable_trsm(const Queue<Scalar, Exec>& queue, Side side, Triangle triangle, Op op,
                    Tile<Scalar> t, Tile<Scalar> b) {
   const bool left = side == Side::left, forward = left == acts_as_lower(triangle, op);
+  if (left && b.columns <= 2 && t.rows <= column_substitution_order && !has_device_shape<Exec>()) {
+    for (Index j = 0; j < b.columns; ++j) substitute_column(triangle, op, t, &b(0, j));
+    return;
+  }
   if (t.rows <= substitution_order) {
     return substitute(queue.exec(), as_substitution(side, triangle, op, forward, t, b));
   }

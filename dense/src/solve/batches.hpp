@@ -4,6 +4,7 @@
 #include <lytikos/dense/matrix.hpp>
 
 #include "dense/src/kernels/queue.hpp"
+#include "dense/src/operands.hpp"
 
 namespace lytikos {
 
@@ -12,13 +13,13 @@ template <class Matrix>
 void require_system(const Matrix& a, const Matrix& b) {
   const Communicator& comm = a.grid().all();
   comm.collectively([&] {
-    const std::string rows = std::to_string(a.rows());
     static_cast<void>(a.tile()), static_cast<void>(b.tile());  // which throw after a move
-    require(a.rows() == a.columns(),
-            "the matrix is " + rows + " x " + std::to_string(a.columns()) + ", and must be square");
+    require_square(a, "the matrix");
     require(a.distribution().has_square_blocks(), "the matrix needs square blocks");
-    require(b.rows() == a.rows(), "the matrix has " + rows + " rows, and the right-hand sides " +
-                                      std::to_string(b.rows()));
+    if (b.rows() != a.rows()) {
+      throw InvalidArgument("the matrix has " + std::to_string(a.rows()) +
+                            " rows, and the right-hand sides " + std::to_string(b.rows()));
+    }
     require(b.distribution().has_rows_of(a.distribution()),
             "the right-hand sides need the process grid, block size and first row of the matrix");
   });

@@ -61,9 +61,7 @@ class BlockSubstitution {
   }
 
   /// The tile for a block's unknowns: they stay on its process column, and pass through others.
-  /// Where none travel, they are solved in place.
   Tile<Scalar> unknowns(Range block) const {
-    if (s_.grid.all().size() == 1) return x_.rows_in(block);
     return (s_.columns.owns(block.begin) ? own_space_ : passing_space_).tile(block.size());
   }
 
@@ -132,6 +130,12 @@ template <class Scalar, class Exec>
 void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                 std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b,
                 Kernels kernels) {
+  if (a.grid().all().size() == 1) {
+    const Queue<Scalar, Exec> queue(exec, kernels);
+    for (const auto& [triangle, op] : factors)
+      queue.trsm(Side::left, triangle, op, a.tile(), b.tile());
+    return exec.fence();
+  }
   Batches<Scalar, Exec> batches(exec, a, b, kernels);
   const typename Batches<Scalar, Exec>::Space space(batches, batches.a.rows);
   BlockSubstitution<Scalar, Exec> substitution(batches);

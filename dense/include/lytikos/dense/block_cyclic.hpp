@@ -14,12 +14,13 @@ struct BlockCyclic {
   int first = 0;
 
   KOKKOS_INLINE_FUNCTION int owner(Index global) const {
-    return static_cast<int>((global / block + first) % ranks);
+    return ranks == 1 ? 0 : static_cast<int>((global / block + first) % ranks);
   }
   KOKKOS_INLINE_FUNCTION bool owns(Index global) const { return owner(global) == me; }
 
   /// How many of this rank's indices lie before `global`: its local index, if this rank owns it.
   KOKKOS_INLINE_FUNCTION Index local(Index global) const {
+    if (ranks == 1) return global;  // which spares a small solve its divisions
     const Index round = block * ranks;
     return global / round * block + smaller(larger<Index>(global % round - offset(), 0), block);
   }
@@ -29,7 +30,7 @@ struct BlockCyclic {
   KOKKOS_INLINE_FUNCTION Index local_size() const { return local(size); }
 
   KOKKOS_INLINE_FUNCTION Index global(Index local) const {
-    return local / block * block * ranks + offset() + local % block;
+    return ranks == 1 ? local : local / block * block * ranks + offset() + local % block;
   }
 
   /// The global indices of the block that starts at `local`, or of what is left of that block.
