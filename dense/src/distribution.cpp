@@ -11,7 +11,7 @@ BlockCyclic part_of(const BlockCyclic& axis, Range range, const char* lines) {
                           std::to_string(range.begin) + " up to " + std::to_string(range.end) +
                           reason);
   };
-  if (range.begin < 0 || range.size() < 0 || range.end > axis.size)
+  if (range.begin < 0 || range.end < range.begin || range.end > axis.size)
     refuse(" does not lie within the " + std::to_string(axis.size) + " that there are");
   if (range.begin % axis.block != 0 && !range.empty())
     refuse(" must start at a multiple of the block size, " + std::to_string(axis.block));

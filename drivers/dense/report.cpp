@@ -36,6 +36,28 @@ void add_details(const Communicator& world, const Options& options, const DenseR
       .add("forward_errors", outcome.report.forward_errors);
 }
 
+void warn_of_inverse(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome,
+                     double roundoff) {
+  const Status status = outcome.report.failure.status;
+  std::ostringstream text;
+  text.precision(2);
+  if (outcome.only_inverse_failed) {
+    text << "there is no inverse"
+         << (run.right_hand_sides > 0 ? ", though the solve passed: " : ": ")
+         << (status == Status::singular     ? "the matrix is singular to working precision"
+             : status == Status::not_finite ? "its entries overflow"
+                                            : "entries grew too far in the elimination");
+  } else if (status == Status::ok && outcome.scaled_reciprocal_condition < 100 * roundoff &&
+             (run.inverse_output != nullptr || run.right_hand_sides == 0)) {
+    text << "the matrix is nearly singular, with a reciprocal condition number of "
+         << outcome.scaled_reciprocal_condition
+         << (run.inverse_output != nullptr ? ", so its inverse may have few right digits" : "");
+  } else {
+    return;
+  }
+  warn(world, text.str());
+}
+
 }  // namespace
 
 Report dense_report(const Communicator& world, const Options& options, const DenseRun& run,
@@ -92,13 +114,8 @@ void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseO
   }
   const double roundoff = run.job.single ? unit_roundoff<float> : unit_roundoff<double>;
   const double forward = largest_error(outcome.report.forward_errors);
-  if (outcome.report.failure.status == Status::ok && run.inverse_output != nullptr &&
-      outcome.scaled_reciprocal_condition < 100 * roundoff) {
-    text << "the matrix is nearly singular, with a reciprocal condition number of "
-         << outcome.scaled_reciprocal_condition << ", so its inverse may have few right digits";
-    warn(world, text.str());
-    text.str("");
-  }
+  warn_of_inverse(world, run, outcome, roundoff);
+  if (run.right_hand_sides == 0) return;
   // The bound is blind to scaling that equilibration has missed, so it has the last word.
   if (outcome.report.failure.status != Status::ok || forward <= std::sqrt(roundoff)) return;
   if (outcome.scaled_reciprocal_condition < roundoff) {

@@ -59,6 +59,7 @@ struct DenseOutcome {
   double reciprocal_condition = NAN;
   double scaled_reciprocal_condition = NAN;
   bool equilibrated = false;
+  bool only_inverse_failed = false;
   std::optional<io::Asymmetry> asymmetry;
 };
 

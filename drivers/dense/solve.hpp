@@ -41,6 +41,8 @@ class DenseSolve {
       const bool as_vector = run_.rhs_file ? run_.rhs_file->is_vector() : x_.columns() == 1;
       io::write_matrix(*run_.output, x_, as_vector);
     }
+    outcome_.only_inverse_failed = status() == Status::ok && inverse_failure_.status != Status::ok;
+    if (outcome_.only_inverse_failed) outcome_.report.failure = inverse_failure_;
     return outcome_;
   }
 
@@ -107,19 +109,20 @@ class DenseSolve {
     if (run_.estimate_condition)
       outcome_.scaled_reciprocal_condition = solver.scaled_reciprocal_condition(exec_);
     if (solver && run_.factor_output) io::write_factor(*run_.factor_output, solver.factor(exec_));
-    if (status() == Status::ok && run_.inverse_output) invert(std::move(solver));
+    if (solver && run_.inverse_output) invert(std::move(solver));
   }
 
   void invert(Solver solver) {
     const double start = wall_time();
     const auto report = std::move(solver).inverse(exec_);
     outcome_.inverse_seconds = comm_.max(wall_time() - start);
-    outcome_.report.failure = report.failure;
+    inverse_failure_ = report.failure;
     if (report && inverse_check_) {
       outcome_.inverse_residual = inverse_check_->residual(exec_, *report.inverse);
-      status() = judge(outcome_.inverse_residual);
+      inverse_failure_.status = judge(outcome_.inverse_residual);
     }
-    if (status() == Status::ok) io::write_matrix(*run_.inverse_output, *report.inverse, false);
+    if (inverse_failure_.status == Status::ok)
+      io::write_matrix(*run_.inverse_output, *report.inverse, false);
   }
 
   Status check() {
@@ -138,6 +141,7 @@ class DenseSolve {
   std::optional<DenseMatrix<Scalar>> a_;
   DenseMatrix<Scalar> x_;
   std::optional<InverseCheck<Scalar, DefaultExecution>> inverse_check_;
+  Failure inverse_failure_;
   DenseOutcome outcome_;
 };
 

@@ -67,6 +67,7 @@ void settle_sizes(const Options& options, DenseRun& run) {
   options.exclude("n", "matrix");
   run.job.n = options.integer("n", 0, INT32_MAX);
   run.right_hand_sides = options.integer("nrhs", 0, INT32_MAX);
+  if (run.inverse_output && !run.output && !options.given("nrhs")) run.right_hand_sides = 0;
   if (run.matrix_file != nullptr) run.job.n = run.matrix_file->order();
   if (run.factor_file != nullptr) settle_saved_sizes(options, run);
   if (const io::MatrixFile* file = run.rhs_file) {
@@ -94,7 +95,7 @@ void settle_scalar(const Options& options, const DenseFiles& files, DenseRun& ru
   for (const std::string name : {"factor", "save-factor", "inverse"}) {
     if (run.mixed && options.given(name))
       options.refuse(name,
-                     "it takes a factor in full precision, which --precision=mixed does not make");
+                     "this needs a factor in full precision, and --precision=mixed makes none");
   }
   if (run.mixed && job.single) {
     options.refuse("precision", "it refines to double precision, so it needs --scalar=d or z");

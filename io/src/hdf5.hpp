@@ -35,6 +35,8 @@ class Hdf5Silence {
   Hdf5Silence(const Hdf5Silence&) = delete;
   Hdf5Silence& operator=(const Hdf5Silence&) = delete;
 
+  void make_lasting() { printer_ = nullptr; }
+
  private:
   H5E_auto2_t printer_ = nullptr;
   void* argument_ = nullptr;

@@ -203,10 +203,14 @@ TEST(DenseInverse, OfARefinedSolverUndoesItsScalingAndTellsASingularMatrix) {
       const Whole a = good_matrix<double>(kind, n);
       const Matrix graded = spread<double>(grid, scales * a * scales, {4});
       for (const bool mixed : {false, true}) {
-        const auto report =
-            RefinedSolver<double>(Exec(), kind, graded, {{}, mixed}).inverse(Exec());
-        EXPECT_TRUE(report);
-        if (!report) continue;
+        RefinedSolver<double> solver(Exec(), kind, graded, {{}, mixed});
+        EXPECT_EQ(solver.factor(Exec()).factor.inverse_diagonal(Exec()).size(),
+                  30U);  // spends none
+        const auto entries = solver.inverse_diagonal(Exec());
+        const auto report = std::move(solver).inverse(Exec());
+        EXPECT_TRUE(report && entries);
+        if (!report || !entries) continue;
+        EXPECT_NEAR(entries.inverse->at(7) / diagonal(Exec(), *report.inverse)[7], 1, 1e-12);
         EXPECT_LT(one_norm(a * (scales * collect(*report.inverse) * scales) - identity(n)), 1e-11);
       }
     }

@@ -40,6 +40,34 @@ class Inverse(ProgramTest):
             self.report(f"{solver} --matrix=a.npy --inverse=i.npy --block=2", 2)
             self.assertLess(relative_error(self.load("i.npy"), scipy.linalg.invhilbert(7)), 1e-8)
 
+    def test_a_smooth_covariance_has_the_residual_of_lapack(self):
+        x = np.linspace(0, 1, 150)
+        k = np.exp(-(np.subtract.outer(x, x) ** 2) / 0.02) + 1e-11 * np.eye(150)
+        self.save("a.npy", k)
+        lower = np.tril(scipy.linalg.lapack.dpotri(np.linalg.cholesky(k), lower=True)[0])
+        theirs = abs(k @ (lower + np.tril(lower, -1).T) - np.eye(150)).max()
+        for options, ranks in [("", 1), ("--block=16 --grid=2x2", 4)]:
+            self.report(f"cholesky --matrix=a.npy --inverse=i.npy {options}", ranks)
+            self.assertLess(abs(k @ self.load("i.npy") - np.eye(150)).max(), 10 * theirs)
+
+    def test_huge_entries_overflow_nothing(self):
+        a = RANDOM.standard_normal((100, 100))
+        for scaled in ((3e37 * a).astype("f4"), 1e307 * a):
+            self.save("a.npy", scaled)
+            self.report("lu --matrix=a.npy --inverse=i.npy")
+            self.assertLess(
+                relative_error(self.load("i.npy").astype(float) @ scaled, np.eye(100)), 1e-3
+            )
+
+    def test_a_solution_outlives_an_inverse_that_fails(self):
+        a = RANDOM.standard_normal((50, 49)) @ RANDOM.standard_normal((49, 50))
+        self.save("a.npy", a)
+        self.save("b.npy", a[:, 0])
+        result = self.launch("lu --matrix=a.npy --rhs=b.npy --output=x.npy --inverse=i.npy")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("there is no inverse, though the solve passed", result.stderr)
+        self.assertLess(relative_error(a @ self.load("x.npy"), a[:, 0]), 1e-12)
+
     def test_each_entry_survives_bad_scaling(self):
         a = RANDOM.standard_normal((40, 40))
         rows, columns = 2.0 ** RANDOM.integers(-90, 90, (2, 40))

@@ -109,6 +109,30 @@ class SavedFactors(ProgramTest):
             with self.subTest(command):
                 self.assert_refused(command, cause, ranks=2)
 
+    def test_the_factor_for_another_noise_is_refused(self):
+        x = np.linspace(0, 1, 600)
+        k = np.exp(-(np.subtract.outer(x, x) ** 2) / 0.02)
+        for dtype, noise in [("f4", 0.1), ("f8", 1e-9)]:
+            self.save_factor("cholesky", (k + noise * np.eye(600)).astype(dtype))
+            self.report("cholesky --factor=f.h5 --matrix=a.npy --grid=3x1", 3)
+            self.save("a.npy", (k + 1.01 * noise * np.eye(600)).astype(dtype))
+            self.assert_refused("cholesky --factor=f.h5 --matrix=a.npy", "not one of this matrix")
+
+    def test_a_compressed_copy_opens_or_names_its_filter(self):
+        self.save_factor("lu", GENERAL)
+        for filter in ("gzip", "lzf"):
+            with (
+                h5py.File(self.folder / "f.h5") as old,
+                h5py.File(self.folder / f"{filter}.h5", "w") as new,
+            ):
+                new.attrs.update(old.attrs)
+                for name, entries in old.items():
+                    new.create_dataset(
+                        name, data=entries, compression=filter if entries.size else None
+                    )
+        self.report("lu --factor=gzip.h5 --matrix=a.npy")
+        self.assert_refused("lu --factor=lzf.h5", "compressed by a filter that this HDF5 lacks")
+
     def test_a_cut_or_damaged_file_is_refused_with_the_cause(self):
         self.save_factor("lu", GENERAL)
         path = self.folder / "f.h5"
@@ -138,6 +162,13 @@ class SavedFactors(ProgramTest):
         with h5py.File(path, "r+") as file:
             file.attrs["factor_format"] = 2
         self.assert_refused("lu --factor=f.h5", "version 2 .* reads version 1")
+        self.write("f.h5", whole)
+        with h5py.File(path, "r+") as file:
+            del file["pivots"]
+        self.assert_refused("lu --factor=f.h5", "lacks the dataset pivots")
+        with h5py.File(path, "r+") as file:
+            file.attrs["kind"] = np.bytes_("qr")
+        self.assert_refused("lu --factor=f.h5", "unknown kind")
         h5py.File(path, "w").close()
         self.assert_refused("lu --factor=f.h5", "not a saved factor")
 

@@ -80,7 +80,7 @@ void check_random_inverse(Dice& dice, const ProcessGrid& grid) {
   if (n == 0) return;
 
   const double rounding = n * unit_roundoff<Scalar> * one_norm(inverse);
-  EXPECT_LT(one_norm(a * inverse - identity(n)), 30 * rounding * one_norm(a));
+  EXPECT_LT(one_norm(inverse * a - identity(n)), 30 * rounding * one_norm(a));
   for (Index i = 0; i < n; ++i)
     EXPECT_LT(std::abs(as_complex(diagonal[i]) - inverse(i, i)), 30 * rounding) << i;
   if (kind == Factorization::cholesky) {

@@ -1,13 +1,13 @@
-// X = T⁻¹ in the place of T, by substitution in T X = I. For a lower triangle, step k splits the
-// matrix around its k-th diagonal block. The right-hand sides B lie in the columns that T has
-// freed.
+// X = T⁻¹ in the place of T, by substitution in X T = I. That leaves a small residual on this side,
+// as Xᴴ X needs to be a good inverse. For a lower triangle the steps go from the last diagonal
+// block to the first. The right-hand sides B lie in the rows that T has freed.
 //
-//   panel       [T₁₁; T₂₁]                         sent along the process rows, a step ahead
-//   block row   [X₁₀ X₁₁] = T₁₁⁻¹ [B₁₀ I]          on one process row, then sent down the columns
-//   lookahead   [B₂₀ B₂₁] = [B₂₀ 0] - T₂₁ [X₁₀ X₁₁]   in the next block row, which then starts
-//   update      the same                           in all other rows
+//   panel          [T₁₀ T₁₁]                                sent down the columns, a step ahead
+//   block column   [X₁₁; X₂₁] = [I; B₂₁] T₁₁⁻¹              on one process column, then sent along
+//   lookahead      [B₁₀; B₂₀] = [0; B₂₀] - [X₁₁; X₂₁] T₁₀   in the next block column, which starts
+//   update         the same                                 in all other columns
 //
-// An upper triangle is its mirror image, from the last block to the first.
+// An upper triangle is its mirror image.
 #include "dense/src/inverse/inverse.hpp"
 #include "dense/src/kernels/copy.hpp"
 #include "dense/src/products/summa.hpp"
@@ -50,28 +50,29 @@ class TriangularInverse {
         // A diagonal block must be on one rank.
         blocks_{a.rows(),
                 grid_.all().size() == 1 ? panel_width(rows_.block, a.rows()) : rows_.block,
-                !is_lower(triangle)},
-        feed_(streams_.urgent.exec(), transport_, Side::left, {a, Op::plain, triangle}, a,
+                is_lower(triangle)},
+        feed_(streams_.urgent.exec(), transport_, Side::right, {a, Op::plain, triangle}, a,
               blocks_) {
     for (auto& buffer : buffers_) {
       buffer = grid_.all().buffers().take<Scalar, Exec>(
-          "lytikos::block_row", smaller(blocks_.width, a.rows()) * a_.columns);
+          "lytikos::block_column",
+          padded_stride<Scalar>(a_.rows) * smaller(blocks_.width, a.rows()));
     }
   }
 
   void run() {
     streams_.fence();
     feed_.send(0);
-    Panel panel = start_row(0);
+    Panel panel = start_column(0);
     for (Index k = 0; k + 1 < blocks_.count(); ++k) {
-      const auto [early, late] = rows_to_update(k);
+      const auto [early, late] = columns_to_update(k);
       if (is_device<Exec>) broadcasts_[k % 2].wait();
       else broadcasts_[k % 2].wait_for_arrival();
       streams_.fence();
       if (is_device<Exec>) update(streams_.bulk, k, panel, late);
       feed_.send(k + 1);
       update(streams_.urgent, k, panel, early);
-      const Panel next = start_row(k + 1);
+      const Panel next = start_column(k + 1);
       if (!is_device<Exec>) update(streams_.bulk, k, panel, late);
       panel = next;
     }
@@ -88,63 +89,66 @@ class TriangularInverse {
     return blocks_.backwards ? Range{0, blocks_[k].begin} : Range{blocks_[k].end, rows_.size};
   }
 
-  /// The local rows to update before the next block row starts, and the rest. A host first hides
-  /// the next panel's message, and then that row's if it has any.
-  std::pair<Range, Range> rows_to_update(Index k) const {
-    const Range all = rows_.local(to_do(k));
-    const Index next = rows_.local(blocks_[k + 1]).size();
-    const Index early = is_device<Exec> ? next : larger(next, all.size() / smaller(rows_.ranks, 2));
+  /// The local columns to update before the next block column starts, and the rest. A host first
+  /// hides the next panel's message, if there is one, and then that column's.
+  std::pair<Range, Range> columns_to_update(Index k) const {
+    const Range all = columns_.local(to_do(k));
+    Index early = columns_.local(blocks_[k + 1]).size();
+    if (!is_device<Exec> && rows_.ranks > 1) early = larger(early, all.size() / 2);
+    if (!is_device<Exec> && columns_.ranks == 1) early = all.size();
     const Index cut = blocks_.backwards ? all.end - early : all.begin + early;
     const Range before{all.begin, cut}, after{cut, all.end};
     return blocks_.backwards ? std::pair(after, before) : std::pair(before, after);
   }
 
-  /// The buffer for these global columns of the block row of step k.
-  Tile<Scalar> block_row(Index k, Range columns) const {
-    return Tile<Scalar>::contiguous(buffers_[k % 2].get(), blocks_[k].size(), a_.columns)
-        .columns_in(columns_.local(columns));
+  /// The buffer for step k, which has the rows that are done by then.
+  Tile<Scalar> block_column(Index k) const {
+    const Index height = rows_.local(done(k)).size();
+    return {buffers_[k % 2].get(), height, blocks_[k].size(), padded_stride<Scalar>(height)};
   }
 
-  static Tile<Scalar> rows_of(const Panel& panel, Range rows) {
-    return panel.entries.tile.rows_in(
-        {rows.begin - panel.outer.begin, rows.end - panel.outer.begin});
+  static Range within(Range outer, Range range) {
+    return {range.begin - outer.begin, range.end - outer.begin};
   }
 
-  Panel start_row(Index k) {
+  Panel start_column(Index k) {
     const Exec& exec = streams_.urgent.exec();
     const Panel panel = feed_.receive(k);
-    const Range block = blocks_[k], rows = rows_.local(block),
-                earlier = k > 0 ? done(k - 1) : Range{};
-    const Tile<Scalar> whole = block_row(k, done(k)), square = block_row(k, block);
+    const Range columns = columns_.local(blocks_[k]), all = rows_.local(done(k));
+    const Tile<Scalar> whole = block_column(k);
     broadcasts_[k % 2].wait();
-    if (!rows.empty()) {
-      const Tile<Scalar> home = a_.at(rows, columns_.local(earlier));
-      copy_tile(exec, home, block_row(k, earlier));
+    if (!columns.empty()) {
+      const Range rows = rows_.local(blocks_[k]),
+                  earlier = k > 0 ? rows_.local(done(k - 1)) : Range{};
+      const Tile<Scalar> square = whole.rows_in(within(all, rows)),
+                         rest = whole.rows_in(within(all, earlier));
+      copy_tile(exec, a_.at(earlier, columns), rest);
       for_each_entry("lytikos::identity", exec, square.rows, square.columns,
                      SetIdentity<Scalar>{square});
-      streams_.urgent.trsm(Side::left, triangle_, Op::plain, rows_of(panel, rows), whole);
-      copy_tile(exec, block_row(k, earlier), home);
+      streams_.urgent.trsm(Side::right, triangle_, Op::plain,
+                           panel.entries.tile.columns_in(within(panel.outer, columns)), whole);
+      copy_tile(exec, rest, a_.at(earlier, columns));
       for_each_entry("lytikos::copy_triangle", exec, square.rows, square.columns,
-                     CopyTriangle<Scalar>{triangle_, square, a_.at(rows, columns_.local(block))});
+                     CopyTriangle<Scalar>{triangle_, square, a_.at(rows, columns)});
     }
-    const Buffer buffer(whole.data, k + 1 < blocks_.count() ? whole.size() : 0);
+    const bool is_needed = k + 1 < blocks_.count() && !whole.empty();
+    const Buffer buffer(whole.data, is_needed ? whole.stride * whole.columns : 0);
     broadcasts_[k % 2] =
-        transport_.broadcast(exec, grid_.along_column(), buffer, rows_.owner(block.begin),
-                             quicker_route(grid_.along_column(), buffer.bytes));
+        transport_.broadcast(exec, grid_.along_row(), buffer, columns_.owner(blocks_[k].begin),
+                             quicker_route(grid_.along_row(), buffer.bytes));
     return panel;
   }
 
-  void update(const Queue<Scalar, Exec>& queue, Index k, const Panel& panel, Range rows) {
-    const Update<Scalar> whole{{rows_of(panel, rows)},
-                               {block_row(k, done(k))},
-                               a_.at(rows, columns_.local(done(k))),
-                               shortcuts_};
-    set_to_zero(queue.exec(), a_.at(rows, columns_.local(blocks_[k])));
+  void update(const Queue<Scalar, Exec>& queue, Index k, const Panel& panel, Range columns) {
+    set_to_zero(queue.exec(), a_.at(rows_.local(blocks_[k]), columns));
     update_with_pauses<Exec>(
-        {0, whole.c.columns}, blocks_.width,
+        columns, blocks_.width,
         [&] { return feed_.is_idle() && broadcasts_[0].test() && broadcasts_[1].test(); },
-        [&](Range columns) {
-          update_all(queue, whole.at({0, rows.size()}, columns));
+        [&](Range part) {
+          update_all<Scalar>(queue, {{block_column(k)},
+                                     panel.entries.columns_in(within(panel.outer, part)),
+                                     a_.at(rows_.local(done(k)), part),
+                                     shortcuts_});
         });
   }
 

@@ -14,6 +14,11 @@ void require_product(const Operand<Scalar, Exec>& left, const Operand<Scalar, Ex
                      const MatrixOn<Scalar, Exec>& c, const GemmOptions& options) {
   const Shape first(left.matrix, left.op), second(right.matrix, right.op);
   const bool in_place = left.triangle || right.triangle;
+  const BlockCyclic &in_left = left.matrix.distribution().rows(),
+                    &in_right = right.matrix.distribution().rows();
+  c.grid().all().require_same("the matrices of a product", in_left.block, in_left.first,
+                              in_right.block, in_right.first, c.distribution().rows().block,
+                              first.columns, c.rows(), c.columns());
   c.grid().all().collectively([&] {
     require(first.columns == second.rows && c.rows() == first.rows && c.columns() == second.columns,
             "a matrix of " + first.text() + " times one of " + second.text() +

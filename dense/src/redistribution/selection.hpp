@@ -25,7 +25,7 @@ struct Selection {
   }
 };
 
-/// y = alpha x + beta y, or the same with the conjugate of x. A zero beta ignores what y held.
+/// y = alpha x + beta y, or the same with the conjugate of x. A zero ignores what it multiplies.
 template <class Scalar>
 struct Blend {
   Scalar alpha = 1;
@@ -37,7 +37,8 @@ struct Blend {
   }
   KOKKOS_INLINE_FUNCTION void operator()(Scalar x, Scalar& y) const {
     if (conjugates) x = conjugate(x);
-    if (alpha != Scalar(1)) x *= alpha;  // which would turn a complex infinity into NaN
+    if (alpha == Scalar(0)) x = 0;
+    else if (alpha != Scalar(1)) x *= alpha;  // which would turn a complex infinity into NaN
     y = beta == Scalar(0) ? x : x + beta * y;
   }
 };

@@ -38,9 +38,11 @@ bool has_grown(const Exec& exec, const ScaledSystem<Scalar, Exec>& system) {
 /// Whether A has the norm that came with the factor, and a solve leaves no more than rounding.
 template <class Scalar, class Exec>
 bool factors_its_matrix(const Exec& exec, const ScaledSystem<Scalar, Exec>& system, double a_norm) {
-  const double rounding = 16 * static_cast<double>(system.a.rows()) * unit_roundoff<Scalar>;
+  const double root = std::sqrt(static_cast<double>(system.a.rows()));
+  // A norm is summed in double precision, and the entries may differ in their last bit.
   const double found = norm<Scalar>(exec, system.a, one_norm_for(system.kind()));
-  if (found != a_norm && !(std::fabs(found - a_norm) <= rounding * a_norm)) return false;
+  const double slack = 4 * (unit_roundoff<Scalar> + root * unit_roundoff<double>)*a_norm;
+  if (found != a_norm && !(std::fabs(found - a_norm) <= slack)) return false;
   const Distribution layout = system.a.distribution().with_columns(1);
   Borrowed<Scalar, Exec> x(exec, *system.pool, layout), b(exec, *system.pool, layout);
   const auto apply_s = [&] {
@@ -55,7 +57,8 @@ bool factors_its_matrix(const Exec& exec, const ScaledSystem<Scalar, Exec>& syst
   const double size = system.norm() * larger(column_maxima<Scalar>(exec, x)[0], 1.0);
   apply_s();
   add_scaled(exec, -1, b.tile(), 1, x.tile());
-  const double limit = rounding * larger(growth_of(exec, system), 1.0) * size;
+  const double limit =
+      16 * root * unit_roundoff<Scalar> * larger(growth_of(exec, system), 1.0) * size;
   return !(column_maxima<Scalar>(exec, x)[0] > limit);  // an overflow is for the solve to tell
 }
 
@@ -67,7 +70,14 @@ MatrixOn<Scalar, Exec> worst_right_hand_side(const Exec& exec,
   b.fill(exec, IrregularEntries<Scalar>{});
   system.solve(exec, nullptr, Op::adjoint, nullptr, b);
   add_scaled(exec, 1 / column_maxima<Scalar>(exec, b)[0], b.tile(), 0, b.tile());
-  rescale<Scalar>(exec, transformed(system.scales.rows, [](double r) { return 1 / r; }), b);
+  if (!system.scales) return b;
+  // b is R⁻¹ times this and x about C times, so a common factor keeps both from overflow.
+  const auto root_of_middle = [](const std::vector<double>& scales) {
+    const auto [least, most] = std::minmax_element(scales.begin(), scales.end());
+    return std::pow(*least, 0.25) * std::pow(*most, 0.25);
+  };
+  const double common = root_of_middle(system.scales.rows) / root_of_middle(system.scales.columns);
+  rescale<Scalar>(exec, transformed(system.scales.rows, [&](double r) { return common / r; }), b);
   return b;
 }
 

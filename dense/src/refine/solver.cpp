@@ -53,14 +53,14 @@ RefinedReport RefinedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b) {
 }
 
 template <class Scalar, class Exec>
-ScaledFactor<Scalar, Exec> RefinedSolver<Scalar, Exec>::factor(const Exec& exec) {
+const ScaledFactor<Scalar, Exec>& RefinedSolver<Scalar, Exec>::factor(const Exec& exec) {
   return state().factor(exec);
 }
 
 template <class Scalar, class Exec>
 auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec) && -> InverseReport<Matrix> {
-  ScaledFactor<Scalar, Exec> scaled = factor(exec);
-  const Failure failure = state_->failure_of_inverse(exec);
+  const Failure failure = state().failure_of_inverse(exec);
+  ScaledFactor<Scalar, Exec> scaled = std::move(state_->factor(exec));
   state_.reset();
   if (failure.status != Status::ok) return {failure, std::nullopt};
   // A⁻¹ = C (R A C)⁻¹ R
@@ -69,6 +69,21 @@ auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec) && -> InverseReport<
   if (measure<Scalar>(exec, inverse, Norm::one).first_not_finite >= 0)
     return {{Status::not_finite}, std::nullopt};
   return {{}, std::move(inverse)};
+}
+
+template <class Scalar, class Exec>
+InverseReport<std::vector<Scalar>> RefinedSolver<Scalar, Exec>::inverse_diagonal(const Exec& exec) {
+  const Failure failure = state().failure_of_inverse(exec);
+  if (failure.status != Status::ok) return {failure, std::nullopt};
+  const ScaledFactor<Scalar, Exec>& scaled = factor(exec);
+  std::vector<Scalar> entries = scaled.factor.inverse_diagonal(exec);
+  for (std::size_t i = 0; i < scaled.scales.rows.size(); ++i) {
+    entries[i] = scalar_cast<Scalar>(
+        scaled.scales.columns[i] * scalar_cast<Double<Scalar>>(entries[i]) * scaled.scales.rows[i]);
+  }
+  if (!std::all_of(entries.begin(), entries.end(), [](Scalar entry) { return is_finite(entry); }))
+    return {{Status::not_finite}, std::nullopt};
+  return {{}, std::move(entries)};
 }
 
 template <class Scalar, class Exec>

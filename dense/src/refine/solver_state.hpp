@@ -65,18 +65,19 @@ class RefinedSolver<Scalar, Exec>::State {
     return report;
   }
 
-  ScaledFactor<Scalar, Exec> factor(const Exec& exec) {
+  ScaledFactor<Scalar, Exec>& factor(const Exec& exec) {
+    if (shown_) return *shown_;
     if (system_.is_narrow() || !system_.has_factor())
       fall_back(exec, "the factor was asked for in double precision");
-    return {system_.wide_factor().view(), scales(), scales() ? norm_of_a(exec) : system_.norm()};
+    const double norm = scales() ? norm_of_a(exec) : system_.norm();
+    return shown_.emplace(ScaledFactor<Scalar, Exec>{system_.wide_factor().view(), scales(), norm});
   }
 
-  /// It follows `factor`.
   Failure failure_of_inverse(const Exec& exec) {
+    factor(exec);
     if (!is_sound() || system_.a.rows() == 0) return failure_;
     if (has_grown(exec, system_)) return {Status::inaccurate};
     Matrix b = worst_right_hand_side(exec, system_);
-    options_.bounds = false;
     return solve(exec, b).failure;
   }
 
@@ -217,6 +218,7 @@ class RefinedSolver<Scalar, Exec>::State {
   /// Only for a factor that came without its matrix, whose answers nobody can check.
   bool has_grown_ = false;
   std::optional<double> norm_of_a_, scaled_estimate_;
+  std::optional<ScaledFactor<Scalar, Exec>> shown_;
 };
 
 }  // namespace lytikos

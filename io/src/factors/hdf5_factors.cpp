@@ -147,8 +147,22 @@ class Hdf5Factors final : public FactorStore {
  private:
   /// A call on a handle that failed fails too, so not each needs this.
   void check(hid_t result, const std::string& part = "its HDF5 records") const {
-    require(result >= 0, writes_ ? "HDF5 could not write " + name_
-                                 : name_ + " is damaged: " + part + " cannot be read");
+    if (result >= 0) return;
+    require(!writes_, "HDF5 could not write " + name_);
+    silence_.make_lasting();  // or HDF5 complains at the exit of what the failure has leaked
+    throw InvalidArgument(name_ + " is damaged: " + part + " cannot be read");
+  }
+
+  hid_t open_dataset(const char* name) const {
+    const htri_t exists = H5Lexists(*file_, name, H5P_DEFAULT);
+    check(exists);
+    require(exists > 0, name_ + " lacks the dataset " + name);
+    const Hdf5Handle set(H5Dopen2(*file_, name, H5P_DEFAULT), H5Dclose);
+    const Hdf5Handle properties(H5Dget_create_plist(set), H5Pclose);
+    require(
+        H5Pall_filters_avail(properties) != 0,
+        name_ + " is compressed by a filter that this HDF5 lacks: save it with gzip, or with none");
+    return H5Dopen2(*file_, name, H5P_DEFAULT);
   }
 
   hid_t create(const char* name, hid_t type, const std::vector<Index>& shape) const {
@@ -178,7 +192,7 @@ class Hdf5Factors final : public FactorStore {
   /// One that is empty, or has `length` numbers.
   template <class Number>
   void read_list(const char* name, hid_t type, Index length, std::vector<Number>& list) const {
-    const Hdf5Handle set(H5Dopen2(*file_, name, H5P_DEFAULT), H5Dclose);
+    const Hdf5Handle set(open_dataset(name), H5Dclose);
     const Hdf5Handle space(H5Dget_space(set), H5Sclose);
     const Index found = H5Sget_simple_extent_npoints(space);
     if (found == 0) return;
@@ -188,7 +202,7 @@ class Hdf5Factors final : public FactorStore {
   }
 
   void read_shape() {
-    const hid_t set = factors_.emplace(H5Dopen2(*file_, "factors", H5P_DEFAULT), H5Dclose);
+    const hid_t set = factors_.emplace(open_dataset("factors"), H5Dclose);
     const Hdf5Handle space(H5Dget_space(set), H5Sclose), type(H5Dget_type(set), H5Tclose);
     std::array<hsize_t, 2> shape{};
     check(H5Sget_simple_extent_ndims(space) == 2
@@ -217,6 +231,8 @@ class Hdf5Factors final : public FactorStore {
     read_attribute("checksum", H5T_NATIVE_UINT64, &checksum);
     kind.back() = '\0';
     if (kind.data() == std::string(cholesky_traits.name)) summary_.kind = Factorization::cholesky;
+    require(kind.data() == std::string(traits_of(summary_.kind).name),
+            name_ + " holds an unknown kind of factor");
     read_shape();
     for_each_part(summary_, [&](const char* name, hid_t type, auto& part) {
       if constexpr (is_attribute<decltype(part)>) read_attribute(name, type, &part);
@@ -231,7 +247,7 @@ class Hdf5Factors final : public FactorStore {
             name_ + " is damaged: its pivots, scales or norms do not match their checksum");
   }
 
-  Hdf5Silence silence_;
+  mutable Hdf5Silence silence_;
   std::string name_;
   FactorSummary summary_;
   bool writes_ = false;

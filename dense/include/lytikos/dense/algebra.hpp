@@ -18,7 +18,7 @@ template <class Scalar, class Exec>
 MatrixOn<Scalar, Exec> transpose(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                                  Op op = Op::transpose);
 
-/// B = alpha op(A) + beta B. A zero beta ignores what B held.
+/// B = alpha op(A) + beta B. A zero ignores what it multiplies.
 template <class Scalar, class Exec>
 void add(const Exec& exec, Op op, Coefficient<Scalar> alpha, const MatrixOn<Scalar, Exec>& a,
          Coefficient<Scalar> beta, MatrixOn<Scalar, Exec>& b);

@@ -76,7 +76,7 @@ class Factor {
 
   /// The factors, packed as LAPACK packs them.
   const Matrix& matrix() const { return factors_; }
-  /// Another factor on the same storage.
+  /// Another factor on the same storage, so that spending either spoils both.
   Factor view() const { return {kind_, factors_.view(), findings_}; }
   /// Gives the storage back.
   Matrix release() && { return std::move(factors_); }

@@ -57,13 +57,13 @@ struct ScaledFactor {
   double norm;
 };
 
-template <class Matrix>
+template <class Entries>
 struct [[nodiscard]] InverseReport {
   /// That of a solve with the worst right-hand side. It is `inaccurate` too if the entries of U
   /// have grown too far, since an inverse is not refined.
   Failure failure;
   /// None after a failure.
-  std::optional<Matrix> inverse;
+  std::optional<Entries> inverse;
 
   explicit operator bool() const { return inverse.has_value(); }
 };
@@ -100,10 +100,12 @@ class RefinedSolver {
   /// Overwrites `b` with A⁻¹ b, unless the factorization failed.
   RefinedReport solve(const Exec& exec, Matrix& b);
 
-  /// The factor, on the solver's own storage. A mixed solver falls back for this, and for the next.
-  ScaledFactor<Scalar, Exec> factor(const Exec& exec);
+  /// The solver's own. A mixed solver falls back for this, and for the next two.
+  const ScaledFactor<Scalar, Exec>& factor(const Exec& exec);
   /// A⁻¹, in the storage of the factor. The solver is spent.
   InverseReport<Matrix> inverse(const Exec& exec) &&;
+  /// The diagonal of A⁻¹ on every rank, from a copy of the factor.
+  InverseReport<std::vector<Scalar>> inverse_diagonal(const Exec& exec);
 
   /// As Factor's, and as accurate as the factor in use.
   double log_determinant() const;
