@@ -78,7 +78,7 @@ install_packages() {
   # Not every release of Debian has these.
   local optional=(libsegyio-dev) package
   [[ $action == solve ]] ||
-    packages+=(python3-h5py libblas3 git file libscalapack-openmpi-dev)
+    packages+=(python3-h5py libblas3 gfortran git file libscalapack-openmpi-dev)
   [[ $action == solve ]] || optional+=(python3-segyio scalapack-mpi-test)
   if [[ -z $users_kokkos ]]; then
     case $backend in

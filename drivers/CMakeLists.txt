@@ -28,6 +28,8 @@ if(PROJECT_IS_TOP_LEVEL)
   file(COPY ${PROJECT_SOURCE_DIR}/examples/machines/ DESTINATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${machines})
 endif()
 
+# Its plain loops are the yardstick for the BLAS, whatever the type of the build.
+set_source_files_properties(blas_check.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_executable(lytikos-program
   allreduce/contest.cpp
   allreduce/subcommand.cpp

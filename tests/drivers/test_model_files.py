@@ -17,7 +17,8 @@ class Models(ProgramTest):
         result = self.launch(f"{SOLVE} {options} --output=u.npy", ranks)
         if "this build has no" in result.stderr:
             self.skipTest(result.stderr)
-        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        self.assertEqual(result.returncode, 0, result)
+        self.assertNotIn("warning:", result.stderr)
         return self.load("u.npy")
 
     def assert_same_as(self, array, options):

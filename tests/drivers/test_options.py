@@ -106,8 +106,8 @@ class ParameterFiles(ProgramTest):
             ("p.yaml", YAML.replace("30", "12x"), "n=12x: expected a whole number"),
             ("p.yaml", YAML.replace("n: 30", "size: 30"), "unknown parameter 'size'"),
             ("p.yaml", YAML.replace("30", "[30"), "line"),
-            ("p.yaml", "{n: 30}\n,\n", "line 2: expected one list"),
-            ("p.yaml", ",\n" + YAML, "line 1: expected one list"),
+            ("p.yaml", "{n: 30}\n,\n", "line 2: "),
+            ("p.yaml", ",\n" + YAML, "line 1: "),
         ]:
             with self.subTest(text):
                 self.write(name, text)

@@ -22,9 +22,11 @@ def likelihood(logs):
     return -(Y @ np.linalg.solve(k, Y) + np.linalg.slogdet(k)[1] + N * np.log(2 * np.pi)) / 2
 
 
-def gradient(logs, step=1e-4):
-    steps = step * np.eye(3)
-    return [(likelihood(logs + each) - likelihood(logs - each)) / (2 * step) for each in steps]
+def gradient(logs, step=1e-3):
+    def slope(shift):
+        return (likelihood(logs + shift) - likelihood(logs - shift)) / (2 * shift.max())
+
+    return [(4 * slope(each) - slope(2 * each)) / 3 for each in step * np.eye(3)]
 
 
 def predictions(logs):

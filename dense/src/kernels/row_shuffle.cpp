@@ -52,6 +52,12 @@ template <class Scalar, class Exec>
 void move_down_columns(const Exec& exec, const RowSlot* from, const RowSlot* to, Index count,
                        Tile<Scalar> tile) {
   if (count == 0) return;
+  // Short lists leave more of the first cache to the columns.
+  std::vector<int> sources(count), targets(count);
+  for (Index i = 0; i < count; ++i) {
+    sources[i] = static_cast<int>(from[i].row);
+    targets[i] = static_cast<int>(to[i].row);
+  }
   for_each_share("lytikos::move_rows", exec, {0, tile.columns}, threads_for(exec, tile.columns, 8),
                  [&](Range share, Index) {
                    std::vector<Scalar> held(count);
@@ -59,10 +65,10 @@ void move_down_columns(const Exec& exec, const RowSlot* from, const RowSlot* to,
                      Scalar* const column = &tile(0, j);
                      const Scalar* const next = &tile(0, smaller(j + 1, share.end - 1));
                      for (Index i = 0; i < count; ++i) {
-                       __builtin_prefetch(next + from[i].row, 1);
-                       held[i] = column[from[i].row];
+                       __builtin_prefetch(next + sources[i], 1);
+                       held[i] = column[sources[i]];
                      }
-                     for (Index i = 0; i < count; ++i) column[to[i].row] = held[i];
+                     for (Index i = 0; i < count; ++i) column[targets[i]] = held[i];
                    }
                  });
 }

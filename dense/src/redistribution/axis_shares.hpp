@@ -16,6 +16,8 @@ class AxisShares {
   struct List {
     const Index* locals;
     Index count;
+    /// The first, if they follow each other, and otherwise -1.
+    Index run_start = -1;
   };
 
   AxisShares() = default;
@@ -23,7 +25,7 @@ class AxisShares {
   /// an order is empty. It allocates on this rank alone.
   AxisShares(const Exec& exec, BufferPool& pool, const BlockCyclic& own, const BlockCyclic& other,
              const std::vector<Index>& own_order = {}, const std::vector<Index>& other_order = {})
-      : indices_(other.ranks) {
+      : indices_(other.ranks), rises_(own_order.empty()) {
     const auto stored = [](const std::vector<Index>& order, Index t) {
       return order.empty() ? t : order[t];
     };
@@ -31,14 +33,14 @@ class AxisShares {
       if (own.owns(stored(own_order, t)))
         indices_[other.owner(stored(other_order, t))].push_back(t);
     }
-    std::vector<Index> counts, locals;
+    std::vector<Index> counts;
     for (const std::vector<Index>& group : indices_) {
       counts.push_back(static_cast<Index>(group.size()));
-      for (const Index t : group) locals.push_back(own.local(stored(own_order, t)));
+      for (const Index t : group) on_host_.push_back(own.local(stored(own_order, t)));
     }
     groups_ = Shares(counts);
     locals_ = pool.take<Index, Exec>("lytikos::axis_shares", groups_.total());
-    upload(exec, locals_.get(), locals.data(), groups_.total());
+    upload(exec, locals_.get(), on_host_.data(), groups_.total());
   }
 
   /// Those of `range` that the other layout gives to `peer`, in rising order.
@@ -48,13 +50,18 @@ class AxisShares {
     const auto before = [&](Index t) {
       return std::lower_bound(group.begin(), group.end(), t) - group.begin();
     };
-    return {locals_.get() + groups_.of(peer).begin + before(range.begin),
-            before(range.end) - before(range.begin)};
+    const Index first = groups_.of(peer).begin + before(range.begin);
+    const Index count = before(range.end) - before(range.begin);
+    const bool is_run =
+        rises_ && count > 0 && on_host_[first + count - 1] - on_host_[first] == count - 1;
+    return {locals_.get() + first, count, is_run ? on_host_[first] : -1};
   }
 
  private:
   std::vector<std::vector<Index>> indices_;
+  bool rises_ = false;
   Shares groups_;
+  std::vector<Index> on_host_;
   std::shared_ptr<Index> locals_;
 };
 

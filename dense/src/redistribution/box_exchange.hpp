@@ -47,7 +47,8 @@ class BoxExchange {
     Range packed;
 
     Selection<Scalar> in(Selection<Scalar> whole) const {
-      whole.rows = rows.locals;
+      if (rows.run_start < 0) whole.rows = rows.locals;
+      else whole.data += (rows.run_start - whole.top) * whole.down;
       whole.columns = columns.locals;
       return whole;
     }

@@ -20,8 +20,11 @@ struct Selection {
   static Selection all_of(Tile<Scalar> tile, bool transposed = false) {
     return {tile.data, transposed ? tile.stride : 1, transposed ? 1 : tile.stride};
   }
+  KOKKOS_INLINE_FUNCTION Scalar* column(Index j) const {
+    return data + (columns ? columns[j] - left : j) * across;
+  }
   KOKKOS_INLINE_FUNCTION Scalar& operator()(Index i, Index j) const {
-    return data[(rows ? rows[i] - top : i) * down + (columns ? columns[j] - left : j) * across];
+    return column(j)[(rows ? rows[i] - top : i) * down];
   }
 };
 
@@ -43,7 +46,8 @@ struct Blend {
   }
 };
 
-/// Queues blend(from(i, j), to(i, j)) for the first rows x columns entries of both.
+/// Queues blend(from(i, j), to(i, j)) for the first rows x columns entries of both. `from`
+/// is not transposed.
 template <class Scalar, class Exec>
 void blend_selected(const Exec& exec, Index rows, Index columns, Selection<Scalar> from,
                     Selection<Scalar> to, Blend<Scalar> blend = {}) {
@@ -55,6 +59,10 @@ void blend_selected(const Exec& exec, Index rows, Index columns, Selection<Scala
           const Index end = smaller(8 * band + 8, rows);
           for (Index i = 8 * band; i < end; ++i) blend(from(i, j), to(i, j));
         });
+  } else if (blend.is_copy() && from.rows == nullptr && to.rows == nullptr) {
+    for_each_entry(
+        "lytikos::select_columns", exec, rows, columns,
+        KOKKOS_LAMBDA(Index i, Index j) { to.column(j)[i] = from.column(j)[i]; });
   } else if (blend.is_copy()) {
     for_each_entry(
         "lytikos::select", exec, rows, columns,
