@@ -36,12 +36,15 @@ Index working_block(const Distribution& layout, const DenseJob& job, bool is_cop
   const double bytes = job.scalar_bytes() * fullest(layout.rows().size, shape.rows) *
                        fullest(layout.columns().size, shape.columns);
   if (comm.size() > 1 && !is_copied) {
-    // Each way the entries are packed, sent and unpacked, and the new pages are cleared once.
+    // Each way the entries are packed, sent and unpacked. The system hands out new pages slowly.
+    constexpr double new_bytes_per_second = 1e9;
     const Machine machine = machine_of(comm, on_device);
     const double copies = 2 * machine.message_seconds(bytes * (1 - 1.0 / comm.size())) +
-                          7 * bytes / machine.processor.memory_bandwidth;
+                          6 * bytes / machine.processor.memory_bandwidth +
+                          bytes / new_bytes_per_second;
     const double gain = predict_seconds(machine, job, given) - predict_seconds(machine, job, best);
-    if ((gain <= copies && !on_device) ||
+    // The gain is a small difference of two rough figures, so it must be clear.
+    if ((gain <= 2 * copies && !on_device) ||
         !has_room_for(comm, bytes + 3 * workspace_bytes(job, best)))
       return given.block;
   }
