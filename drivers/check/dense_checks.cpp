@@ -1,6 +1,6 @@
-#include <lytikos/dense/gemm.hpp>
 #include <lytikos/dense/host_copy.hpp>
 #include <lytikos/dense/mixed.hpp>
+#include <lytikos/dense/products.hpp>
 
 #include "drivers/check/checks.hpp"
 #include "drivers/dense/choices.hpp"
@@ -43,6 +43,7 @@ struct DenseCase {
   FactorOptions options = {};
   bool mixed = false;
   Index zero_column = -1;
+  bool by_inverse = false;
 };
 
 template <class Scalar>
@@ -97,9 +98,16 @@ void solve_case(const ProcessGrid& grid, const DenseCase& given) {
       });
     }
   }
-  const auto factor = Factor<Scalar>::of(exec, given.kind, a.view(), given.options);
+  auto factor = Factor<Scalar>::of(exec, given.kind, a.view(), given.options);
   expect_outcome(factor.failure(), given);
-  if (factor) expect_solves([&](DenseMatrix<Scalar>& x) { factor.solve(exec, x); });
+  if (!factor) return;
+  if (!given.by_inverse)
+    return expect_solves([&](DenseMatrix<Scalar>& x) { factor.solve(exec, x); });
+  const DenseMatrix<Scalar> inverse = std::move(factor).inverse(exec);
+  expect_solves([&](DenseMatrix<Scalar>& x) {
+    gemm(exec, Op::plain, Op::transpose, 1, inverse, transpose(exec, x), 0, x,
+         {given.options.kernels});
+  });
 }
 
 /// On the most nearly square grid, and on its transpose.
@@ -158,6 +166,9 @@ class DenseCheckList {
     }
     add("--precision=mixed --scalar=d", "--precision=full", {kind, {false, false}, {}, true});
     add("--precision=mixed --scalar=z", "--precision=full", {kind, {true, false}, {}, true});
+    DenseCase inverse{kind};
+    inverse.by_inverse = true;
+    add("--inverse, and a product with it", "", inverse);
   }
 
   std::vector<Check> checks;

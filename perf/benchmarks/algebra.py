@@ -46,7 +46,7 @@ def product(site: Site, name: str, arguments: str) -> Contender:
 
 
 def products(site: Site, n: int) -> list[Comparison]:
-    flags = {"A B": "", "Aᵀ B": "--transpose-a", "A Bᵀ": "--transpose-b"}
+    flags = {f"{OURS} A B": "", f"{OURS} Aᵀ B": "--transpose-a", f"{OURS} A Bᵀ": "--transpose-b"}
     ours = [product(site, name, f"d --n={n} {flag}") for name, flag in flags.items()]
     return [
         Comparison(

@@ -14,6 +14,10 @@ target_sources(lytikos-tests PRIVATE
   refined_test.cpp
   solve_test.cpp
 )
+if(TARGET Lytikos::io)
+  target_sources(lytikos-tests PRIVATE factor_file_test.cpp)
+  target_link_libraries(lytikos-tests PRIVATE Lytikos::io)
+endif()
 # It declares a routine that the bindings' sources declare in their own way.
 set_source_files_properties(gemm3m_counter.cpp TARGET_DIRECTORY lytikos-tests
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,6 +3,7 @@
 
 #include <lytikos/dense/mixed.hpp>
 
+#include "dense/src/products/summa.hpp"
 #include "tests/dense/fixture.hpp"
 #include "tests/harness/tools.hpp"
 #include "tests/harness/traffic.hpp"
@@ -87,6 +88,34 @@ TEST(DenseCounts, ASolveOfOneColumnTakesAtMostEightKernelsForEachBlock) {
       }
     });
   }
+}
+
+TEST(DenseCounts, AnInverseTakesAFewKernelsForEachBlock) {
+  const ForceDeviceShape shape;
+  if (!has_vendor_kernels()) GTEST_SKIP() << "the portable kernels recurse";
+  for (const GridShape grid_shape : {GridShape{1, 1}, {2, 1}}) {
+    on_grid(grid_shape, {}, [](const ProcessGrid& grid) {
+      auto factor = lu(Exec(), counted_matrix(Factorization::lu, grid));
+      const Observer observer;
+      static_cast<void>(std::move(factor).inverse(Exec()));
+      // Two triangles are inverted, and then multiplied.
+      EXPECT_LE(observer.launches_in(), 3 * 12 * counted_panels);
+    });
+  }
+}
+
+// A host adds a term when it is called. A device only queues it, and then sends.
+TEST(DenseCounts, AProductSendsEachPanelOnceAndBeforeTheTermAheadOfItIsDone) {
+  on_grid({1, 2}, {}, [](const ProcessGrid& grid) {
+    const DenseMatrix<double> a(grid, 32, 32, {8}), c(grid, 32, 32, {8});
+    Summa<double, Exec> summa(Exec(), {a}, {a}, c, {});
+    const long before = traffic.messages;
+    std::vector<double> sent;
+    summa.for_each_term([&](const auto&) { sent.push_back(double(traffic.messages - before)); });
+    grid.all().sum(sent.data(), 4);
+    EXPECT_EQ(sent, is_device<Exec> ? std::vector<double>({1, 2, 3, 4})
+                                    : std::vector<double>({2, 3, 4, 4}));
+  });
 }
 
 TEST(DenseCounts, ARepeatedSolveAllocatesNothing) {

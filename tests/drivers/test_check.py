@@ -30,6 +30,7 @@ class CheckTest(ProgramTest):
             "lu --kernels=portable --scalar=c",
             "lu --pivoting=tournament",
             "lu --panel=gathered",
+            "lu --inverse, and a product with it",
             "cholesky --pipeline=split",
             "cholesky --precision=mixed --scalar=z",
             "helmholtz --method=bicg --preconditioner=multigrid",
