@@ -45,6 +45,8 @@ add_executable(lytikos-program
   hpl/subcommand.cpp
   info.cpp
   installation.cpp
+  invert/inversion_files.cpp
+  invert/subcommand.cpp
   main.cpp
   plan/calibration.cpp
   plan/forecast.cpp

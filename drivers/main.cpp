@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
                          cholesky_subcommand(),
                          hpl_subcommand(),
                          helmholtz_subcommand(),
+                         invert_subcommand(),
                          sparse_subcommand(),
                          allreduce_subcommand(),
                          plan_subcommand(),

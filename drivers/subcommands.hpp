@@ -11,6 +11,7 @@ Subcommand lu_subcommand();
 Subcommand cholesky_subcommand();
 Subcommand hpl_subcommand();
 Subcommand helmholtz_subcommand();
+Subcommand invert_subcommand();
 Subcommand sparse_subcommand();
 Subcommand allreduce_subcommand();
 Subcommand plan_subcommand();

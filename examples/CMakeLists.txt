@@ -26,6 +26,7 @@ endfunction()
 add_example(boundary_elements 2 Lytikos::lytikos)
 add_example(gaussian_process 2 Lytikos::lytikos)
 add_example(helmholtz 2 Lytikos::lytikos)
+add_example(inversion 2 Lytikos::lytikos)
 add_example(regression 2 Lytikos::lytikos)
 add_example(waves 2 Lytikos::lytikos)
 

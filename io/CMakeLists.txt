@@ -21,13 +21,16 @@ add_library(lytikos_io
   src/factors/factor_file.cpp
   src/fields/canvas.cpp
   src/fields/figure.cpp
+  src/fields/misfit_curve.cpp
   src/fields/plot.cpp
   src/input_file.cpp
   src/models/model_file.cpp
   src/models/raw_model.cpp
   src/output_file.cpp
+  src/survey/inversion_file.cpp
   src/survey/journal.cpp
   src/survey/npy_fields.cpp
+  src/survey/observed_data.cpp
   src/survey/survey_files.cpp
   src/survey/xdmf.cpp
   src/text/line_reader.cpp

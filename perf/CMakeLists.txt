@@ -33,6 +33,12 @@ endif()
 lytikos_add_peer(crs peers/crs.cpp)
 lytikos_add_peer(triad peers/triad.cpp)
 
+# Debian's build with Scotch has PORD too.
+find_library(LYTIKOS_MUMPS NAMES zmumps_ptscotch zmumps)
+if(LYTIKOS_MUMPS)
+  lytikos_add_peer(mumps peers/mumps.cpp ${LYTIKOS_MUMPS})
+endif()
+
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(PETSC IMPORTED_TARGET PETSc)

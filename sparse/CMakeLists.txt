@@ -3,8 +3,13 @@ target_sources(lytikos PRIVATE
   src/crs/jacobi.cpp
   src/crs/matrix.cpp
   src/crs/row_block.cpp
+  src/direct/census.cpp
+  src/direct/dissection.cpp
+  src/direct/front_tree.cpp
+  src/direct/multifrontal.cpp
   src/helmholtz/absorber.cpp
   src/helmholtz/averaging.cpp
+  src/helmholtz/averaging_slopes.cpp
   src/helmholtz/cost.cpp
   src/helmholtz/discretization.cpp
   src/helmholtz/dispersion.cpp
@@ -12,13 +17,19 @@ target_sources(lytikos PRIVATE
   src/helmholtz/interpolation.cpp
   src/helmholtz/material.cpp
   src/helmholtz/medium.cpp
+  src/helmholtz/model_values.cpp
   src/helmholtz/models.cpp
   src/helmholtz/plane_wave.cpp
+  src/helmholtz/probe.cpp
   src/helmholtz/shots.cpp
   src/helmholtz/solver.cpp
   src/helmholtz/strategies.cpp
   src/helmholtz/wave_model.cpp
+  src/helmholtz/wave_plan.cpp
   src/helmholtz/wavefield.cpp
+  src/inversion/inversion.cpp
+  src/inversion/lbfgs.cpp
+  src/inversion/roughness.cpp
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
   src/multigrid/multigrid.cpp
@@ -30,4 +41,7 @@ target_sources(lytikos PRIVATE
   src/stencil/axis.cpp
   src/stencil/slabs.cpp
   src/stencil/wide_stencil.cpp
+  src/survey/linearization.cpp
+  src/survey/schedule.cpp
+  src/survey/survey.cpp
 )

@@ -258,7 +258,11 @@ void Communicator::collectively(const std::function<void()>& work) const {
   broadcast(failure, static_cast<int>(first));
   const std::string message = failure.substr(1);
   if (failure[0] == invalid) throw InvalidArgument(message);
-  if (failure[0] == memory) throw OutOfMemory(message + " on rank " + std::to_string(first));
+  if (failure[0] == memory) {
+    // A group within these ranks may have named one of its own.
+    throw OutOfMemory(message.substr(0, message.rfind(" on rank ")) + " on rank " +
+                      std::to_string(first));
+  }
   throw Error(message);
 }
 

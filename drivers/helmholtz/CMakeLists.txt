@@ -6,6 +6,7 @@ target_sources(lytikos-program PRIVATE
   model.cpp
   placement.cpp
   results.cpp
+  run.cpp
   solve.cpp
   subcommand.cpp
 )

@@ -39,8 +39,16 @@ inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the
                                                {{"scattered", false}, {"total", true}}};
 
 inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
-  return or_auto(method_setting, "Default: cocg for seven points in a sponge, or else auto");
+  auto setting =
+      or_auto(method_setting, "Default: cocg for seven points in a sponge, or else auto");
+  setting.choices.emplace_back(to_string(Method::direct), Method::direct);
+  return setting;
 }
+
+/// Whether it is mixed.
+inline const ChoiceSetting<std::optional<bool>> wave_precision_setting{
+    {"precision", "", "Of the direct method: mixed factors in single precision, and refines"},
+    {{"auto", std::nullopt}, {"full", false}, {"mixed", true}}};
 
 inline ChoiceSetting<std::optional<Preconditioning>> wave_preconditioner_setting() {
   return or_auto(preconditioning_setting, "auto picks from the model");

@@ -1,6 +1,6 @@
 #include "drivers/helmholtz/experiment.hpp"
 
-#include <numeric>
+#include <map>
 #include <set>
 
 #include <lytikos/io/table.hpp>
@@ -120,10 +120,12 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
       shots.emplace_back(shot).frequency = have_their_own ? shot.frequency : frequency;
     }
   }
+  if (options.given("receivers")) read_receivers(world, options, model);
+}
 
-  require(options.given("receivers") == options.given("receiver-output"),
-          "--receivers and --receiver-output go together");
-  if (!options.given("receivers")) return;
+void Experiment::read_receivers(const Communicator& world, const Options& options,
+                                const UserModel& model) {
+  std::map<double, std::vector<Index>> receivers_of;
   const std::set<double> known(labels.begin(), labels.end());
   read_points(world, options.text("receivers"), model, {},
               [&](const std::vector<double>& coordinates, const io::TableRow& row) {
@@ -136,9 +138,12 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
   const auto unheard = std::count_if(known.begin(), known.end(),
                                      [&](double label) { return !receivers_of.count(label); });
   const auto idle = static_cast<Index>(receivers_of.size() - known.size()) + unheard;
-  if (receivers_of.empty() || unheard + idle == 0) return;
+  if (receivers_of.empty()) return;
   const bool none_is_heard = unheard == static_cast<Index>(known.size());
-  if (none_is_heard) receivers_of.clear();
+  listeners.resize(none_is_heard ? 0 : labels.size());
+  for (std::size_t shot = 0; shot < listeners.size(); ++shot)
+    listeners[shot] = receivers_of[labels[shot]];
+  if (unheard + idle == 0) return;
   warn(world, options.text("receivers") +
                   (none_is_heard ? " names none of the shots, so all receivers listen to all"
                                  : " has no receivers for " + std::to_string(unheard) +
@@ -147,28 +152,12 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
                   "; the sources' `shot` column numbers them, or else they count from 0");
 }
 
-std::vector<double> Experiment::frequencies() const {
-  std::set<double> distinct;
-  for (const Shot& shot : shots) distinct.insert(shot.frequency);
-  return {distinct.begin(), distinct.end()};
-}
-
 std::vector<Point> Experiment::source_points() const {
   std::set<Point> distinct;
   for (const Shot& shot : shots) {
     for (const PointSource& source : shot.sources) distinct.insert(source.position);
   }
   return {distinct.begin(), distinct.end()};
-}
-
-std::vector<Index> Experiment::listeners(Index shot) const {
-  if (!receivers_of.empty()) {
-    const auto found = receivers_of.find(labels[shot]);
-    return found == receivers_of.end() ? std::vector<Index>{} : found->second;
-  }
-  std::vector<Index> all(receivers.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
 }
 
 }  // namespace lytikos::drivers

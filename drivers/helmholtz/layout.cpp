@@ -32,9 +32,8 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
     layers.add(grid.layer);
   }
   for (const Point& receiver : experiment.receivers) receivers.add(receiver);
-  for (std::size_t shot = 0; shot < experiment.shots.size() && !experiment.receivers_of.empty();
-       ++shot) {
-    for (const Index listener : experiment.listeners(shot)) receivers.add(shot).add(listener);
+  for (std::size_t shot = 0; shot < experiment.listeners.size(); ++shot) {
+    for (const Index listener : experiment.listeners[shot]) receivers.add(shot).add(listener);
   }
   // They are compared in this order, so that a cause is named before what follows from it.
   const std::vector<std::pair<std::string, std::string>> settings{
@@ -51,10 +50,10 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
       {"layer", text_of(layers)},
       {"dispersion correction", dispersion_setting.word_for(medium.dispersion_correction)},
       {"scalar", wave_scalar_setting.word_for(run.job.single)},
-      {"method", wave_method_setting().word_for(run.choice.method)},
-      {"preconditioner", wave_preconditioner_setting().word_for(run.choice.preconditioner)},
-      {"tolerance", text_of(io::Checksum().add(run.options.tolerance))},
-      {"limit on iterations", std::to_string(run.options.max_iterations)}};
+      {"method", wave_method_setting().word_for(run.options.choice.method)},
+      {"preconditioner", wave_preconditioner_setting().word_for(run.options.choice.preconditioner)},
+      {"tolerance", text_of(io::Checksum().add(run.options.krylov.tolerance))},
+      {"limit on iterations", std::to_string(run.options.krylov.max_iterations)}};
   Medium nodes{medium.nodes, medium.spacing};
   nodes.planar = medium.planar;
   nodes.origin = medium.origin;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "drivers/helmholtz/solve.hpp"
+#include <lytikos/io/survey_files.hpp>
+
+#include "drivers/helmholtz/run.hpp"
 
 namespace lytikos::drivers {
 

@@ -20,8 +20,8 @@ MemoryNeed memory_need(const HelmholtzRun& run, const HelmholtzJob& job, const S
     need.host += (job.has_density ? 24.0 : 16.0) * slabs.local_size();
     field += own_plane * (slabs.planes().size() + 8);
   }
-  // On a host, the field takes the place of b and the method's vectors.
-  const double freed = run.on_device ? 0 : 3 * job.plane_bytes() * slabs.planes().size();
+  // On a host, the field takes the place of the method's vectors.
+  const double freed = run.on_device ? 0 : 2 * job.plane_bytes() * slabs.planes().size();
   if (run.keeps_fields || run.plots) need.host += std::max(0.0, field - freed);
   return need;
 }
@@ -48,18 +48,18 @@ void place_within_memory(const Communicator& world, const Options& options, Helm
   if (run.job.plane_bytes() * grid[0] > 0x1p56) {  // too large even to be cut
     require_memory(world, {run.job.stored_bytes(1.0 * grid[0] / world.size(), run.on_device), 0});
   }
-  if (options.text("weights") == "auto") run.weights = timed_weights(world, run);
-  else if (options.given("weights")) run.weights = options.reals("weights");
+  if (options.text("weights") == "auto") run.options.weights = timed_weights(world, run);
+  else if (options.given("weights")) run.options.weights = options.reals("weights");
 
-  const Slabs slabs(world, grid, run.weights);
+  const Slabs slabs(world, grid, run.options.weights);
   require_memory(world, memory_need(run, run.job, slabs));
-  if (run.choice.method || options.given(restart_setting.name)) return;
+  if (run.options.choice.method || options.given(restart_setting.name)) return;
   // The solver may end up with GMRES.
   HelmholtzJob last_resort = run.job;
   last_resort.method = Method::gmres;
   while (last_resort.restart > 1 && !has_memory_for(world, memory_need(run, last_resort, slabs)))
     last_resort.restart /= 2;
-  run.options.restart = last_resort.restart;
+  run.options.krylov.restart = last_resort.restart;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "drivers/helmholtz/solve.hpp"
+#include "drivers/helmholtz/run.hpp"
 
 namespace lytikos::drivers {
 

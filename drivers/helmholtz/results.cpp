@@ -8,20 +8,29 @@
 namespace lytikos::drivers {
 namespace {
 
-std::vector<Report> rank_reports(const Communicator& world, const HelmholtzRun& run) {
-  const Slabs slabs(world, run.job.grid, run.weights);
+std::vector<Report> rank_reports(const Communicator& world, const HelmholtzRun& run, int groups) {
+  const int size = world.size() / groups;
+  const Slabs slabs(world.split(world.rank() / size, 0), run.job.grid, run.options.weights);
   const std::vector<int> on_device = world.all_gather<int>(run.on_device);
   std::vector<Report> ranks(world.size());
   for (int rank = 0; rank < world.size(); ++rank) {
     ranks[rank]
         .add("rank", rank)
         .add("runs_on", on_device[rank] ? "device" : "host")
-        .add("planes", slabs.planes_of(rank).size());
+        .add("planes", slabs.planes_of(rank % size).size());
   }
   return ranks;
 }
 
 }  // namespace
+
+Report plan_report(const SurveyReport& survey, bool detailed) {
+  Report report;
+  if (survey.plan.direct) report.add(wave_precision_setting, std::optional(survey.plan.mixed));
+  if (detailed || survey.plan.block > 1) report.add("block", survey.plan.block);
+  if (detailed || survey.groups > 1) report.add("groups", survey.groups);
+  return report;
+}
 
 Status overall_status(const HelmholtzOutcome& outcome) {
   for (const io::SolveSummary& solve : outcome.solves) {
@@ -49,7 +58,7 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
         .add("status", one.status)
         .add("shot", run.experiment.labels[number])
         .add("frequency", frequency)
-        .add(method_setting, one.method)
+        .add(method_setting.name, to_string(one.method))
         .add(preconditioning_setting, one.preconditioner)
         .add("grid", extents_text(run.model.shape(), run.model.waves.grid_at(frequency).grid()))
         .add("iterations", one.iterations)
@@ -71,17 +80,20 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
       .add(absorber_setting, medium.absorber)
       .add("phase_error", model.phase_error(highest))
       .add(wave_scalar_setting, run.job.single)
-      .add(method_setting, run.choice.method.value_or(outcome.solves.back().method))
+      .add(method_setting.name,
+           to_string(run.options.choice.method.value_or(outcome.solves.back().method)))
       .add(preconditioning_setting, preconditioner)
       .add("iterations", iterations)
       .add("restarts", restarts)
-      .add("setup_seconds", outcome.setup_seconds)
+      .add("setup_seconds", outcome.report.setup_seconds)
       .add("seconds", seconds)
       .add("residual", residual)
       .add("peak_host_bytes", Bytes{peak_host_memory(world)});
+  report.add_all(plan_report(outcome.report, detailed));
   if (outcome.resumed > 0) report.add("resumed", outcome.resumed);
   if (detailed || solves.size() > 1) report.add("solves", solves);
-  if (detailed || !run.weights.empty()) report.add("slabs", rank_reports(world, run));
+  if (detailed || !run.options.weights.empty())
+    report.add("slabs", rank_reports(world, run, outcome.report.groups));
   return report;
 }
 

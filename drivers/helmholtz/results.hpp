@@ -6,6 +6,9 @@
 
 namespace lytikos::drivers {
 
+/// How the shots were shared out. Unless `detailed`, it leaves out what is 1.
+Report plan_report(const SurveyReport& survey, bool detailed);
+
 /// That of the first solve that failed, if any did.
 Status overall_status(const HelmholtzOutcome& outcome);
 

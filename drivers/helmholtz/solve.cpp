@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/plot.hpp>
 
 #include "drivers/frame/program.hpp"
@@ -20,8 +19,7 @@ io::SolveSummary summary_of(const HelmholtzReport& report) {
           report.strategy.preconditioner};
 }
 
-void warn_of_changes(const Communicator& world, Index number, const Strategy& first,
-                     const HelmholtzReport& report) {
+void warn_of_changes(const Communicator& world, Index number, const HelmholtzReport& report) {
   const auto name = [](const Strategy& strategy) {
     return std::string(to_string(strategy.method)) + " and the preconditioner " +
            to_string(strategy.preconditioner);
@@ -30,7 +28,7 @@ void warn_of_changes(const Communicator& world, Index number, const Strategy& fi
     return restart.cause == Status::not_converged;
   };
   if (std::any_of(report.restarts.begin(), report.restarts.end(), is_change)) {
-    warn(world, "solve " + std::to_string(number) + " stalled with " + name(first) +
+    warn(world, "solve " + std::to_string(number) + " stalled with " + name(report.first_strategy) +
                     ", and went on with " + name(report.strategy));
   }
   for (const Restart& restart : report.restarts) {
@@ -48,72 +46,37 @@ std::string plot_of(UserModel& model, const Shot& shot, const io::FieldSlab& fie
                         model.holds_indices());
 }
 
-template <class Scalar, class Exec>
-io::SolveSummary solve_shot(const Exec& exec, ShotSolver<Scalar, Exec>& solver,
-                            const HelmholtzRun& run, Index number, const KrylovOptions& options,
-                            io::SurveyFiles& files) {
-  const Shot& shot = run.experiment.shots[number];
-  const Strategy first = solver.strategy();
-  HelmholtzReport report = solver.solve(exec, shot, options);
-  warn_of_changes(solver.matrix().comm(), number, first, report);
-
-  const bool plots = run.plots && number == 0;
-  Array<Scalar, Kokkos::HostSpace> field;
-  if (run.keeps_fields || plots) field = solver.field(exec);
-  io::SolveResults results{summary_of(report),
-                           shot,
-                           {solver.planes(), field.data(), run.job.single},
+template <class Scalar>
+io::SolveSummary write_result(const HelmholtzRun& run, const ShotResult<Scalar>& result,
+                              io::SurveyFiles& files) {
+  const Communicator& world = run.model.waves.comm();
+  warn_of_changes(world, result.shot, result.report);
+  io::SolveResults results{summary_of(result.report),
+                           run.experiment.shots[result.shot],
+                           {result.planes, result.field.data(), run.job.single},
                            {},
-                           std::move(report.history)};
-  const std::vector<Index> listeners = run.experiment.listeners(number);
-  std::vector<Point> points(listeners.size());
-  for (std::size_t n = 0; n < points.size(); ++n)
-    points[n] = run.experiment.receivers[listeners[n]];
-  const std::vector<std::complex<double>> heard = solver.at(exec, points);
-  for (std::size_t n = 0; n < points.size(); ++n) results.at_receivers[listeners[n]] = heard[n];
-  if (plots) results.plot = plot_of(run.model, shot, results.field);
-  files.add(results);
+                           result.report.history};
+  const std::vector<Index> listeners = run.experiment.listeners_of(result.shot);
+  for (std::size_t n = 0; n < listeners.size() && world.rank() == 0; ++n)
+    results.at_receivers.emplace_hint(results.at_receivers.end(), listeners[n], result.heard[n]);
+  if (run.plots && result.shot == 0) results.plot = plot_of(run.model, results.shot, results.field);
+  files.add(results, result.more_follow);
   return results.summary;
-}
-
-template <class Scalar, class Exec>
-void solve_rest(const HelmholtzRun& run, io::SurveyFiles& files, HelmholtzOutcome& outcome) {
-  const Exec exec;
-  const std::vector<Shot>& shots = run.experiment.shots;
-  const auto count = static_cast<Index>(shots.size());
-  Index next = outcome.resumed;
-  KrylovOptions options = run.options;
-  if (options.progress) {
-    options.progress = [&](double share) {
-      run.options.progress((next - outcome.resumed + share) / (count - outcome.resumed));
-    };
-  }
-  while (next < count) {
-    const double begin = wall_time(), frequency = shots[next].frequency;
-    ShotSolver<Scalar, Exec> solver(exec, run.model.waves, frequency, run.choice, run.weights);
-    exec.fence();
-    outcome.setup_seconds += wall_time() - begin;
-
-    for (; next < count && shots[next].frequency == frequency; ++next) {
-      outcome.solves.push_back(solve_shot(exec, solver, run, next, options, files));
-    }
-  }
-}
-
-template <class Exec>
-void solve_rest_on(const HelmholtzRun& run, io::SurveyFiles& files, HelmholtzOutcome& outcome) {
-  if (run.job.single) solve_rest<Kokkos::complex<float>, Exec>(run, files, outcome);
-  else solve_rest<Kokkos::complex<double>, Exec>(run, files, outcome);
 }
 
 }  // namespace
 
 HelmholtzOutcome solve_helmholtz(const HelmholtzRun& run,
                                  const std::vector<io::SolveSummary>& finished,
-                                 io::SurveyFiles& files) {
+                                 io::SurveyFiles& files, const ProgressCallback& progress) {
   HelmholtzOutcome outcome{finished, static_cast<Index>(finished.size())};
-  if (run.on_device) solve_rest_on<DefaultExecution>(run, files, outcome);
-  else solve_rest_on<HostExecution>(run, files, outcome);
+  const Index fields = run.keeps_fields ? run.experiment.shots.size() : run.plots;
+  run.with_solver(progress, [&](const auto& exec, auto& solver) {
+    const auto take = [&](const auto& result) {
+      outcome.solves.push_back(write_result(run, result, files));
+    };
+    outcome.report = solver.run(exec, take, outcome.resumed, fields);
+  });
   return outcome;
 }
 

@@ -1,6 +1,6 @@
 """What is measured, and beside what."""
 
-from . import algebra, dense, growth, helmholtz, planning, scaling, waves
+from . import algebra, dense, growth, helmholtz, planning, scaling, surveys, waves
 from .model import Benchmark
 
 ALL: list[Benchmark] = [
@@ -8,6 +8,7 @@ ALL: list[Benchmark] = [
     *algebra.BENCHMARKS,
     *helmholtz.BENCHMARKS,
     *waves.BENCHMARKS,
+    *surveys.BENCHMARKS,
     *scaling.BENCHMARKS,
     *growth.BENCHMARKS,
     *planning.BENCHMARKS,

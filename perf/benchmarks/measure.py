@@ -51,6 +51,10 @@ def measure(comparison: Comparison, repeats: int, earlier: Result) -> Result:
             runs[contender.name].append(contender.settings[chosen[contender.name]]())
     values = {name: [metric.read(run) for run in runs[name]] for name in runs}
     medians = {name: statistics.median(values[name]) for name in runs}
+    targets = [judge(target, medians, metric) for target in comparison.targets]
+    for other, target in comparison.besides:
+        figures = {name: statistics.median(map(other.read, runs[name])) for name in runs}
+        targets.append({**judge(target, figures, other), "unit": other.unit})
     return {
         "title": comparison.title,
         "x": comparison.x,
@@ -66,7 +70,7 @@ def measure(comparison: Comparison, repeats: int, earlier: Result) -> Result:
             for name in runs
         },
         "missing": [each.name for each in comparison.contenders if not each.settings],
-        "targets": [judge(target, medians, metric) for target in comparison.targets],
+        "targets": targets,
     }
 
 
@@ -78,6 +82,7 @@ def describe(result: Result) -> str:
     lines += [f"  {name:32}not built or not installed" for name in result["missing"]]
     for target in result["targets"]:
         subject = target["ours"] + (f" against {target['peer']}" if target["peer"] else "")
+        subject += f" in {target['unit']}" if "unit" in target else ""
         outcome = "unmeasured"
         if target["ratio"] is not None:
             outcome = f"{target['ratio']:.3f}, {'met' if target['met'] else 'MISSED'}"

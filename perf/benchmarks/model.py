@@ -50,6 +50,8 @@ class Comparison:
     metric: Metric = GFLOPS
     targets: Sequence[Target] = field(default_factory=tuple)
     x: float | None = None
+    besides: Sequence[tuple[Metric, Target]] = field(default_factory=tuple)
+    """Targets in other metrics, for the same runs."""
 
 
 @dataclass(frozen=True)

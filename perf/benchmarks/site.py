@@ -6,6 +6,7 @@ import json
 import os
 import shlex
 import subprocess
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -97,7 +98,11 @@ class Site:
     def run(
         self, command: Sequence[str], ranks: int = 1, threads: int = 1, status: str = "ok"
     ) -> Figures:
-        """Runs a program that prints one JSON object, whose status must be `status`."""
+        """Runs a program that prints one JSON object, whose status must be `status`.
+
+        The object gains `process_seconds`, from the launch to the exit.
+        """
+        begin = time.perf_counter()
         process = self.start(command, ranks, threads)
         output, errors = process.communicate()
         try:
@@ -106,7 +111,7 @@ class Site:
             figures = {}
         if figures.get("status") != status:
             raise RunError(f"{shlex.join(command)} on {ranks} ranks:\n{output}{errors}")
-        return figures
+        return {**figures, "process_seconds": time.perf_counter() - begin}
 
     def settings(
         self,

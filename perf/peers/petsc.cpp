@@ -74,6 +74,8 @@ Status solve_built_in(const Communicator& world, const drivers::Options& options
 
 Status solve_file(const Communicator& world, const drivers::Options& options) {
   const HostHelmholtz H = operator_of_file(world, options);
+  const Extents& grid = H.slabs().grid();
+  require(grid[0] == grid[1] && grid[0] == grid[2], "the model must be a cube");
   const std::vector<double> source = options.reals("source");
   if (source.size() != 3) options.refuse("source", "expected x, y and z");
   const auto b = H.make_vector(HostExecution());

@@ -79,6 +79,7 @@ class Installed(PackageTest):
             "from_files",
             "gaussian_process",
             "helmholtz",
+            "inversion",
             "regression",
         ]
         expected += ["tpetra_belos"] * int(os.environ["LYTIKOS_HAS_TRILINOS"]) + ["waves"]

@@ -1,12 +1,15 @@
 target_sources(lytikos-tests PRIVATE
   balance.cpp
   conventions.cpp
+  direct.cpp
+  inversion.cpp
   krylov.cpp
   matrix.cpp
   multigrid.cpp
   operator.cpp
   physics.cpp
   shots.cpp
+  survey.cpp
   wide.cpp
 )
 lytikos_add_suite(sparse.ranks "Sparse*" 6 1)

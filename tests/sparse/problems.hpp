@@ -9,6 +9,7 @@
 #include <lytikos/core/launch.hpp>
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/multigrid.hpp>
+#include <lytikos/sparse/wave_model.hpp>
 #include <lytikos/sparse/wavefield.hpp>
 
 #include "tests/harness/ranks.hpp"
@@ -102,6 +103,29 @@ inline double relative_error(const Phasors& found, const Phasors& expected) {
 
 inline Phasor bilinear(const Phasors& u, const Phasors& v) {
   return std::inner_product(u.begin(), u.end(), v.begin(), Phasor());
+}
+
+inline WaveModel model_of(const Communicator& comm, const Medium& medium,
+                          const Gridding& gridding) {
+  const auto load = [medium](Range planes) {
+    Material material{planes};
+    material.has_density = static_cast<bool>(medium.density);
+    const Extents& n = medium.nodes;
+    for (Index at = planes.begin * n[1] * n[2]; at < planes.end * n[1] * n[2]; ++at) {
+      const Extents node{at / n[2] / n[1], at / n[2] % n[1], at % n[2]};
+      material.speed.complexes.emplace_back(std::apply(medium.speed, node));
+      if (medium.density) material.density.reals.push_back(std::apply(medium.density, node));
+    }
+    return material;
+  };
+  return {comm, medium, load, gridding};
+}
+
+inline std::vector<double> weights_of(const Slabs& slabs) {
+  std::vector<double> weights(slabs.comm().size());
+  for (int rank = 0; rank < slabs.comm().size(); ++rank)
+    weights[rank] = slabs.planes_of(rank).size();
+  return weights;
 }
 
 /// Even and uneven cuts, with idle ranks first and in between, in both shapes and transports.

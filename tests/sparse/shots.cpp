@@ -7,28 +7,6 @@
 namespace lytikos::test {
 namespace {
 
-WaveModel model_of(const Communicator& comm, const Medium& medium, const Gridding& gridding) {
-  const auto load = [medium](Range planes) {
-    Material material{planes};
-    material.has_density = static_cast<bool>(medium.density);
-    const Extents& n = medium.nodes;
-    for (Index at = planes.begin * n[1] * n[2]; at < planes.end * n[1] * n[2]; ++at) {
-      const Extents node{at / n[2] / n[1], at / n[2] % n[1], at % n[2]};
-      material.speed.complexes.emplace_back(std::apply(medium.speed, node));
-      if (medium.density) material.density.reals.push_back(std::apply(medium.density, node));
-    }
-    return material;
-  };
-  return {comm, medium, load, gridding};
-}
-
-std::vector<double> weights_of(const Slabs& slabs) {
-  std::vector<double> weights(slabs.comm().size());
-  for (int rank = 0; rank < slabs.comm().size(); ++rank)
-    weights[rank] = slabs.planes_of(rank).size();
-  return weights;
-}
-
 Phasors whole_field(const ShotSolver<ComplexDouble>& solver, const WaveModel& model) {
   const Extents& n = model.shape().nodes;
   const auto own = solver.field(Exec());

@@ -1,5 +1,6 @@
 #include "io/src/fields/canvas.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace lytikos::io {
@@ -17,7 +18,11 @@ const std::map<char, std::array<int, 7>> glyphs{
     {'R', {30, 17, 17, 30, 20, 18, 17}}, {'e', {0, 0, 14, 17, 31, 16, 14}},
     {'c', {0, 0, 14, 17, 16, 17, 14}},   {'n', {0, 0, 22, 25, 17, 17, 17}},
     {'u', {0, 0, 17, 17, 17, 19, 13}},   {'x', {0, 0, 17, 10, 4, 10, 17}},
-    {'y', {0, 0, 17, 17, 15, 1, 14}},    {'z', {0, 0, 31, 2, 4, 8, 31}}};
+    {'y', {0, 0, 17, 17, 15, 1, 14}},    {'z', {0, 0, 31, 2, 4, 8, 31}},
+    {'a', {0, 0, 14, 1, 15, 17, 15}},    {'f', {6, 8, 28, 8, 8, 8, 8}},
+    {'i', {4, 0, 12, 4, 4, 4, 14}},      {'m', {0, 0, 26, 21, 21, 21, 21}},
+    {'o', {0, 0, 14, 17, 17, 17, 14}},   {'r', {0, 0, 22, 25, 16, 16, 16}},
+    {'s', {0, 0, 15, 16, 14, 1, 30}},    {'t', {8, 8, 28, 8, 8, 9, 6}}};
 
 }  // namespace
 
@@ -31,6 +36,14 @@ void Canvas::frame(int x, int y, int width, int height) {
   }
   for (int down = 0; down < height; ++down) {
     for (const int across : {-1, width}) set(x + across, y + down, ink);
+  }
+}
+
+void Canvas::line(int x, int y, int to_x, int to_y, Colour colour) {
+  const int steps = std::max({1, std::abs(to_x - x), std::abs(to_y - y)});
+  for (int step = 0; step <= steps; ++step) {
+    for (int dot = 0; dot < 4; ++dot)
+      set(x + (to_x - x) * step / steps + dot % 2, y + (to_y - y) * step / steps + dot / 2, colour);
   }
 }
 

@@ -19,9 +19,14 @@ class Canvas {
 
   Canvas(int width, int height) : width_(width), height_(height), pixels_(width * height, paper) {}
 
+  int width() const { return width_; }
+  int height() const { return height_; }
+
   void set(int x, int y, Colour colour);
   /// A line around a rectangle.
   void frame(int x, int y, int width, int height);
+  /// Two pixels wide.
+  void line(int x, int y, int to_x, int to_y, Colour colour);
   /// Numbers, and the few letters that label a plot. `anchor` is the share of the text left of x.
   void text(int x, int y, double anchor, const std::string& letters);
 

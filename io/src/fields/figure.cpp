@@ -176,11 +176,16 @@ struct Panel {
   }
 };
 
-}  // namespace
+struct FigureHalf {
+  const std::vector<Slice>& slices;
+  ColourScale scale;
+  bool of_field;
+};
 
 /// All slices are to one scale, but for sides that would be too thin to see.
-Canvas draw_figure(const std::vector<Slice>& slices, const std::vector<Point>& sources,
-                   const std::string& model_name) {
+Canvas draw_halves(const std::array<FigureHalf, 2>& halves, const std::vector<Point>& sources,
+                   int room_below) {
+  const std::vector<Slice>& slices = halves[0].slices;
   double longest = 1e-300;
   for (const Slice& slice : slices)
     longest = std::max({longest, slice.across.length, slice.down.length});
@@ -195,20 +200,44 @@ Canvas draw_figure(const std::vector<Slice>& slices, const std::vector<Point>& s
   }
   const int height = top_margin + tallest + bottom_margin;
   const bool side_by_side = width < 1.5 * height;
-  Canvas canvas(side_by_side ? 2 * width : width, side_by_side ? height : 2 * height);
-  for (const bool of_field : {false, true}) {
-    const ColourScale scale = of_field ? field_scale(slices) : model_scale(slices, model_name);
-    const int top = top_margin + (of_field && !side_by_side ? height : 0);
-    int left = of_field && side_by_side ? width : 0;
-    for (const Slice& slice : slices) {
+  Canvas canvas(side_by_side ? 2 * width : width,
+                (side_by_side ? height : 2 * height) + room_below);
+  for (const int second : {0, 1}) {
+    const FigureHalf& half = halves[second];
+    const int top = top_margin + (side_by_side ? 0 : second * height);
+    int left = side_by_side ? second * width : 0;
+    for (const Slice& slice : half.slices) {
       const Panel panel{slice, left + left_margin, top, pixels(slice.across), pixels(slice.down)};
-      panel.paint(canvas, scale, of_field);
+      panel.paint(canvas, half.scale, half.of_field);
       panel.draw_axes(canvas, slices.size() > 1);
       for (const Point& source : sources) panel.mark(canvas, source);
       left += left_margin + panel.width;
     }
-    scale.draw_bar(canvas, left + 36, top, tallest);
+    half.scale.draw_bar(canvas, left + 36, top, tallest);
   }
+  return canvas;
+}
+
+}  // namespace
+
+Canvas draw_figure(const std::vector<Slice>& slices, const std::vector<Point>& sources,
+                   const std::string& model_name) {
+  return draw_halves(
+      {{{slices, model_scale(slices, model_name), false}, {slices, field_scale(slices), true}}},
+      sources, 0);
+}
+
+Canvas draw_comparison(const std::vector<Slice>& start, const std::vector<Slice>& now,
+                       const std::vector<Point>& sources, const std::string& model_name,
+                       const std::vector<InversionStep>& history) {
+  constexpr int curve_height = 200;
+  std::vector<Slice> both = start;
+  both.insert(both.end(), now.begin(), now.end());
+  Canvas canvas = draw_halves({{{start, model_scale(both, model_name + " at start"), false},
+                                {now, model_scale(both, model_name), false}}},
+                              sources, top_margin + curve_height + bottom_margin);
+  draw_misfits(canvas, left_margin, canvas.height() - bottom_margin - curve_height,
+               canvas.width() - left_margin - bar_room, curve_height, history);
   return canvas;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lytikos/sparse/medium.hpp>
+#include <lytikos/sparse/inversion.hpp>
 
 #include "io/src/fields/canvas.hpp"
 
@@ -26,5 +26,14 @@ struct Slice {
 /// Slices of the model, and beneath or beside them those of the field, each with a colour bar.
 Canvas draw_figure(const std::vector<Slice>& slices, const std::vector<Point>& sources,
                    const std::string& model_name);
+
+/// Those of the model at the start and now, in one scale, above the misfits.
+Canvas draw_comparison(const std::vector<Slice>& start, const std::vector<Slice>& now,
+                       const std::vector<Point>& sources, const std::string& model_name,
+                       const std::vector<InversionStep>& history);
+
+/// In a logarithmic scale, within a rectangle. Each stage has its own line.
+void draw_misfits(Canvas& canvas, int left, int top, int width, int height,
+                  const std::vector<InversionStep>& history);
 
 }  // namespace lytikos::io

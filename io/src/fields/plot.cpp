@@ -7,13 +7,14 @@
 #include "io/src/fields/figure.hpp"
 
 namespace lytikos::io {
+namespace {
 
-bool can_plot() { return has_png; }
-
-std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
-                       const std::vector<Point>& sources, bool as_indices) {
+/// The planes through a point, on rank 0. `values` gives the field and the model at a node of this
+/// rank's `planes`, from its place among them. Collective.
+template <class Values>
+std::vector<Slice> slices_through(const Communicator& comm, const Medium& medium,
+                                  const Point& point, Range planes, const Values& values) {
   require(has_png, "this build has no libpng");
-  for (const Point& source : sources) medium.check_inside("the source", source);
   std::vector<Slice> slices;
   const Extents& n = medium.nodes;
   const auto along = [&](int axis) {
@@ -21,32 +22,77 @@ std::string plot_field(const Communicator& comm, const Medium& medium, const Fie
   };
   for (const auto& [across, down, normal] : {std::array{0, 2, 1}, {1, 2, 0}, {0, 1, 2}}) {
     if (medium.planar && normal != 1) continue;
-    const double distance = sources.empty() ? medium.sides()[normal] / 2
-                                            : sources.front()[normal] - medium.origin[normal];
     Extents node{};
-    node[normal] =
-        std::clamp<Index>(std::llround(distance / medium.spacing[normal]), 0, n[normal] - 1);
+    node[normal] = std::clamp<Index>(
+        std::llround((point[normal] - medium.origin[normal]) / medium.spacing[normal]), 0,
+        n[normal] - 1);
     Slice slice{along(across), along(down), normal,
                 medium.origin[normal] + node[normal] * medium.spacing[normal]};
     slice.field = slice.model = std::vector<double>(n[across] * n[down]);
     for (Index at = 0; at < n[across] * n[down]; ++at) {
       node[across] = at % n[across];
       node[down] = at / n[across];
-      const auto [i, j, k] = node;
-      if (!field.planes.contains(i)) continue;
-      slice.field[at] = field[((i - field.planes.begin) * n[1] + j) * n[2] + k].real();
-      slice.model[at] = (as_indices ? 1.0 / medium.speed(i, j, k) : medium.speed(i, j, k)).real();
+      if (!planes.contains(node[0])) continue;
+      std::tie(slice.field[at], slice.model[at]) =
+          values(node, ((node[0] - planes.begin) * n[1] + node[1]) * n[2] + node[2]);
     }
     comm.sum(slice.field.data(), slice.field.size());
     comm.sum(slice.model.data(), slice.model.size());
     if (comm.rank() == 0) slices.push_back(std::move(slice));
   }
+  return slices;
+}
+
+Point middle_of(const Medium& medium) {
+  Point middle = medium.origin;
+  for (int axis = 0; axis < 3; ++axis) middle[axis] += medium.sides()[axis] / 2;
+  return middle;
+}
+
+std::string png_of(const Communicator& comm, const std::function<Canvas()>& draw) {
   std::string png;
   on_first_rank(comm, [&] {
-    [[maybe_unused]] const Canvas canvas = draw_figure(slices, sources, as_indices ? "n" : "c");
+    [[maybe_unused]] const Canvas canvas = draw();
     if constexpr (has_png) png = canvas.png();
   });
   return png;
+}
+
+}  // namespace
+
+bool can_plot() { return has_png; }
+
+std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
+                       const std::vector<Point>& sources, bool as_indices) {
+  for (const Point& source : sources) medium.check_inside("the source", source);
+  const std::vector<Slice> slices = slices_through(
+      comm, medium, sources.empty() ? middle_of(medium) : sources.front(), field.planes,
+      [&](const Extents& node, Index place) {
+        const std::complex<double> speed = std::apply(medium.speed, node);
+        return std::pair(field[place].real(), (as_indices ? 1.0 / speed : speed).real());
+      });
+  return png_of(comm, [&] { return draw_figure(slices, sources, as_indices ? "n" : "c"); });
+}
+
+std::string plot_inversion(const WaveModel& model, const std::vector<double>& start,
+                           const InversionState& state, const std::vector<Point>& sources,
+                           bool of_indices) {
+  const Medium& shape = model.shape();
+  const auto slices_of = [&](const std::vector<double>& values) {
+    model.comm().collectively([&] {
+      require(static_cast<Index>(values.size()) ==
+                  model.even_share().size() * shape.nodes[1] * shape.nodes[2],
+              "the values are of another model");
+    });
+    return slices_through(
+        model.comm(), shape, middle_of(shape), model.even_share(),
+        [&](const Extents&, Index place) { return std::pair(0.0, values[place]); });
+  };
+  const std::vector<Slice> before = slices_of(start), now = slices_of(state.values);
+  return png_of(model.comm(), [&] {
+    return draw_comparison(before, now, shape.planar ? sources : std::vector<Point>(),
+                           of_indices ? "n" : "c", state.history);
+  });
 }
 
 }  // namespace lytikos::io

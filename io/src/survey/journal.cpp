@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "io/src/text/numbers.hpp"
 
@@ -26,7 +27,7 @@ bool read_name(std::istream& words, Named last, Named& value) {
 
 bool read_solve(std::istream& words, SolveSummary& solve, StreamMarks& marks) {
   if (!read_name(words, Status::inaccurate, solve.status) ||
-      !read_name(words, Method::gmres, solve.method) ||
+      !read_name(words, Method::direct, solve.method) ||
       !read_name(words, Preconditioning::separable, solve.preconditioner))
     return false;
   std::string residual;
@@ -92,8 +93,10 @@ void Journal::add(const SolveSummary& solve, const StreamMarks& marks) {
        << to_string(solve.preconditioner) << ' ' << solve.iterations << ' ' << solve.restarts << ' '
        << solve.seconds << ' ' << solve.residual;
   for (const StreamMark& mark : marks) line << ' ' << mark.bytes << ' ' << mark.checksum.value;
-  append(line.str() + "\n");
+  pending_ += line.str() + "\n";
 }
+
+void Journal::commit() { append(std::exchange(pending_, {})); }
 
 void Journal::clear() { file_.truncate(end_ = 0); }
 

@@ -45,7 +45,9 @@ class Journal {
   Contents read();
 
   void start_anew(const Settings& settings);
+  /// Its line goes to the disk with the next `commit`.
   void add(const SolveSummary& solve, const StreamMarks& marks);
+  void commit();
   void clear();
 
  private:
@@ -54,6 +56,7 @@ class Journal {
   std::string path_;
   DiskFile file_;
   Index end_ = 0;
+  std::string pending_;
 };
 
 }  // namespace lytikos::io

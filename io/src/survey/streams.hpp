@@ -24,7 +24,6 @@ inline bool reaches_mark(const std::string& path, const StreamMark& mark) {
 inline void append_at_mark(const DiskFile& file, const std::string& bytes, StreamMark& mark) {
   try {
     file.write(mark.bytes, bytes);
-    file.sync();
   } catch (const InvalidArgument&) {
     file.truncate(mark.bytes);
     throw;

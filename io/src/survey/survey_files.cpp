@@ -60,16 +60,17 @@ class SurveyFiles::State {
     });
     std::array<Index, 2> counts{static_cast<Index>(start.finished.size()), start.dropped};
     comm_.broadcast(counts.data(), sizeof counts, 0);
-    start.finished.resize(done_ = counts[0]);
+    start.finished.resize(kept_ = done_ = counts[0]);
     start.dropped = counts[1];
     comm_.broadcast(start.finished.data(), done_ * Index{sizeof(SolveSummary)}, 0);
     if (fields_) make_store();
     return start;
   }
 
-  void add(const SolveResults& results) {
+  void add(const SolveResults& results, bool more_follow) {
     if (files_.empty()) return;
     require(done_ < layout_.solves, "the survey has not been started, or has no more solves");
+    const bool commits = !more_follow || store_ || done_ + 1 == layout_.solves;
     try {
       if (!std::exchange(is_writing_, true)) drop_unfinished();
       if (store_) store_->add(done_, results.shot, results.field);
@@ -78,11 +79,13 @@ class SurveyFiles::State {
         if (streams_[1]) append(1, history_rows(done_, results));
         if (streams_[2]) append(2, results.plot);
         journal_->add(results.summary, marks_);
+        if (commits) commit();
       });
     } catch (const InvalidArgument& error) {
       throw InvalidArgument(error.what() + what_is_kept());
     }
     ++done_;
+    if (commits) kept_ = done_;
   }
 
   void finish() {
@@ -191,9 +194,16 @@ class SurveyFiles::State {
     if (!bytes.empty()) append_at_mark(open_stream(k, DiskFile::Mode::existing), bytes, marks_[k]);
   }
 
+  void commit() {
+    for (std::size_t k = 0; k < streams_.size(); ++k) {
+      if (streams_[k]) open_stream(k, DiskFile::Mode::existing).sync();
+    }
+    journal_->commit();
+  }
+
   std::string what_is_kept() const {
-    if (done_ == 0) return {};
-    return "; " + std::to_string(done_) + " of " + std::to_string(layout_.solves) +
+    if (kept_ == 0) return {};
+    return "; " + std::to_string(kept_) + " of " + std::to_string(layout_.solves) +
            " solves are kept in " + layout_.settings.back().second + ", and can be resumed";
   }
 
@@ -206,7 +216,8 @@ class SurveyFiles::State {
   std::vector<const GrowingFile*> files_;
   std::unique_ptr<FieldStore> store_;
   std::string journal_path_;
-  Index done_ = 0;
+  /// The solves that are written, and those that the journal lists.
+  Index done_ = 0, kept_ = 0;
   bool is_writing_ = false;
   /// On rank 0.
   std::optional<Journal> journal_;
@@ -221,7 +232,9 @@ std::vector<std::string> SurveyFiles::companions() const { return state_->compan
 SurveyFiles::Start SurveyFiles::start(const SurveyLayout& layout, bool resume) {
   return state_->start(layout, resume);
 }
-void SurveyFiles::add(const SolveResults& results) { state_->add(results); }
+void SurveyFiles::add(const SolveResults& results, bool more_follow) {
+  state_->add(results, more_follow);
+}
 void SurveyFiles::finish() { state_->finish(); }
 
 }  // namespace lytikos::io

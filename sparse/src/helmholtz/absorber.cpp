@@ -17,7 +17,7 @@ double depth_in_layer(const Medium& medium, int axis, Index on_grid) {
 /// The length that a perfectly matched layer adds. A wave that grazes it for the model's longest
 /// side X comes back from the wall weakened by about exp(−k D² / X), and a steep one by exp(−k D).
 double added_length(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
-  const double k = 2 * math::pi * frequency / speeds.fastest;
+  const double k = 2 * math::pi * frequency / rounded_speed(speeds.fastest);
   const Point sides = medium.sides();
   // Between two free surfaces, a mode near its cutoff is far longer than any free wave.
   const auto& faces = medium.free_surface;
@@ -33,6 +33,12 @@ double stretch_up_to(double t) {
 }
 
 }  // namespace
+
+double rounded_speed(double speed) {
+  const double decade = std::pow(10, std::floor(std::log10(speed)));
+  const double steps = speed / decade < 5 ? 100 : 20;
+  return std::round(speed / decade * steps) * decade / steps;
+}
 
 Axis axis_of(const Medium& medium, int axis, double h, const SpeedSurvey& speeds,
              double frequency) {
@@ -68,10 +74,11 @@ Extents usual_layer(const Medium& medium, const SpeedSurvey& speeds, double freq
     return layer;
   }
   // The shortest wave must not be turned by much within a cell. In 2D more cells cost little.
+  const SpeedSurvey rounded{rounded_speed(speeds.slowest), speeds.fastest, 0};
   const double radians =
-      added_length(medium, speeds, frequency) * 2 * math::pi * frequency / speeds.slowest;
+      added_length(medium, speeds, frequency) * 2 * math::pi * frequency / rounded.slowest;
   const double cells = std::clamp(8 + 3 * std::log2(radians / 20), 8.0, 16.0);
-  const bool coarse = speeds.points_per_wavelength(medium, frequency) < 4.5;
+  const bool coarse = rounded.points_per_wavelength(medium, frequency) < 4.5;
   layer.fill(std::llround(cells) + (coarse ? 2 : 0) + (medium.planar ? 10 : 0));
   return layer;
 }

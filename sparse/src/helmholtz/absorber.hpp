@@ -7,6 +7,10 @@
 
 namespace lytikos {
 
+/// A speed to three digits, within 0.5%. The grid, the layer and the stencil see speeds only so, so
+/// that a small change of the model leaves them as they are, and the field has a derivative.
+double rounded_speed(double speed);
+
 /// The nodes of the grid in units of `h`. In a perfectly matched layer they leave the real line.
 Axis axis_of(const Medium& medium, int axis, double h, const SpeedSurvey& speeds, double frequency);
 

@@ -1,13 +1,8 @@
-// What scatters a wave is the part of the compressibility κ = 1 / ρc², of 1 / ρ and of ln ρ that
-// the new grid can hold, so they go through a sharp low-pass filter. A mean over each cell would
-// weaken every reflection. The filter rings at a strong jump, and is kept near that mean. The new
-// speed comes from κ and 1 / ρ, as a wave along an interface sees it; so it stays between the
-// speeds on both sides.
+#include "sparse/src/helmholtz/averaging.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
-
-#include <lytikos/sparse/material.hpp>
 
 #include "sparse/src/helmholtz/interpolation.hpp"
 
@@ -16,64 +11,6 @@ namespace {
 
 /// In cells of the new grid.
 constexpr double filter_radius = 5;
-/// As a share of the mean.
-constexpr double most_ringing = 0.3;
-
-struct FilterTap {
-  Index node;
-  double sharp, mean;
-};
-
-/// For node n of the grid. The model continues beyond its faces. For a finer grid, its cells are
-/// cut into equal parts, which keeps a jump sharp.
-std::vector<FilterTap> filter_taps(const Medium& model, const Medium& grid, int axis, Index n) {
-  if (!model.has_axis(axis)) return {{0, 1, 1}};
-  const double h = model.spacing[axis], parts = std::ceil(h / grid.spacing[axis] - 1e-9);
-  const double cells = (grid.origin[axis] + n * grid.spacing[axis] - model.origin[axis]) / h;
-  const double at = parts * (cells + 0.5) - 0.5, width = parts * grid.spacing[axis] / h;
-  std::vector<FilterTap> taps;
-  double total = 0;
-  for (Index i = std::llround(std::ceil(at - filter_radius * width));
-       i < at + filter_radius * width; ++i) {
-    const Index node =
-        std::clamp<Index>(std::llround(std::floor(i / parts)), 0, model.nodes[axis] - 1);
-    if (taps.empty() || taps.back().node != node) taps.push_back({node, 0, 0});
-    const double distance = (i - at) / width,
-                 lanczos = sinc(distance) * sinc(distance / filter_radius);
-    taps.back().sharp += lanczos;
-    taps.back().mean += std::clamp((width + 1) / 2 - std::abs(i - at), 0.0, 1.0) / width;
-    total += lanczos;
-  }
-  for (FilterTap& tap : taps) tap.sharp /= total;
-  return taps;
-}
-
-template <class Value>
-struct SharpAndMean {
-  Value sharp = 0, mean = 0;
-
-  void add(const FilterTap& tap, const SharpAndMean& other) {
-    sharp += tap.sharp * other.sharp;
-    mean += tap.mean * other.mean;
-  }
-  /// The sharp value, but no further than `leeway` from the mean.
-  Value within(double leeway) const {
-    const Value ringing = sharp - mean;
-    return std::norm(ringing) > leeway * leeway ? mean + ringing * (leeway / std::abs(ringing))
-                                                : sharp;
-  }
-};
-
-struct Filtered {
-  SharpAndMean<std::complex<double>> kappa;
-  SharpAndMean<double> buoyancy, log_density;
-
-  void add(const FilterTap& tap, const Filtered& other) {
-    kappa.add(tap, other.kappa);
-    buoyancy.add(tap, other.buoyancy);
-    log_density.add(tap, other.log_density);
-  }
-};
 
 using Filters = std::array<std::vector<std::vector<FilterTap>>, 3>;
 
@@ -102,18 +39,29 @@ std::vector<Filtered> filter_plane(const Medium& model, const Filters& filters, 
   return plane;
 }
 
-void append_node(const Filtered& node, Material& material) {
-  std::complex<double> kappa = node.kappa.within(most_ringing * std::abs(node.kappa.mean));
-  // Ringing must not amplify waves. In a metal the real part is negative.
-  kappa.imag(std::max(kappa.imag(), std::abs(node.kappa.mean.imag()) / 2));
-  const std::complex<double> slowness =
-      std::sqrt(kappa / node.buoyancy.within(most_ringing * node.buoyancy.mean));
-  material.speed.complexes.emplace_back(std::conj(slowness) / std::norm(slowness));
-  if (material.has_density)
-    material.density.reals.push_back(std::exp(node.log_density.within(most_ringing)));
-}
-
 }  // namespace
+
+std::vector<FilterTap> filter_taps(const Medium& model, const Medium& grid, int axis, Index n) {
+  if (!model.has_axis(axis)) return {{0, 1, 1}};
+  const double h = model.spacing[axis], parts = std::ceil(h / grid.spacing[axis] - 1e-9);
+  const double cells = (grid.origin[axis] + n * grid.spacing[axis] - model.origin[axis]) / h;
+  const double at = parts * (cells + 0.5) - 0.5, width = parts * grid.spacing[axis] / h;
+  std::vector<FilterTap> taps;
+  double total = 0;
+  for (Index i = std::llround(std::ceil(at - filter_radius * width));
+       i < at + filter_radius * width; ++i) {
+    const Index node =
+        std::clamp<Index>(std::llround(std::floor(i / parts)), 0, model.nodes[axis] - 1);
+    if (taps.empty() || taps.back().node != node) taps.push_back({node, 0, 0});
+    const double distance = (i - at) / width,
+                 lanczos = sinc(distance) * sinc(distance / filter_radius);
+    taps.back().sharp += lanczos;
+    taps.back().mean += std::clamp((width + 1) / 2 - std::abs(i - at), 0.0, 1.0) / width;
+    total += lanczos;
+  }
+  for (FilterTap& tap : taps) tap.sharp /= total;
+  return taps;
+}
 
 Medium regridded(const Medium& model, double spacing) {
   require(spacing > 0 && std::isfinite(spacing), "the spacing must be positive and finite");
@@ -140,17 +88,14 @@ Range planes_averaged(const Medium& model, const Medium& grid, Range planes) {
           filter_taps(model, grid, 0, planes.end - 1).back().node + 1};
 }
 
-Medium averaged_onto(const Medium& model, const Medium& grid, Range planes) {
+void for_each_filtered(const Medium& model, const Medium& grid, Range planes,
+                       const std::function<void(const Filtered&)>& visit) {
   Filters filters;
   for (int axis = 1; axis < 3; ++axis) {
     for (Index n = 0; n < grid.nodes[axis]; ++n)
       filters[axis].push_back(filter_taps(model, grid, axis, n));
   }
   const Index size = grid.nodes[1] * grid.nodes[2];
-  Material material{planes};
-  material.has_density = static_cast<bool>(model.density);
-  material.speed.complexes.reserve(planes.size() * size);
-  material.density.reals.reserve(material.has_density ? planes.size() * size : 0);
   std::map<Index, std::vector<Filtered>> in_reach;
   for (Index i = planes.begin; i < planes.end; ++i) {
     const std::vector<FilterTap> taps = filter_taps(model, grid, 0, i);
@@ -161,8 +106,21 @@ Medium averaged_onto(const Medium& model, const Medium& grid, Range planes) {
       if (source.empty()) source = filter_plane(model, filters, tap.node);
       for (Index at = 0; at < size; ++at) plane[at].add(tap, source[at]);
     }
-    for (const Filtered& node : plane) append_node(node, material);
+    for (const Filtered& node : plane) visit(node);
   }
+}
+
+Medium averaged_onto(const Medium& model, const Medium& grid, Range planes) {
+  const Index count = planes.size() * grid.nodes[1] * grid.nodes[2];
+  Material material{planes};
+  material.has_density = static_cast<bool>(model.density);
+  material.speed.complexes.reserve(count);
+  material.density.reals.reserve(material.has_density ? count : 0);
+  for_each_filtered(model, grid, planes, [&](const Filtered& node) {
+    material.speed.complexes.emplace_back(node.speed());
+    if (material.has_density)
+      material.density.reals.push_back(std::exp(node.log_density.within(most_ringing)));
+  });
   return filled_with(grid, std::move(material));
 }
 

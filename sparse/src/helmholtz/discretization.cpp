@@ -28,7 +28,9 @@ struct Dispersion {
     }
     if (medium.stencil == 27) {
       weights =
-          medium.dispersion_correction ? fitted_weights(steps, bands) : isotropic_weights(steps);
+          medium.dispersion_correction
+              ? fitted_weights(steps, omega_h / rounded_speed(omega_h / typical_wavenumber(bands)))
+              : isotropic_weights(steps);
     }
     if (medium.dispersion_correction) mass = MassSeries(steps, weights);
   }

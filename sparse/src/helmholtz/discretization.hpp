@@ -28,6 +28,17 @@ class Discretization {
   Complex mass(Complex speed) const { return mass_(squared_wavenumber(speed)); }
   /// With that mass, waves would be too strong by 1 / g².
   Complex gain(Complex speed) const { return std::sqrt(mass_.slope(squared_wavenumber(speed))); }
+  /// The derivatives of those three by the speed; for the gain, that of its logarithm.
+  Complex squared_wavenumber_slope(Complex speed) const {
+    return -2.0 * squared_wavenumber(speed) * std::conj(speed) / std::norm(speed);
+  }
+  Complex mass_slope(Complex speed) const {
+    return mass_.slope(squared_wavenumber(speed)) * squared_wavenumber_slope(speed);
+  }
+  Complex log_gain_slope(Complex speed) const {
+    const Complex square = squared_wavenumber(speed);
+    return mass_.curvature(square) / (2.0 * mass_.slope(square)) * squared_wavenumber_slope(speed);
+  }
   /// √V.
   Complex root_of_cell(Index i, Index j, Index k) const {
     return roots_[0][i] * roots_[1][j] * roots_[2][k];
@@ -44,6 +55,12 @@ class Discretization {
   std::array<std::vector<Complex>, 3> roots_;
   std::array<std::vector<double>, 3> sponge_;
 };
+
+/// The model's planes that this rank adds to a sum over all of them, so that each counts once.
+inline Range planes_counted(const Medium& medium, const Slabs& slabs) {
+  const Range owned = medium.planes_owned(slabs), read = medium.planes_read(slabs);
+  return {larger(owned.begin, read.begin), smaller(owned.end, read.end)};
+}
 
 /// Spares a costly function of the speed where that does not change from node to node.
 template <class Function>

@@ -75,33 +75,29 @@ StencilWeights isotropic_weights(const Steps& steps) {
 
 /// Least squares for the change from the isotropic weights. A common factor is of no consequence,
 /// so the weight of the finest axis stays.
-StencilWeights fitted_weights(const Steps& steps, const std::vector<Band>& bands) {
+StencilWeights fitted_weights(const Steps& steps, double wavenumber) {
   // With fewer points per wavelength than π, no weights are any good.
-  const double highest = 2 / *std::max_element(steps.begin(), steps.end());
+  const double k = std::min(wavenumber, 2 / *std::max_element(steps.begin(), steps.end()));
   const int fixed = 1 << (std::find(steps.begin(), steps.end(), 1.0) - steps.begin());
   const std::vector<Ray> rays = rays_for(steps);
   StencilWeights weights = isotropic_weights(steps);
   std::array<std::array<double, product_count + 1>, product_count> normal{};
-  for (const Band& band : bands) {
-    const double k = std::min(band.k, highest);
-    std::vector<StencilWeights> symbols(rays.size());
-    StencilWeights mean{};
-    for (std::size_t r = 0; r < rays.size(); ++r) {
-      symbols[r] = product_symbols(steps, k, rays[r].direction);
-      for (int p = 0; p < product_count; ++p) mean[p] += rays[r].share * symbols[r][p];
+  std::vector<StencilWeights> symbols(rays.size());
+  StencilWeights mean{};
+  for (std::size_t r = 0; r < rays.size(); ++r) {
+    symbols[r] = product_symbols(steps, k, rays[r].direction);
+    for (int p = 0; p < product_count; ++p) mean[p] += rays[r].share * symbols[r][p];
+  }
+  for (std::size_t r = 0; r < rays.size(); ++r) {
+    // A deviation of the symbol over 2k is one of the wavenumber.
+    std::array<double, product_count + 1> row{};
+    for (int p = 1; p < product_count; ++p) {
+      row[p] = (symbols[r][p] - mean[p]) / k;
+      row.back() -= weights[p] * row[p];
     }
-    for (std::size_t r = 0; r < rays.size(); ++r) {
-      // A deviation of the symbol over 2k is one of the wavenumber.
-      std::array<double, product_count + 1> row{};
-      for (int p = 1; p < product_count; ++p) {
-        row[p] = (symbols[r][p] - mean[p]) / k;
-        row.back() -= weights[p] * row[p];
-      }
-      row[fixed] = 0;
-      for (int p = 0; p < product_count; ++p) {
-        for (int q = 0; q <= product_count; ++q)
-          normal[p][q] += band.share * rays[r].share * row[p] * row[q];
-      }
+    row[fixed] = 0;
+    for (int p = 0; p < product_count; ++p) {
+      for (int q = 0; q <= product_count; ++q) normal[p][q] += rays[r].share * row[p] * row[q];
     }
   }
   // The ridge keeps the weights that hardly matter where they are.
@@ -109,6 +105,17 @@ StencilWeights fitted_weights(const Steps& steps, const std::vector<Band>& bands
   const StencilWeights change = solve_positive_definite(normal);
   for (int p = 0; p < product_count; ++p) weights[p] += change[p];
   return weights;
+}
+
+/// The best weights vary as k², and an error in them turns the phase as k³.
+double typical_wavenumber(const std::vector<Band>& bands) {
+  double moment = 0, total = 0;
+  for (const auto& [k, share] : bands) {
+    const double weight = share * std::pow(k / bands.back().k, 6);
+    moment += weight * k * k;
+    total += weight;
+  }
+  return std::sqrt(moment / total);
 }
 
 /// Multiplied out, a product of second differences is a sum of cos(k n·v), where v has the steps of
@@ -142,6 +149,12 @@ MassSeries::Complex MassSeries::operator()(Complex square) const {
 MassSeries::Complex MassSeries::slope(Complex square) const {
   Complex sum = 0;
   for (std::size_t n = terms_.size(); n > 0; --n) sum = sum * square + n * terms_[n - 1];
+  return sum;
+}
+
+MassSeries::Complex MassSeries::curvature(Complex square) const {
+  Complex sum = 0;
+  for (std::size_t n = terms_.size(); n > 1; --n) sum = sum * square + n * (n - 1) * terms_[n - 1];
   return sum;
 }
 

@@ -24,8 +24,10 @@ struct Band {
 
 /// The weights whose error does not depend on the direction as k goes to zero.
 StencilWeights isotropic_weights(const Steps& steps);
-/// The weights that make waves of these bands most nearly equally long in all directions.
-StencilWeights fitted_weights(const Steps& steps, const std::vector<Band>& bands);
+/// The weights that make waves of this wavenumber most nearly equally long in all directions.
+StencilWeights fitted_weights(const Steps& steps, double wavenumber);
+/// The one whose weights suit all these bands best.
+double typical_wavenumber(const std::vector<Band>& bands);
 
 /// What stands for k² on the diagonal, as a series in k².
 class MassSeries {
@@ -41,6 +43,7 @@ class MassSeries {
   Complex operator()(Complex square) const;
   /// By k².
   Complex slope(Complex square) const;
+  Complex curvature(Complex square) const;
 
  private:
   std::vector<double> terms_{1};

@@ -19,6 +19,15 @@ struct StencilProduct : AroundOneField<Scalar> {
   }
 };
 
+template <class Scalar>
+struct WideDiagonal {
+  WideLattice<Scalar> L;
+  const Scalar* D;
+  Scalar* diagonal;
+
+  KOKKOS_FUNCTION void operator()(Index n, Index) const { diagonal[n] = L.main_diagonal(n) - D[n]; }
+};
+
 SpeedSurvey check_problem(const Slabs& slabs, const Medium& medium, double frequency) {
   const Communicator& comm = slabs.comm();
   comm.collectively([&] {
@@ -34,10 +43,7 @@ SpeedSurvey check_problem(const Slabs& slabs, const Medium& medium, double frequ
     comm.require_same("the medium", medium.nodes[axis], medium.margin(axis, 0),
                       counts ? medium.spacing[axis] : 0, counts ? medium.origin[axis] : 0);
   }
-  // Each plane counts once, so that the stencil does not depend on how the slabs are cut.
-  const Range owned = medium.planes_owned(slabs), read = medium.planes_read(slabs);
-  SpeedSurvey speeds =
-      survey_speeds(comm, medium, {larger(owned.begin, read.begin), smaller(owned.end, read.end)});
+  SpeedSurvey speeds = survey_speeds(comm, medium, planes_counted(medium, slabs));
   speeds.check_resolution(medium, frequency);
   return speeds;
 }
@@ -51,8 +57,9 @@ HelmholtzOperator<Scalar, Exec>::HelmholtzOperator(const Exec& exec, const Slabs
   const Region region("lytikos::helmholtz_operator");
   speeds_ = check_problem(slabs, medium_, frequency);
   const Communicator& comm = slabs.comm();
+  const SpeedSurvey& fitted_to = medium_.fitted_to ? *medium_.fitted_to : speeds_;
   comm.collectively(
-      [&] { scheme_ = std::make_shared<Discretization>(medium_, speeds_, frequency); });
+      [&] { scheme_ = std::make_shared<Discretization>(medium_, fitted_to, frequency); });
   const Transport<Exec> transport(comm);
   if (medium_.has_constant_couplings()) {
     comm.collectively([&] {
@@ -93,8 +100,28 @@ void HelmholtzOperator<Scalar, Exec>::apply(const Exec& exec, const ConstVector&
                                             const Vector& y) const {
   if (wide_) return wide_->apply(exec, x.data(), y.data());
   const Stencil<Scalar, Exec>& A = *stencil_;
-  A.for_nodes_with_halos("lytikos::helmholtz_product", exec,
-                         StencilProduct<Scalar>{{A.field(x.data())}, A.diagonal.data(), y.data()});
+  A.with_halos(exec, x.data(),
+               [&](Range planes) { apply_on(exec, planes, A.field(x.data()), y.data()); });
+}
+
+template <class Scalar, class Exec>
+void HelmholtzOperator<Scalar, Exec>::apply_on(const Exec& exec, Range planes,
+                                               const Field<Scalar>& x, Scalar* y) const {
+  if (wide_) return wide_->apply_on(exec, planes, x, y);
+  for_nodes("lytikos::helmholtz_product", exec, stencil_->lattice, planes,
+            StencilProduct<Scalar>{{x}, stencil_->diagonal.data(), y});
+}
+
+template <class Scalar, class Exec>
+auto HelmholtzOperator<Scalar, Exec>::diagonal(const Exec& exec) const -> Vector {
+  Vector result = make_vector(exec);
+  if (wide_) {
+    for_each_entry("lytikos::diagonal", exec, local_size(), 1,
+                   WideDiagonal<Scalar>{wide_->L.lattice, wide_->D.data(), result.data()});
+  } else {
+    Vectors<Scalar, Exec>::combine(exec, result, {{1.0, stencil_->diagonal}});
+  }
+  return result;
 }
 
 template <class Scalar, class Exec>

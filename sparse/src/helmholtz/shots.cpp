@@ -1,7 +1,8 @@
 #include <lytikos/sparse/shots.hpp>
 
-#include "sparse/src/kernels/host_numbers.hpp"
-#include "sparse/src/kernels/vectors.hpp"
+#include "sparse/src/helmholtz/probe.hpp"
+#include "sparse/src/helmholtz/rank_traits.hpp"
+#include "sparse/src/helmholtz/stacked.hpp"
 
 namespace lytikos {
 namespace {
@@ -13,19 +14,35 @@ HelmholtzOperator<Scalar, Exec> operator_at(const Exec& exec, WaveModel& model, 
   return {exec, slabs, model.medium_at(frequency, slabs), frequency};
 }
 
+template <class Scalar, class Exec>
+WavePlan plan_for_model(const Exec& exec, WaveModel& model, double frequency,
+                        const StrategyChoice& choice, Index shots) {
+  WaveTask task{model.grid_at(frequency), model.speeds(),   model.contrast(), frequency,
+                larger<Index>(shots, 1),  is_single<Scalar>};
+  const StrategyChoice settled = settle_ranks(exec, model.comm(), choice, task);
+  return plan_waves(task, settled);
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
 ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
                                      const StrategyChoice& choice,
-                                     const std::vector<double>& weights)
+                                     const std::vector<double>& weights, Index shots)
+    : ShotSolver(exec, model, frequency, choice, weights,
+                 plan_for_model<Scalar>(exec, model, frequency, choice, shots)) {}
+
+template <class Scalar, class Exec>
+ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
+                                     const StrategyChoice& choice,
+                                     const std::vector<double>& weights, const WavePlan& plan,
+                                     const ProgressCallback& progress)
     : H_(operator_at<Scalar>(exec, model, frequency, weights)),
-      solver_(exec, H_, choice),
+      solver_(exec, H_, choice, plan, progress),
       nodes_(model.shape()),
       is_regridded_(model.is_regridded_at(frequency)),
       planes_read_(model.planes_read(frequency, H_.slabs())),
-      planes_(model.planes_owned(frequency, H_.slabs())),
-      x_(H_.make_vector(exec)) {}
+      planes_(model.planes_owned(frequency, H_.slabs())) {}
 
 /// A source's strength goes with the model's own density, and not with an average across the sea
 /// floor.
@@ -41,45 +58,115 @@ std::vector<PointSource> ShotSolver<Scalar, Exec>::for_the_grid(
   return sources;
 }
 
+/// The grid may reach beyond the model, and so have another point at which the wave is 1.
+template <class Scalar, class Exec>
+HostComplex ShotSolver<Scalar, Exec>::amplitude_on_grid(const PlaneWave& wave) const {
+  return wave.at(nodes_, nodes_.origin, H_.frequency()) /
+         wave.at(H_.medium(), nodes_.origin, H_.frequency());
+}
+
+template <class Scalar, class Exec>
+Tile<Scalar> ShotSolver<Scalar, Exec>::block_in(const Array<Scalar, Exec>& storage) const {
+  return {storage.data(), H_.local_size(), static_cast<Index>(shots_.size()), H_.local_size()};
+}
+
+template <class Scalar, class Exec>
+Array<Scalar, Exec> ShotSolver<Scalar, Exec>::solution(Index shot) const {
+  H_.comm().collectively([&] {
+    require(Range{0, static_cast<Index>(shots_.size())}.contains(shot),
+            "the last solve had no shot " + std::to_string(shot));
+  });
+  return column_of<Exec>(block_in(x_), shot);
+}
+
+template <class Scalar, class Exec>
+HostComplex ShotSolver<Scalar, Exec>::incident_at(Index shot, const Point& point) const {
+  const Shot& solved = shots_[shot];
+  return solved.wave && solved.adds_incident ? solved.wave->at(nodes_, point, H_.frequency()) : 0;
+}
+
 template <class Scalar, class Exec>
 HelmholtzReport ShotSolver<Scalar, Exec>::solve(const Exec& exec, const Shot& shot,
                                                 const KrylovOptions& options) {
+  return solve_block(exec, {shot}, options).front();
+}
+
+template <class Scalar, class Exec>
+std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& exec,
+                                                                   const std::vector<Shot>& shots,
+                                                                   const KrylovOptions& options) {
+  const auto count = static_cast<Index>(shots.size());
+  H_.comm().require_same("the number of shots", count);
+  shots_.clear();
   H_.comm().collectively([&] {
-    require(shot.frequency == H_.frequency(), "the shot has another frequency than the solver");
-    require(!shot.wave || shot.sources.empty(), "a shot has sources or a plane wave, but not both");
+    for (const Shot& shot : shots) {
+      require(shot.frequency == H_.frequency(), "the shot has another frequency than the solver");
+      require(!shot.wave || shot.sources.empty(),
+              "a shot has sources or a plane wave, but not both");
+    }
+    if (static_cast<Index>(x_.size()) >= count * H_.local_size()) return;
+    b_ = x_ = {};
+    b_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
+    x_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
   });
-  H_.comm().require_same("the kind of shot", shot.wave.has_value(), shot.adds_incident);
+  shots_ = shots;
   const Wavefield<Scalar, Exec> waves(H_);
-  const auto b = H_.make_vector(exec);
-  if (shot.wave) {
-    // The grid may reach beyond the model, and so have another point at which the wave is 1.
-    waves.illuminate(exec, *shot.wave, b);
-    const HostComplex ratio = shot.wave->at(nodes_, nodes_.origin, shot.frequency) /
-                              shot.wave->at(H_.medium(), nodes_.origin, shot.frequency);
-    Vectors<Scalar, Exec>::combine(exec, b, {{{ratio.real(), ratio.imag()}, b}});
-  } else {
-    waves.radiate(exec, for_the_grid(shot.sources), b);
+  for (Index n = 0; n < count; ++n) {
+    const Shot& shot = shots[n];
+    H_.comm().require_same("the kind of shot", shot.wave.has_value(), shot.adds_incident);
+    const Array<Scalar, Exec> b = column_of<Exec>(block_in(b_), n);
+    if (shot.wave) {
+      waves.illuminate(exec, *shot.wave, b);
+      const HostComplex ratio = amplitude_on_grid(*shot.wave);
+      Vectors<Scalar, Exec>::combine(exec, b, {{{ratio.real(), ratio.imag()}, b}});
+    } else {
+      waves.radiate(exec, for_the_grid(shot.sources), b);
+    }
   }
-  incident_ = shot.adds_incident ? shot.wave : std::nullopt;
-  Vectors<Scalar, Exec>::clear(exec, x_);
-  return solver_.solve(exec, b, x_, options);
+  return solver_.solve_columns(exec, block_in(b_), block_in(x_), options);
 }
 
 template <class Scalar, class Exec>
 std::vector<HostComplex> ShotSolver<Scalar, Exec>::at(const Exec& exec,
-                                                      const std::vector<Point>& points) const {
-  std::vector<HostComplex> values = Wavefield<Scalar, Exec>(H_).sample(exec, x_, points);
-  for (std::size_t p = 0; incident_ && p < points.size(); ++p)
-    values[p] += incident_->at(nodes_, points[p], H_.frequency());
+                                                      const std::vector<Point>& points,
+                                                      Index shot) const {
+  std::vector<HostComplex> values =
+      Wavefield<Scalar, Exec>(H_).sample(exec, solution(shot), points);
+  for (std::size_t p = 0; p < points.size(); ++p) values[p] += incident_at(shot, points[p]);
   return values;
 }
 
 template <class Scalar, class Exec>
-Array<Scalar, Kokkos::HostSpace> ShotSolver<Scalar, Exec>::field(const Exec& exec) const {
+void ShotSolver<Scalar, Exec>::listen_at(const Exec& exec, const std::vector<Point>& points) {
+  probe_ = std::make_shared<Probe<Scalar, Exec>>(exec, H_, "the receiver", points);
+  receivers_ = points;
+}
+
+template <class Scalar, class Exec>
+std::vector<HostComplex> ShotSolver<Scalar, Exec>::heard(const Exec& exec,
+                                                         const std::vector<Index>& some,
+                                                         Index shot) const {
+  H_.comm().collectively([&] {
+    const Range known{0, static_cast<Index>(receivers_.size())};
+    require(
+        probe_ && std::all_of(some.begin(), some.end(), [&](Index n) { return known.contains(n); }),
+        "a receiver is not among those that listen_at was given");
+  });
+  H_.comm().require_same("the number of receivers", some.size());
+  std::vector<HostComplex> values = probe_->sample(exec, solution(shot).data(), some);
+  for (std::size_t p = 0; p < some.size(); ++p) values[p] += incident_at(shot, receivers_[some[p]]);
+  return values;
+}
+
+template <class Scalar, class Exec>
+Array<Scalar, Kokkos::HostSpace> ShotSolver<Scalar, Exec>::field(const Exec& exec,
+                                                                 Index shot) const {
   const Wavefield<Scalar, Exec> waves(H_);
-  auto values = is_regridded_ ? waves.on_grid(exec, x_, nodes_, planes_) : waves.on_model(exec, x_);
-  if (!incident_) return values;
-  const auto [along_x, along_y, along_z] = incident_->along_axes(nodes_, H_.frequency());
+  const Array<Scalar, Exec> x = solution(shot);
+  auto values = is_regridded_ ? waves.on_grid(exec, x, nodes_, planes_) : waves.on_model(exec, x);
+  const std::optional<PlaneWave>& wave = shots_[shot].wave;
+  if (!wave || !shots_[shot].adds_incident) return values;
+  const auto [along_x, along_y, along_z] = wave->along_axes(nodes_, H_.frequency());
   Scalar* next = values.data();
   for (Index i = planes_.begin; i < planes_.end; ++i) {
     for (const HostComplex y : along_y) {

@@ -3,27 +3,23 @@
 #include <lytikos/sparse/multigrid.hpp>
 #include <lytikos/sparse/settings.hpp>
 
-#include "sparse/src/separable/layering.hpp"
-
 namespace lytikos {
 namespace {
+
+/// Its iterations grow with the contrast that it leaves out, and their cost with the lateral sides.
+/// Those of multigrid grow with the wavelengths, whatever the contrast.
+bool separable_pays(const Medium& medium, double contrast) {
+  const Extents grid = medium.grid();
+  if (medium.absorber != Absorber::pml || grid[0] + grid[1] > 2500) return false;
+  return contrast < 0.12 && contrast * separable_cycles(grid) < 0.33;
+}
+
+}  // namespace
 
 double wavelengths_across(const Medium& medium, const SpeedSurvey& speeds, double frequency) {
   const Point sides = medium.sides();
   return std::hypot(sides[0], sides[1], sides[2]) * frequency / speeds.slowest;
 }
-
-/// Its iterations grow with the contrast that it leaves out, and their cost with the lateral sides.
-/// Those of multigrid grow with the wavelengths, whatever the contrast.
-bool separable_pays(const Slabs& slabs, const Medium& medium, const Discretization& scheme) {
-  const Index sides = slabs.grid()[0] + slabs.grid()[1];
-  if (medium.absorber != Absorber::pml || sides > 2500) return false;
-  const double contrast = Layering(slabs, medium, scheme).contrast;
-  const double cost_in_cycles = 0.8 + sides / 150.0;
-  return contrast < 0.11 && contrast * cost_in_cycles < 0.3;
-}
-
-}  // namespace
 
 const char* to_string(Preconditioning preconditioner) {
   for (const auto& [word, each] : preconditioning_setting.choices) {
@@ -32,15 +28,14 @@ const char* to_string(Preconditioning preconditioner) {
   return "unknown";
 }
 
-std::vector<Strategy> plan_strategies(const Slabs& slabs, const Medium& medium,
-                                      const Discretization& scheme, const SpeedSurvey& speeds,
-                                      double frequency, const StrategyChoice& choice) {
+std::vector<Strategy> plan_strategies(const Medium& medium, const SpeedSurvey& speeds,
+                                      double contrast, double frequency,
+                                      const StrategyChoice& choice) {
   std::vector<Preconditioning> preconditioners;
   if (choice.preconditioner) {
     preconditioners = {*choice.preconditioner};
   } else {
-    if (separable_pays(slabs, medium, scheme))
-      preconditioners.push_back(Preconditioning::separable);
+    if (separable_pays(medium, contrast)) preconditioners.push_back(Preconditioning::separable);
     preconditioners.push_back(multigrid_pays(medium, speeds, frequency) ? Preconditioning::multigrid
                                                                         : Preconditioning::none);
   }
@@ -61,6 +56,7 @@ std::vector<Strategy> plan_strategies(const Slabs& slabs, const Medium& medium,
 Index patience_with(const Strategy& strategy, const Medium& medium, const SpeedSurvey& speeds,
                     double frequency) {
   const double across = wavelengths_across(medium, speeds, frequency);
+  if (strategy.method == Method::direct) return Index{3} * direct_restart;
   if (strategy.preconditioner == Preconditioning::separable) return std::llround(12 + across / 4);
   if (strategy.preconditioner == Preconditioning::multigrid) return std::llround(200 + 20 * across);
   const Extents grid = medium.grid();

@@ -1,13 +1,22 @@
 #pragma once
 
-#include <lytikos/sparse/solver.hpp>
+#include <lytikos/sparse/strategy.hpp>
 
 namespace lytikos {
 
-/// What to try, in order. Collective.
-std::vector<Strategy> plan_strategies(const Slabs& slabs, const Medium& medium,
-                                      const Discretization& scheme, const SpeedSurvey& speeds,
-                                      double frequency, const StrategyChoice& choice);
+/// Where refinement stalls, GMRES takes over with the factor as its preconditioner, and restarts
+/// after so many steps.
+constexpr int direct_restart = 8;
+
+/// From corner to corner, of the shortest wave.
+double wavelengths_across(const Medium& medium, const SpeedSurvey& speeds, double frequency);
+/// The cost of the separable preconditioner over that of multigrid.
+inline double separable_cycles(const Extents& grid) { return 0.8 + (grid[0] + grid[1]) / 150.0; }
+
+/// The iterative strategies to try, in order.
+std::vector<Strategy> plan_strategies(const Medium& medium, const SpeedSurvey& speeds,
+                                      double contrast, double frequency,
+                                      const StrategyChoice& choice);
 
 /// The iterations in which a strategy that is not stalled halves the residual.
 Index patience_with(const Strategy& strategy, const Medium& medium, const SpeedSurvey& speeds,

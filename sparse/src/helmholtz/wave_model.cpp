@@ -2,7 +2,10 @@
 #include <cmath>
 
 #include <lytikos/core/compat/math.hpp>
+#include <lytikos/sparse/strategy.hpp>
 #include <lytikos/sparse/wave_model.hpp>
+
+#include "sparse/src/helmholtz/absorber.hpp"
 
 namespace lytikos {
 namespace {
@@ -52,22 +55,28 @@ WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem)
     : comm_(comm),
       own_(problem.medium),
       speeds_(problem.speeds),
-      first_speed_(own_.speed(0, 0, 0)) {}
+      first_speed_(own_.speed(0, 0, 0)),
+      formula_(own_.speed) {}
 
 Range WaveModel::even_share() const {
   return Range{0, own_.nodes[0]}.share(comm_.rank(), comm_.size());
 }
 
 const Medium& WaveModel::on_planes(Range planes) {
-  comm_.collectively([&] {
-    if (!load_ || (loaded_ && planes.begin >= loaded_->begin && planes.end <= loaded_->end)) return;
-    loaded_.reset();
-    own_.speed = nullptr;
-    own_.density = nullptr;
-    own_ = filled_with(own_, load_(planes));
-    loaded_ = planes;
-  });
+  const bool has_them = (!load_ && !values_) ||
+                        (loaded_ && planes.begin >= loaded_->begin && planes.end <= loaded_->end);
+  if (!comm_.any(!has_them)) return own_;
+  loaded_.reset();
+  own_.speed = nullptr;
+  own_.density = nullptr;
+  Material material = material_on(planes);
+  comm_.collectively([&] { own_ = filled_with(own_, std::move(material)); });
+  loaded_ = planes;
   return own_;
+}
+
+double WaveModel::contrast() {
+  return lateral_contrast(comm_, on_planes(even_share()), even_share());
 }
 
 bool WaveModel::ends_in(std::complex<double> speed) {
@@ -87,17 +96,19 @@ bool WaveModel::ends_in(std::complex<double> speed) {
 
 std::optional<double> WaveModel::spacing_at(double frequency) const {
   if (gridding_.points_per_wavelength) {
-    return std::min(speeds_.slowest / frequency / *gridding_.points_per_wavelength,
-                    widest_spacing(own_));
+    return std::min(
+        rounded_speed(grid_speeds().slowest) / frequency / *gridding_.points_per_wavelength,
+        widest_spacing(own_));
   }
   const double even = mean_spacing(own_);
-  const double coarsest = coarsest_spacing(own_), k = 2 * math::pi * frequency / speeds_.slowest;
+  const double coarsest = coarsest_spacing(own_),
+               k = 2 * math::pi * frequency / grid_speeds().slowest;
   if (!load_ || own_.stencil != 27 || even > 0.99 * coarsest) return {};
   // No weights can make the amplitude the same along all axes.
-  const double as_given = lytikos::phase_error(own_, speeds_, frequency) +
+  const double as_given = lytikos::phase_error(own_, grid_speeds(), frequency) +
                           k * k * (coarsest * coarsest - even * even) / 24;
   if (as_given <
-      std::max(2e-3, 2 * lytikos::phase_error(regridded(own_, even), speeds_, frequency)))
+      std::max(2e-3, 2 * lytikos::phase_error(regridded(own_, even), grid_speeds(), frequency)))
     return {};
   return even;
 }
@@ -114,7 +125,8 @@ Medium WaveModel::grid_at(double frequency) const {
   grid.speed = nullptr;
   if (grid.density) grid.density = [](Index, Index, Index) { return NAN; };
   if (gridding_.layer) grid.layer.fill(*gridding_.layer);
-  else if (load_) grid.layer = usual_layer(grid, speeds_, frequency);
+  else if (load_) grid.layer = usual_layer(grid, grid_speeds(), frequency);
+  if (load_ || held_) grid.fitted_to = std::make_shared<SpeedSurvey>(grid_speeds());
   return grid;
 }
 

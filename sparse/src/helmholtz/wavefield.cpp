@@ -4,33 +4,12 @@
 #include <lytikos/sparse/wavefield.hpp>
 
 #include "sparse/src/helmholtz/coefficients.hpp"
-#include "sparse/src/helmholtz/interpolation.hpp"
 #include "sparse/src/helmholtz/plane_wave.hpp"
+#include "sparse/src/helmholtz/probe.hpp"
 #include "sparse/src/stencil/move_planes.hpp"
 
 namespace lytikos {
 namespace {
-
-/// The field over the unknown, g √(ρ / V), at nodes of the grid. One is for one thread.
-class FieldFactor {
- public:
-  FieldFactor(const Medium& medium, const Discretization& scheme)
-      : medium_(medium), scheme_(scheme) {}
-
-  HostComplex operator()(Index i, Index j, Index k) {
-    const Extents node = nearest_node(medium_, i, j, k);
-    const HostComplex speed = std::apply(medium_.speed, node);
-    if (speed != speed_) gain_ = scheme_.gain(speed_ = speed);
-    const HostComplex root = scheme_.root_of_cell(i, j, k);
-    const HostComplex factor = root == 1.0 ? gain_ : gain_ / root;
-    return medium_.density ? factor * std::sqrt(std::apply(medium_.density, node)) : factor;
-  }
-
- private:
-  const Medium& medium_;
-  const Discretization& scheme_;
-  HostComplex speed_, gain_;
-};
 
 /// The field on one of this rank's planes at a time. Only rows that are asked for are fetched.
 template <class Scalar, class Exec>
@@ -77,31 +56,6 @@ HostComplex tapped(const std::vector<Tap>& taps, const Scalar* values, Index str
   return sum;
 }
 
-/// The taps of points on this rank's planes.
-struct PointTaps {
-  /// Collective.
-  PointTaps(const Medium& medium, const Slabs& slabs, const std::string& what,
-            const std::vector<Point>& points)
-      : on_plane(slabs.planes().size()), along_y(points.size()), along_z(points.size()) {
-    slabs.comm().collectively([&] {
-      for (std::size_t p = 0; p < points.size(); ++p) {
-        medium.check_inside(what, points[p]);
-        for (const auto& [i, weight] : taps_at(medium, 0, points[p][0])) {
-          if (!slabs.planes().contains(i)) continue;
-          on_plane[i - slabs.planes().begin].emplace_back(p, weight);
-          if (along_y[p].empty()) along_y[p] = taps_at(medium, 1, points[p][1]);
-          if (along_z[p].empty()) along_z[p] = taps_at(medium, 2, points[p][2]);
-        }
-      }
-    });
-    slabs.comm().require_same("the number of points", points.size());
-  }
-
-  /// Points, with their weights along x.
-  std::vector<std::vector<std::pair<std::size_t, double>>> on_plane;
-  std::vector<std::vector<Tap>> along_y, along_z;
-};
-
 /// For each node of `onto` along an axis, its taps on the grid of `medium`.
 std::vector<std::vector<Tap>> taps_of_nodes(const Medium& medium, const Medium& onto, int axis) {
   std::vector<std::vector<Tap>> taps(onto.nodes[axis]);
@@ -137,24 +91,16 @@ void Wavefield<Scalar, Exec>::radiate(const Exec& exec, const std::vector<PointS
   const Medium& medium = H_.medium();
   std::vector<Point> points(sources.size());
   for (std::size_t s = 0; s < sources.size(); ++s) points[s] = sources[s].position;
-  const PointTaps taps(medium, H_.slabs(), "the source", points);
+  const Probe<Scalar, Exec> probe(exec, H_, "the source", points);
   const std::vector<double> densities =
       densities_at(H_.comm(), medium, medium.planes_read(H_.slabs()), points);
   // h² over the volume of a cell
   const double h = H_.scheme().h(), strength = h / medium.spacing[0] * h / medium.spacing[2] /
                                                (medium.planar ? 1 : medium.spacing[1]);
-  fill_rows(exec, H_.slabs(), b.data(), [&](Index i, Index j, Scalar* row) {
-    FieldFactor factor(medium, H_.scheme());
-    for (const auto& [s, along_x] : taps.on_plane[i - H_.slabs().planes().begin]) {
-      for (const Tap& y : taps.along_y[s]) {
-        if (y.node != j) continue;
-        const HostComplex share =
-            strength / densities[s] * along_x * y.weight * sources[s].amplitude;
-        for (const Tap& z : taps.along_z[s])
-          row[z.node] += from_host<Scalar>(share * z.weight * factor(i, j, z.node));
-      }
-    }
-  });
+  std::vector<HostComplex> values(sources.size());
+  for (std::size_t s = 0; s < sources.size(); ++s)
+    values[s] = strength / densities[s] * sources[s].amplitude;
+  probe.spread(exec, values, probe.all(), b.data());
 }
 
 template <class Scalar, class Exec>
@@ -173,20 +119,8 @@ template <class Scalar, class Exec>
 std::vector<HostComplex> Wavefield<Scalar, Exec>::sample(const Exec& exec, const ConstVector& x,
                                                          const std::vector<Point>& points) const {
   check_length(x.size());
-  const Range planes = H_.slabs().planes();
-  const PointTaps taps(H_.medium(), H_.slabs(), "the receiver", points);
-  std::vector<HostComplex> values(points.size());
-  H_.comm().collectively([&] {
-    FieldRows<Scalar, Exec> rows(exec, H_, x.data());
-    for (Index i = planes.begin; i < planes.end; ++i) {
-      for (const auto& [p, along_x] : taps.on_plane[i - planes.begin]) {
-        for (const Tap& y : taps.along_y[p])
-          values[p] += along_x * y.weight * tapped(taps.along_z[p], rows(i, y.node));
-      }
-    }
-  });
-  H_.comm().sum(reinterpret_cast<double*>(values.data()), 2 * values.size());
-  return values;
+  const Probe<Scalar, Exec> probe(exec, H_, "the receiver", points);
+  return probe.sample(exec, x.data(), probe.all());
 }
 
 template <class Scalar, class Exec>

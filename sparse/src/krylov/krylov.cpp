@@ -56,7 +56,7 @@ const char* to_string(Method method) {
   for (const auto& [word, each] : method_setting.choices) {
     if (each == method) return word.c_str();
   }
-  return "unknown";
+  return method == Method::direct ? "direct" : "unknown";
 }
 
 template <class Scalar, class Exec>
@@ -67,6 +67,7 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
   const Region region(std::string("lytikos::") + to_string(method));
   A.comm().collectively([&] {
     const Index size = A.local_size();
+    require(method != Method::direct, "the direct method is no Krylov method; see HelmholtzSolver");
     require(static_cast<Index>(b.size()) == size && static_cast<Index>(x.size()) == size,
             "b and x must have the operator's " + std::to_string(size) + " entries on this rank");
     require(size == 0 || b.data() + size <= x.data() || x.data() + size <= b.data(),

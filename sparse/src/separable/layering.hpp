@@ -15,8 +15,6 @@ struct Layering {
   std::vector<double> spread;
   /// The geometric mean of ρ^(−1/2).
   std::vector<std::complex<double>> lightness;
-  /// The root mean square over the model of what the means leave of ln k and of ln ρ^(−1/2).
-  double contrast = 0;
 };
 
 }  // namespace lytikos

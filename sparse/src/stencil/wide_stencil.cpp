@@ -32,8 +32,13 @@ struct DensityTerm {
 
 template <class Scalar, class Exec>
 void WideStencil<Scalar, Exec>::apply(const Exec& exec, const Scalar* x, Scalar* y) const {
-  for_nodes_with_halos("lytikos::wide_product", exec,
-                       WideProduct<Scalar>{this->field(x), D.data(), y});
+  this->with_halos(exec, x, [&](Range planes) { apply_on(exec, planes, this->field(x), y); });
+}
+
+template <class Scalar, class Exec>
+void WideStencil<Scalar, Exec>::apply_on(const Exec& exec, Range planes, const Field<Scalar>& x,
+                                         Scalar* y) const {
+  for_nodes("lytikos::wide_product", exec, L.lattice, planes, WideProduct<Scalar>{x, D.data(), y});
 }
 
 template <class Scalar, class Exec>

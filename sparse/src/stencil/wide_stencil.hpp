@@ -76,6 +76,8 @@ struct WideStencil : Halos<Scalar, Exec> {
 
   /// y = (L − D) x.
   void apply(const Exec& exec, const Scalar* x, Scalar* y) const;
+  /// The same on some planes, for an x whose halos have come.
+  void apply_on(const Exec& exec, Range planes, const Field<Scalar>& x, Scalar* y) const;
   /// D += (L w) / w. For the unknown w u with w = ρ^(−1/2), that turns −∇²u into −ρ ∇·(∇u / ρ).
   void fold_in_density(const Exec& exec, const Scalar* w);
   std::unique_ptr<Directions<Scalar, Exec>> fused_directions(int sides) const;

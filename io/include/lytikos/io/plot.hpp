@@ -3,6 +3,7 @@
 #include <string>
 
 #include <lytikos/io/field_slab.hpp>
+#include <lytikos/sparse/inversion.hpp>
 
 namespace lytikos::io {
 
@@ -15,5 +16,11 @@ bool can_plot();
 /// Collective.
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
                        const std::vector<Point>& sources, bool as_indices = false);
+
+/// The same of a model's values at the start and in a state, above that state's relative misfits.
+/// In 3D it shows the planes through the middle, and no sources. Collective.
+std::string plot_inversion(const WaveModel& model, const std::vector<double>& start,
+                           const InversionState& state, const std::vector<Point>& sources,
+                           bool of_indices = false);
 
 }  // namespace lytikos::io

@@ -1,5 +1,5 @@
 // The results of a survey, written solve by solve, so that a run that is cut off loses only the
-// solve that it was at.
+// solves that it was at.
 #pragma once
 
 #include <map>
@@ -83,7 +83,8 @@ class SurveyFiles {
   Start start(const SurveyLayout& layout, bool resume);
 
   /// Writes the next solve. If that fails, the earlier ones stay readable, and can be resumed.
-  void add(const SolveResults& results);
+  /// Where `more_follow` at once, it waits for the disk only with the last of them.
+  void add(const SolveResults& results, bool more_follow = false);
 
   /// Gives the files their names. Until then those of an earlier run stay as they are.
   void finish();

@@ -16,6 +16,10 @@ template <class Scalar, class Exec>
 class Multigrid;
 template <class Scalar, class Exec>
 class Wavefield;
+template <class Scalar, class Exec>
+class StackedHelmholtz;
+template <class Scalar>
+struct Field;
 
 /// −∇² − k² with k = 2π frequency / speed, on the medium's stencil and times the square of the
 /// finest spacing. With a density, ρ ∇·(∇ / ρ) stands for ∇². The time factor is exp(−iωt). Only
@@ -39,6 +43,8 @@ class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
 
   /// This rank's part of a vector of zeros. Collective.
   Vector make_vector(const Exec& exec) const;
+  /// The same of the main diagonal.
+  Vector diagonal(const Exec& exec) const;
 
   const Communicator& comm() const override { return slabs().comm(); }
   Index local_size() const override { return slabs().local_size(); }
@@ -52,6 +58,10 @@ class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
  private:
   friend class Multigrid<Scalar, Exec>;
   friend class Wavefield<Scalar, Exec>;
+  friend class StackedHelmholtz<Scalar, Exec>;
+
+  /// On some of this rank's planes, for an x whose halos have come.
+  void apply_on(const Exec& exec, Range planes, const Field<Scalar>& x, Scalar* y) const;
 
   Medium medium_;
   double frequency_;

@@ -36,7 +36,8 @@ enum class Method {
   bicg,
   cocg,  ///< BiCG at half the cost, for a symmetric matrix and preconditioner
   bicgstab,
-  gmres  ///< flexible and restarted; its residual never grows
+  gmres,  ///< flexible and restarted; its residual never grows
+  direct  ///< nested dissection, which only a HelmholtzSolver has
 };
 
 const char* to_string(Method method);

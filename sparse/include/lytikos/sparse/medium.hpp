@@ -3,6 +3,7 @@
 #include <array>
 #include <complex>
 #include <functional>
+#include <memory>
 
 #include <lytikos/sparse/slabs.hpp>
 
@@ -16,6 +17,8 @@ enum class Absorber {
   sponge,  ///< damps waves over a wavelength or more, and reflects those that graze it
   pml      ///< a perfectly matched layer, of about ten cells at any frequency
 };
+
+struct SpeedSurvey;
 
 /// A model of wave speeds, and what surrounds it. Its node (i, j, k) lies (i hx, j hy, k hz) from
 /// its origin. The grid of unknowns is the model with its absorbing layer, inside walls where the
@@ -41,6 +44,8 @@ struct Medium {
   /// Called as `speed` is. Null if it is uniform.
   std::function<double(Index i, Index j, Index k)> density = nullptr;
   Point origin = {};
+  /// The speeds that the stencil and the matched layer are fitted to. Without them, its own.
+  std::shared_ptr<const SpeedSurvey> fitted_to = nullptr;
 
   bool has_axis(int axis) const { return axis != 1 || !planar; }
   /// Whether all nodes are coupled alike to six neighbours, as with seven points, a sponge and no

@@ -20,35 +20,65 @@ struct Shot {
   bool adds_incident = false;
 };
 
-/// Solves for the shots of one frequency, one after another. All calls are collective.
+template <class Scalar, class Exec>
+class Probe;
+template <class Scalar, class Exec>
+class Linearization;
+
+/// Solves for the shots of one frequency, alone or in blocks. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class ShotSolver {
  public:
-  /// `weights` are those of Slabs.
+  /// `weights` are those of Slabs. It plans for so many `shots`.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency,
-             const StrategyChoice& choice = {}, const std::vector<double>& weights = {});
+             const StrategyChoice& choice = {}, const std::vector<double>& weights = {},
+             Index shots = 1);
+  /// With a plan, as HelmholtzSolver takes it.
+  ShotSolver(const Exec& exec, WaveModel& model, double frequency, const StrategyChoice& choice,
+             const std::vector<double>& weights, const WavePlan& plan,
+             const ProgressCallback& progress = nullptr);
 
   const HelmholtzOperator<Scalar, Exec>& matrix() const { return H_; }
   const Strategy& strategy() const { return solver_.strategy(); }
+  const WavePlan& plan() const { return solver_.plan(); }
 
   HelmholtzReport solve(const Exec& exec, const Shot& shot, const KrylovOptions& options = {});
+  /// It keeps two vectors for each shot, so give it about plan().block at a time.
+  std::vector<HelmholtzReport> solve_block(const Exec& exec, const std::vector<Shot>& shots,
+                                           const KrylovOptions& options = {});
 
-  /// The last shot's field at points in the model, on every rank.
-  std::vector<std::complex<double>> at(const Exec& exec, const std::vector<Point>& points) const;
+  /// The field of a shot of the last solve, at points in the model, on every rank.
+  std::vector<std::complex<double>> at(const Exec& exec, const std::vector<Point>& points,
+                                       Index shot = 0) const;
+  /// The same at `some` of the points that listen_at was given, which is far quicker.
+  std::vector<std::complex<double>> heard(const Exec& exec, const std::vector<Index>& some,
+                                          Index shot = 0) const;
+  void listen_at(const Exec& exec, const std::vector<Point>& points);
   /// The same on this rank's planes() of the model's own nodes, in C order.
-  Array<Scalar, Kokkos::HostSpace> field(const Exec& exec) const;
+  Array<Scalar, Kokkos::HostSpace> field(const Exec& exec, Index shot = 0) const;
   Range planes() const { return planes_; }
 
  private:
+  friend class Linearization<Scalar, Exec>;
+
   std::vector<PointSource> for_the_grid(std::vector<PointSource> sources) const;
+  /// A plane wave as the model's own nodes have it, over the same as the grid has it.
+  std::complex<double> amplitude_on_grid(const PlaneWave& wave) const;
+  /// The vectors of the last solve's shots.
+  Tile<Scalar> block_in(const Array<Scalar, Exec>& storage) const;
+  Array<Scalar, Exec> solution(Index shot) const;
+  /// The incident wave that the shot's field includes.
+  std::complex<double> incident_at(Index shot, const Point& point) const;
 
   HelmholtzOperator<Scalar, Exec> H_;
   HelmholtzSolver<Scalar, Exec> solver_;
   Medium nodes_;
   bool is_regridded_;
   Range planes_read_, planes_;
-  Array<Scalar, Exec> x_;
-  std::optional<PlaneWave> incident_;
+  std::vector<Shot> shots_;
+  Array<Scalar, Exec> b_, x_;
+  std::vector<Point> receivers_;
+  std::shared_ptr<const Probe<Scalar, Exec>> probe_;
 };
 
 }  // namespace lytikos

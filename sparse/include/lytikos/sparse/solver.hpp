@@ -1,35 +1,24 @@
-// Solves with a HelmholtzOperator by the method and the preconditioner that suit its medium:
+// Solves with a HelmholtzOperator by the method that suits its medium:
 //
 //   lytikos::HelmholtzSolver solver(exec, H);
 //   auto report = solver.solve(exec, b, x);
 #pragma once
 
-#include <optional>
-
+#include <lytikos/dense/tile.hpp>
 #include <lytikos/sparse/helmholtz.hpp>
+#include <lytikos/sparse/strategy.hpp>
 
 namespace lytikos {
 
-enum class Preconditioning { none, multigrid, separable };
-
-const char* to_string(Preconditioning preconditioner);
-
-struct Strategy {
-  Method method;
-  Preconditioning preconditioner;
-};
-
-/// The solver chooses what is left empty.
-struct StrategyChoice {
-  std::optional<Method> method = {};
-  std::optional<Preconditioning> preconditioner = {};
-};
+template <class Scalar, class Exec>
+class Multifrontal;
 
 /// It covers all strategies that were tried. A change of strategy is a restart whose cause is
-/// Status::not_converged.
+/// Status::not_converged. An iteration of the direct method is one solve with its factor.
 struct [[nodiscard]] HelmholtzReport : KrylovReport {
-  /// The one that it ended with.
+  /// The one that it ended with, and the one that it began with.
   Strategy strategy = {};
+  Strategy first_strategy = {};
 };
 
 /// If it may choose the method, it also gives up a strategy that stalls, for this solve and later
@@ -40,23 +29,44 @@ class HelmholtzSolver {
   using Vector = Array<Scalar, Exec>;
   using ConstVector = Array<const Scalar, Exec>;
 
+  /// It plans for so many right-hand sides. The direct method factors here.
   HelmholtzSolver(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
-                  const StrategyChoice& choice = {});
+                  const StrategyChoice& choice = {}, Index shots = 1);
+  /// With what plan_waves gave for that choice. `progress` hears of the factorization.
+  HelmholtzSolver(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
+                  const StrategyChoice& choice, const WavePlan& plan,
+                  const ProgressCallback& progress = nullptr);
 
+  const WavePlan& plan() const { return plan_; }
   /// The one that the next solve starts with.
-  const Strategy& strategy() const { return plan_[current_]; }
+  const Strategy& strategy() const { return strategies_[current_]; }
 
   /// Solves Hx = b, starting from x.
   HelmholtzReport solve(const Exec& exec, const ConstVector& b, const Vector& x,
                         const KrylovOptions& options = {});
+  /// Solves for each column, plan().block of them at a time, whatever x holds. The columns of each
+  /// tile follow each other without a gap.
+  std::vector<HelmholtzReport> solve_columns(const Exec& exec, Tile<Scalar> b, Tile<Scalar> x,
+                                             const KrylovOptions& options = {});
 
  private:
   void prepare(const Exec& exec);
+  bool may_change(const KrylovOptions& options) const;
+  /// `options` as the current strategy takes them.
+  KrylovOptions adapted(KrylovOptions options) const;
+  /// Goes on with what `whole` has begun.
+  void finish(const Exec& exec, const ConstVector& b, const Vector& x, const KrylovOptions& options,
+              HelmholtzReport& whole);
+  std::vector<KrylovReport> start_together(const Exec& exec, Tile<Scalar> b, Tile<Scalar> x,
+                                           const KrylovOptions& options);
 
   HelmholtzOperator<Scalar, Exec> H_;
-  std::vector<Strategy> plan_;
+  WavePlan plan_;
+  std::vector<Strategy> strategies_;
   std::size_t current_ = 0;
+  std::shared_ptr<const Multifrontal<Scalar, Exec>> factor_;
   std::shared_ptr<const Operator<Scalar, Exec>> preconditioner_;
+  Vector residuals_;
 };
 
 }  // namespace lytikos

@@ -51,6 +51,28 @@ class WaveModel {
   /// Those of its own planes on which this rank gives the field. Each is on one rank.
   Range planes_owned(double frequency, const Slabs& slabs) const;
 
+  /// As lateral_contrast() gives it.
+  double contrast();
+
+  /// The real parts of its speeds or indices, as the loader gives them, on even_share() in C order.
+  std::vector<double> values();
+  /// Replaces those. Imaginary parts, densities and Q stay.
+  void set_values(std::vector<double> values);
+  /// Keeps the grids, layers and stencils of these speeds, whatever its values become. Without any,
+  /// they follow its own again.
+  void hold_grids(const std::optional<SpeedSurvey>& speeds);
+  /// It changes with each of those two calls.
+  Index revision() const { return revision_; }
+  /// The same model on a `group` of its ranks, all of which call it with their own.
+  WaveModel on_group(const Communicator& group) const;
+
+  using Slopes = std::vector<std::complex<double>>;
+  /// For a small change of the values, that of medium_at's speeds on its planes_read().
+  Slopes speed_change(double frequency, const Slabs& slabs, const std::vector<double>& change);
+  /// The transpose. Where a quantity changes by Re Σ h δc with those speeds, it changes by
+  /// Re Σ g δv with the complex values. This turns h into g.
+  Slopes slopes_by_values(double frequency, const Slabs& slabs, const Slopes& by_speeds);
+
   double phase_error(double frequency) const;
   /// The field's relative error, roughly, if all of the model's range of densities lies in one
   /// jump.
@@ -61,6 +83,10 @@ class WaveModel {
 
  private:
   std::optional<double> spacing_at(double frequency) const;
+  const SpeedSurvey& grid_speeds() const { return held_ ? *held_ : speeds_; }
+  Material material_on(Range planes) const;
+  /// Of the speeds by the values, on even_share().
+  Slopes speed_slopes() const;
 
   Communicator comm_;
   Medium own_;
@@ -69,6 +95,11 @@ class WaveModel {
   SpeedSurvey speeds_{};
   std::complex<double> first_speed_;
   std::optional<Range> loaded_;
+  /// Of a ModelProblem.
+  decltype(Medium::speed) formula_;
+  std::shared_ptr<const std::vector<double>> values_;
+  std::optional<SpeedSurvey> held_;
+  Index revision_ = 0;
 };
 
 }  // namespace lytikos

@@ -1,0 +1,45 @@
+// What `helmholtz` and `invert` share: their options for the model, the survey and the solver.
+#pragma once
+
+#include <lytikos/sparse/cost.hpp>
+
+#include "drivers/helmholtz/experiment.hpp"
+
+namespace lytikos::drivers {
+
+std::vector<Option> wave_options();
+
+struct HelmholtzRun {
+  /// Settles how to solve. It does not communicate.
+  HelmholtzRun(const Options& given, UserModel& of_user, const Experiment& shots);
+
+  UserModel& model;
+  const Experiment& experiment;
+  SurveyOptions options;
+  /// Of an iterative method, for the frequency whose grid is the largest.
+  HelmholtzJob job = {};
+  double largest_at = 0;
+  /// Whether this rank computes on its device.
+  bool on_device = false;
+  bool keeps_fields = false;
+  /// Whether the first solve is drawn.
+  bool plots = false;
+
+  /// Calls work(exec, solver) with a SurveySolver of this rank's kind. Collective.
+  template <class Work>
+  void with_solver(const ProgressCallback& progress, const Work& work) const {
+    SurveyOptions watched = options;
+    watched.krylov.progress = progress;
+    const auto in_space = [&](auto exec) {
+      const auto as = [&](auto scalar) {
+        SurveySolver<decltype(scalar), decltype(exec)> solver(exec, model.waves, experiment,
+                                                              watched);
+        work(exec, solver);
+      };
+      job.single ? as(Kokkos::complex<float>()) : as(Kokkos::complex<double>());
+    };
+    on_device ? in_space(DefaultExecution()) : in_space(HostExecution());
+  }
+};
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,97 @@
+#include "drivers/invert/inversion_files.hpp"
+
+#include <filesystem>
+
+#include <lytikos/io/array_writer.hpp>
+#include <lytikos/io/plot.hpp>
+
+#include "drivers/frame/program.hpp"
+
+namespace lytikos::drivers {
+
+InversionFiles::InversionFiles(const Communicator& world, const Options& options) {
+  if (options.given("output")) {
+    model_.emplace(world, options.file("output", {".npy"}));
+    state_.emplace(world, model_->target() + ".state");
+    options.keep_apart(world, {state_->path()}, "the run also writes");
+  } else if (options.flag("resume")) {
+    options.refuse("resume", "it needs the --output of the run that it continues");
+  }
+  if (options.given("gradient")) gradient_.emplace(world, options.file("gradient", {".npy"}));
+  if (options.given("history")) history_.emplace(world, options.text("history"));
+  if (options.given("plot")) plot_.emplace(world, options.file("plot", {".png"}));
+  if (plot_ && !io::can_plot()) options.refuse("plot", "this build has no libpng");
+}
+
+InversionState InversionFiles::start(const Options& options, const HelmholtzRun& run,
+                                     io::InversionSettings settings) {
+  run_ = &run;
+  settings_ = std::move(settings);
+  WaveModel& model = run.model.waves;
+  const Communicator& world = model.comm();
+  start_ = model.values();
+  world.collectively([&] {
+    if (!run.model.files) return;
+    const Material material = run.model.files->read(model.even_share());
+    imaginary_.resize(material.speed.complexes.size());
+    for (std::size_t at = 0; at < imaginary_.size(); ++at)
+      imaginary_[at] = material.speed[at].imag();
+  });
+  is_complex_ = world.any(!imaginary_.empty());
+
+  const bool has_state =
+      state_ && world.any(world.rank() == 0 && std::filesystem::exists(state_->path()));
+  if (options.flag("resume") && has_state)
+    return io::read_inversion_state(state_->path(), model, settings_);
+  if (options.flag("resume"))
+    warn(world, "there is nothing to resume, so the inversion starts anew");
+  else if (has_state)
+    warn(world, "this run will overwrite " + model_->path() +
+                    " and its state; --resume goes on from them");
+  return {};
+}
+
+void InversionFiles::write_nodes(const io::OutputFile& file, const std::vector<double>& real,
+                                 const std::vector<double>& imaginary) const {
+  const Medium& medium = run_->model.shape();
+  const Range share = run_->model.waves.even_share();
+  const Extents& n = medium.nodes;
+  std::vector<Index> shape{n[0], n[1], n[2]}, strides{n[1] * n[2], n[2], 1};
+  io::Box box{share, {0, n[1]}, {0, n[2]}};
+  if (medium.planar) {
+    shape = {n[0], n[2]};
+    strides = {n[2], 1};
+    box = {share, {0, n[2]}};
+  }
+  std::vector<std::complex<double>> both(is_complex_ ? real.size() : 0);
+  for (std::size_t at = 0; at < both.size(); ++at) both[at] = {real[at], imaginary[at]};
+  io::write_array(file,
+                  is_complex_ ? io::npy_header_of<Kokkos::complex<double>>(shape, false)
+                              : io::npy_header_of<double>(shape, false),
+                  [&](const io::WriteBox& write) {
+                    write(box, is_complex_ ? static_cast<const void*>(both.data()) : real.data(),
+                          strides);
+                  });
+}
+
+void InversionFiles::write_views(const InversionState& state) const {
+  if (model_) write_nodes(*model_, state.values, imaginary_);
+  if (history_) history_->write_text(io::history_table(state.history));
+  if (plot_) {
+    plot_->write_text(io::plot_inversion(run_->model.waves, start_, state,
+                                         run_->experiment.source_points(),
+                                         run_->model.holds_indices()));
+  }
+}
+
+void InversionFiles::add_step(const InversionState& state) const {
+  if (state_) io::write_inversion_state(*state_, run_->model.waves, settings_, state);
+  write_views(state);
+}
+
+void InversionFiles::finish(const InversionResult& result) const {
+  write_views({run_->model.waves.values(), result.history});
+  if (gradient_) write_nodes(*gradient_, result.gradient, result.imaginary_gradient);
+}
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <lytikos/io/inversion_file.hpp>
+
+#include "drivers/helmholtz/run.hpp"
+
+namespace lytikos::drivers {
+
+/// What `invert` writes. Each file is replaced whole. All calls are collective.
+class InversionFiles {
+ public:
+  /// Refuses a path that cannot be written.
+  InversionFiles(const Communicator& world, const Options& options);
+
+  /// Returns the state to go on from, which is empty without --resume.
+  InversionState start(const Options& options, const HelmholtzRun& run,
+                       io::InversionSettings settings);
+  void add_step(const InversionState& state) const;
+  void finish(const InversionResult& result) const;
+
+ private:
+  void write_views(const InversionState& state) const;
+  /// In the shape of the model's file, and complex if that is.
+  void write_nodes(const io::OutputFile& file, const std::vector<double>& real,
+                   const std::vector<double>& imaginary) const;
+
+  std::optional<io::OutputFile> model_, state_, gradient_, history_, plot_;
+  const HelmholtzRun* run_ = nullptr;
+  io::InversionSettings settings_;
+  std::vector<double> start_, imaginary_;
+  bool is_complex_ = false;
+};
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,211 @@
+#include <lytikos/core/compat/device.hpp>
+#include <lytikos/io/observed_data.hpp>
+
+#include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/progress.hpp"
+#include "drivers/helmholtz/choices.hpp"
+#include "drivers/helmholtz/doubts.hpp"
+#include "drivers/helmholtz/layout.hpp"
+#include "drivers/helmholtz/placement.hpp"
+#include "drivers/helmholtz/results.hpp"
+#include "drivers/invert/inversion_files.hpp"
+#include "drivers/subcommands.hpp"
+
+namespace lytikos::drivers {
+namespace {
+
+std::vector<Option> invert_options() {
+  const InversionOptions usual;
+  std::vector<Option> options = wave_options();
+  options.insert(
+      options.end(),
+      {input_file("observed", "The data to fit, as helmholtz --receiver-output writes them"),
+       {"iterations", "COUNT", std::to_string(usual.iterations),
+        "For each frequency; 0 gives the misfit and its gradient"},
+       {"band", "COUNT", std::to_string(usual.band),
+        "The frequencies that a stage fits: its own and the next lower"},
+       {"bounds", "LOW,HIGH", "", "On the speeds or indices"},
+       input_file("mask", "In the model's shape: 1 where a value is fixed, and 0 where it is free"),
+       {"smoothing", "WEIGHT", "0", "Penalize a rough change of the model"},
+       {"total-variation", "WEIGHT", "0",
+        "Penalize the model's total variation, which keeps its edges"},
+       {"estimate-amplitudes", "", "", "Fit a complex factor to each solve's data"},
+       output_file("output", "Write the model after each iteration, as .npy"),
+       output_file("gradient", "Write the misfit's gradient at the last model, as .npy"),
+       output_file("history", "Write the misfit of each iteration, as CSV"),
+       output_file("plot", "Draw the first and the last model and the misfits, as .png"),
+       {"resume", "", "", "Go on from the last iteration of the run that wrote --output"}});
+  return options;
+}
+
+std::vector<bool> read_mask(const Options& options, const UserModel& model) {
+  const Communicator& world = model.waves.comm();
+  const Medium& shape = model.shape();
+  std::vector<Index> sizes{shape.nodes[0], shape.nodes[1], shape.nodes[2]};
+  if (shape.planar) sizes.erase(sizes.begin() + 1);
+  const auto file = io::open_model(world, options.file("mask", {".npy"}));
+  if (file->shape() != sizes)
+    options.refuse("mask", "it must have the model's shape, " + extents_text(shape, shape.nodes));
+  std::vector<bool> fixed(model.waves.even_share().size() * shape.nodes[1] * shape.nodes[2]);
+  world.collectively([&] {
+    const ModelArray mask = file->read(model.waves.even_share());
+    for (std::size_t at = 0; at < fixed.size(); ++at) {
+      fixed[at] = mask[at] == 1.0;
+      if (!fixed[at] && mask[at] != 0.0)
+        options.refuse("mask", "expected 1 for a fixed value and 0 for a free one");
+    }
+  });
+  if (!world.any(std::count(fixed.begin(), fixed.end(), false) > 0))
+    options.refuse("mask", "it is 1 everywhere, which fixes every value");
+  return fixed;
+}
+
+InversionOptions inversion_options(const Options& options, const UserModel& model) {
+  InversionOptions settled{options.integer("iterations", 0), options.integer("band", 1)};
+  if (options.given("bounds")) {
+    const std::vector<double> bounds = options.reals("bounds");
+    if (bounds.size() != 2 || bounds[0] < 0 || bounds[0] >= bounds[1])
+      options.refuse("bounds", "expected LOW,HIGH, with LOW from zero on and below HIGH");
+    settled.bounds = {bounds[0], bounds[1]};
+  }
+  if (options.given("mask")) settled.fixed = read_mask(options, model);
+  for (const char* name : {"smoothing", "total-variation"}) {
+    if (options.real(name) < 0) options.refuse(name, "expected zero or more");
+  }
+  settled.smoothing = options.real("smoothing");
+  settled.total_variation = options.real("total-variation");
+  settled.estimates_amplitudes = options.flag("estimate-amplitudes");
+  return settled;
+}
+
+/// Those of the survey, and all else that the steps depend on.
+io::InversionSettings settings_of(io::InversionSettings settings, const WaveModel& model,
+                                  const SurveyData& observed, const InversionOptions& options) {
+  io::Checksum data;
+  for (const auto& row : observed) data.add_words(row.data(), row.size() * sizeof row[0]);
+  const Index first = model.even_share().begin * model.shape().nodes[1] * model.shape().nodes[2];
+  Index mask = 0;
+  for (std::size_t at = 0; at < options.fixed.size(); ++at)
+    mask += options.fixed[at] ? static_cast<Index>(io::Checksum().add(first + at).value >> 40) : 0;
+  const auto text = [](const auto& value) {
+    return std::to_string(io::Checksum().add(value).value);
+  };
+  settings.insert(settings.end(), {{"observed data", text(data.value)},
+                                   {"mask", text(model.comm().all_reduce(Reduction::sum, mask))},
+                                   {"bounds", text(options.bounds)},
+                                   {"band", text(options.band)},
+                                   {"smoothing", text(options.smoothing)},
+                                   {"total variation", text(options.total_variation)},
+                                   {"estimate of amplitudes", text(options.estimates_amplitudes)}});
+  return settings;
+}
+
+Report inversion_report(const Options& options, const HelmholtzRun& run,
+                        const InversionResult& result, double seconds) {
+  const bool detailed = options.flag("json");
+  std::vector<Report> stages;
+  Index iterations = 0;
+  for (std::size_t n = 0; n < result.history.size(); ++n) {
+    const InversionStep& step = result.history[n];
+    if (n + 1 < result.history.size() && result.history[n + 1].stage == step.stage) continue;
+    iterations += step.iteration;
+    stages.emplace_back()
+        .add("frequency", step.frequency)
+        .add("iterations", step.iteration)
+        .add("first_misfit", result.history[n - smaller<std::size_t>(n, step.iteration)].misfit)
+        .add("misfit", step.misfit);
+  }
+  const WaveModel& model = run.model.waves;
+  Report report;
+  report.add("status", result.status)
+      .add("misfit", result.misfit)
+      .add("relative_misfit", result.misfit / result.energy)
+      .add("iterations", iterations)
+      .add("evaluations", result.evaluations)
+      .add("phase_error", model.phase_error(run.experiment.frequencies().back()))
+      .add("direct", result.plan.direct)
+      .add_all(plan_report(result, detailed))
+      .add("residual", result.residual)
+      .add("seconds", seconds)
+      .add("peak_host_bytes", Bytes{peak_host_memory(model.comm())});
+  if (detailed || stages.size() > 1) report.add("stages", stages);
+  if (!options.flag("estimate-amplitudes")) return report;
+  std::vector<Report> amplitudes(result.amplitudes.size());
+  for (std::size_t n = 0; n < amplitudes.size(); ++n)
+    amplitudes[n]
+        .add("solve", n)
+        .add("real", result.amplitudes[n].real())
+        .add("imag", result.amplitudes[n].imag());
+  return report.add("amplitudes", amplitudes);
+}
+
+void doubt_result(const Communicator& world, const InversionResult& result) {
+  if (!result)
+    return warn(world,
+                "a solve did not meet the tolerance, so the inversion stopped, and its misfit and "
+                "gradient are not to be trusted");
+  if (result.history.empty() || result.misfit <= 0.25 * result.energy) return;
+  warn(world, "the model leaves " +
+                  std::to_string(std::lround(smaller(1e9, 100 * result.misfit / result.energy))) +
+                  "% of the data's energy unexplained; it may need more iterations, lower "
+                  "frequencies or a better "
+                  "start, or the data may have other amplitudes or the time factor exp(+iwt)");
+}
+
+Status run_invert(const Communicator& world, const Options& options) {
+  require(options.given("observed") && options.given("receivers"),
+          "invert needs --observed and --receivers");
+  InversionFiles files(world, options);
+  UserModel model = read_model(world, options);
+  const Experiment experiment(world, options, model);
+  HelmholtzRun run(options, model, experiment);
+  InversionOptions settled = inversion_options(options, model);
+  // Someone who wants the gradient alone may well compare it with differences of the misfit.
+  if (settled.iterations == 0 && !run.job.single && !options.given(tolerance_setting.name))
+    run.options.krylov.tolerance = 1e-9;
+  const io::SurveyLayout layout = layout_of(run);
+  const io::ObservedData observed = io::read_observed_data(
+      io::read_text_file(world, options.text("observed")), experiment, layout);
+  for (const std::string& doubt : observed.warnings) warn(world, doubt);
+  voice_doubts(options, model, experiment);
+  place_run(world, options, run);
+  InversionState state =
+      files.start(options, run, settings_of(layout.settings, model.waves, observed.data, settled));
+
+  const double begin = wall_time();
+  InversionResult result;
+  {
+    ProgressLine progress(world, options, "inverting");
+    const ProgressCallback show = progress.callback();
+    const auto steps_before = [&](const InversionState& at) {
+      return at.history.empty() ? 0.0
+                                : (settled.iterations + 1.0) * at.history.back().stage +
+                                      at.history.back().iteration + 1;
+    };
+    const double resumed = steps_before(state),
+                 all = settled.iterations > 0
+                           ? (settled.iterations + 1.0) * experiment.frequencies().size() + 1
+                           : 1;
+    double done = 0;
+    settled.on_step = [&](const InversionState& at) {
+      done = steps_before(at) - resumed;
+      files.add_step(at);
+    };
+    run.with_solver([&](double share) { show((done + share) / (all - resumed)); },
+                    [&](const auto& exec, auto& solver) {
+                      result = invert(exec, solver, observed.data, settled, std::move(state));
+                    });
+  }
+  files.finish(result);
+  doubt_result(world, result);
+  inversion_report(options, run, result, wall_time() - begin).print(world, options);
+  return result.status;
+}
+
+}  // namespace
+
+Subcommand invert_subcommand() {
+  return {"invert", "Find the model that explains observed waves", invert_options(), run_invert};
+}
+
+}  // namespace lytikos::drivers

@@ -1,0 +1,160 @@
+// The file has three lines of text: its heading with the version, a checksum of all that follows,
+// and a JSON object. Then come the values, and s and y of each pair, as little-endian doubles in C
+// order.
+#include <filesystem>
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
+#include <lytikos/io/inversion_file.hpp>
+
+#include "io/src/survey/streams.hpp"
+#include "io/src/text/numbers.hpp"
+
+namespace lytikos {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InversionStep, stage, iteration, frequency, misfit,
+                                   relative_misfit, objective)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedSurvey, slowest, fastest, attenuation, shares,
+                                   density_ratio)
+
+namespace io {
+namespace {
+
+const std::string state_heading = "lytikos inversion state ", state_version = "1";
+
+/// Visits the arrays with their numbers, in the file's order.
+template <class State, class Visit>
+void for_each_array(State& state, const Visit& visit) {
+  Index number = 0;
+  visit(number++, state.values);
+  for (auto& pair : state.pairs) {
+    visit(number++, pair.s);
+    visit(number++, pair.y);
+  }
+}
+
+Index plane_bytes(const WaveModel& model) {
+  return model.shape().nodes[1] * model.shape().nodes[2] * 8;
+}
+
+/// Where this rank's part of an array lies, after the text.
+Index offset_of(const WaveModel& model, Index array) {
+  return (array * model.shape().nodes[0] + model.even_share().begin) * plane_bytes(model);
+}
+
+/// It goes plane by plane, and so is the same on any ranks. Collective.
+std::string checksum_line(const WaveModel& model, const std::string& description,
+                          const InversionState& state) {
+  const Range share = model.even_share();
+  std::vector<Index> planes(model.shape().nodes[0]);
+  for (Index i = share.begin; i < share.end; ++i) {
+    Checksum plane;
+    for_each_array(state, [&](Index, const std::vector<double>& array) {
+      plane.add_words(&array[(i - share.begin) * plane_bytes(model) / 8], plane_bytes(model));
+    });
+    planes[i] = static_cast<Index>(plane.value >> 1);
+  }
+  model.comm().all_reduce(Reduction::max, planes.data(), planes.size());
+  return std::to_string(Checksum()
+                            .add(description.data(), description.size())
+                            .add(planes.data(), 8 * planes.size())
+                            .value);
+}
+
+void compare_settings(const nlohmann::json& saved, const InversionSettings& settings) {
+  for (const auto& [name, text] : settings) {
+    if (saved.value(name, "") != text)
+      throw InvalidArgument(std::string("the run that wrote it differs in its ").append(name));
+  }
+}
+
+}  // namespace
+
+void write_inversion_state(const OutputFile& file, const WaveModel& model,
+                           const InversionSettings& settings, const InversionState& state) {
+  const Communicator& comm = model.comm();
+  comm.collectively([&] {
+    for_each_array(state, [&](Index, const std::vector<double>& array) {
+      require(
+          static_cast<Index>(8 * array.size()) == model.even_share().size() * plane_bytes(model),
+          "the state is from another model");
+    });
+  });
+  std::string description = nlohmann::json{
+      {"settings", std::map(settings.begin(), settings.end())},
+      {"nodes", model.shape().nodes},
+      {"pairs", state.pairs.size()},
+      {"speeds", state.speeds},
+      {"history",
+       state.history}}.dump();
+  comm.broadcast(description, 0);
+  const std::string text = state_heading + state_version + '\n' +
+                           checksum_line(model, description, state) + '\n' + description + '\n';
+  file.write([&](const std::string& temporary) {
+    on_first_rank(
+        comm, [&] { DiskFile(temporary, file.path(), DiskFile::Mode::emptied).write(0, text); });
+    comm.collectively([&] {
+      const DiskFile disk(temporary, file.path(), DiskFile::Mode::existing);
+      for_each_array(state, [&](Index number, const std::vector<double>& array) {
+        disk.write(text.size() + offset_of(model, number),
+                   reinterpret_cast<const char*>(array.data()), 8 * array.size());
+      });
+      disk.sync();
+    });
+  });
+}
+
+InversionState read_inversion_state(const std::string& path, const WaveModel& model,
+                                    const InversionSettings& settings) {
+  InversionState state;
+  std::string heading, checksum, description;
+  const auto read = [&] {
+    std::ifstream file(path, std::ios::binary);
+    require(file.is_open(), "it cannot be opened");
+    std::getline(std::getline(std::getline(file, heading), checksum), description);
+    require(heading.rfind(state_heading, 0) == 0, "it is not the state of an inversion");
+    require(heading == state_heading + state_version,
+            "it has version " + in_quotes(heading.substr(state_heading.size())) +
+                ", and this release reads version " + state_version);
+    const nlohmann::json saved = nlohmann::json::parse(description);
+    compare_settings(saved.at("settings"), settings);
+    require(saved.at("nodes").get<Extents>() == model.shape().nodes,
+            "it is from a model of another shape");
+    const Index start = file.tellg(), pairs = saved.at("pairs").get<Index>();
+    const Index arrays = (static_cast<Index>(std::filesystem::file_size(path)) - start) /
+                         (model.shape().nodes[0] * plane_bytes(model));
+    require(arrays % 2 == 1 && pairs == arrays / 2, "it is cut short or damaged");
+    saved.at("history").get_to(state.history);
+    saved.at("speeds").get_to(state.speeds);
+    state.pairs.resize(pairs);
+    for_each_array(state, [&](Index number, std::vector<double>& array) {
+      array.resize(model.even_share().size() * plane_bytes(model) / 8);
+      file.seekg(start + offset_of(model, number))
+          .read(reinterpret_cast<char*>(array.data()), 8 * array.size());
+    });
+  };
+  const std::string refusal = "cannot resume from " + path + ": ";
+  model.comm().collectively([&] {
+    try {
+      read();
+    } catch (const InvalidArgument& error) {
+      throw InvalidArgument(refusal + error.what());
+    } catch (const nlohmann::json::exception&) {
+      throw InvalidArgument(refusal + "it is cut short or damaged");
+    }
+  });
+  require(checksum == checksum_line(model, description, state), refusal + "it is damaged");
+  return state;
+}
+
+std::string history_table(const std::vector<InversionStep>& history) {
+  std::string text = "stage,iteration,frequency,misfit,relative_misfit,objective\n";
+  for (const InversionStep& step : history)
+    text += csv_line(step.stage, step.iteration,
+                     {step.frequency, step.misfit, step.relative_misfit, step.objective});
+  return text;
+}
+
+}  // namespace io
+}  // namespace lytikos

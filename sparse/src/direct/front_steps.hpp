@@ -1,0 +1,241 @@
+// What is done to one front, by any crew. The factorization is A = L D Lᵀ in panels, where each
+// block of D is pivoted within itself and stored as its inverse:
+//
+//   G = F₁₁⁻¹,  W = F₂₁ G,  F₂₂ −= W F₂₁ᵀ
+//
+// So both sweeps of a solve are matrix products. A front's vectors have a column for each of its
+// rows and a row for each right-hand side.
+#pragma once
+
+#include "sparse/src/direct/crews.hpp"
+#include "sparse/src/direct/front_tree.hpp"
+#include "sparse/src/direct/grid_matrix.hpp"
+
+namespace lytikos {
+
+/// A FrontTree and its factor, where kernels see them.
+template <class Scalar>
+struct FrontTables {
+  const Front* fronts;
+  const int* places;
+  Scalar* factor;
+  Index panel;
+
+  KOKKOS_FUNCTION Tile<Scalar> factor_of(const Front& front) const {
+    return {factor + front.factor, front.rows(), front.pivots, front.rows()};
+  }
+  KOKKOS_FUNCTION const int* slots(const Front& front) const { return places + front.first_row; }
+  KOKKOS_FUNCTION const int* in_parent(const Front& front) const {
+    return slots(front) + front.pivots;
+  }
+};
+
+/// to(i, j) = from(i, j), where either may take its columns from a list.
+template <class Scalar, bool Adds = false>
+struct MoveColumns {
+  Tile<Scalar> from, to;
+  const int* from_columns = nullptr;
+  const int* to_columns = nullptr;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index j) const {
+    // By parts, which vectorizes.
+    const auto* source =
+        reinterpret_cast<const Real<Scalar>*>(&from(i, from_columns ? from_columns[j] : j));
+    auto* target = reinterpret_cast<Real<Scalar>*>(&to(i, to_columns ? to_columns[j] : j));
+    for (int part = 0; part < 2; ++part)
+      target[part] = Adds ? target[part] + source[part] : source[part];
+  }
+};
+
+template <class Scalar>
+struct ClearEntries {
+  Tile<Scalar> tile;
+  KOKKOS_FUNCTION void operator()(Index i, Index j) const { tile(i, j) = Scalar(); }
+};
+
+template <class Scalar>
+struct OriginalEntries {
+  GridLaplacian laplacian;
+  const GridNode* nodes;
+  const int* slots;
+  const Scalar* diagonal;
+  Tile<Scalar> columns;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index j) const {
+    columns(i, j) = laplacian.entry(nodes[i], nodes[j], i == j, diagonal[slots[j]]);
+  }
+};
+
+/// Adds a child's update to the pivots' columns of its parent, and to the parent's update.
+template <class Scalar>
+struct ExtendAdd {
+  Tile<Scalar> child;
+  const int* rows;
+  Tile<Scalar> columns, update;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index j) const {
+    const Index pivots = columns.columns, column = rows[j];
+    Scalar* const top = column < pivots ? &columns(0, column) : &update(-pivots, column - pivots);
+    top[rows[i]] += child(i, j);
+  }
+};
+
+template <class Scalar>
+struct Symmetrize {
+  Tile<Scalar> from, to;
+  KOKKOS_FUNCTION void operator()(Index i, Index j) const {
+    to(i, j) = Real<Scalar>(0.5) * (from(i, j) + from(j, i));
+  }
+};
+
+/// A box that resonates gives a tiny pivot. Raising it to √ε of its row balances the change of the
+/// matrix against the growth of the update, and refinement makes up for both.
+template <class Scalar>
+struct PivotFloors {
+  const GridLaplacian laplacian;
+  const GridNode* nodes;
+
+  KOKKOS_FUNCTION Real<Scalar> operator()(Index k) const {
+    return Real<Scalar>((is_single<Scalar> ? 3e-5 : 2e-9) *
+                        abs1(laplacian.between(nodes[k], nodes[k])));
+  }
+};
+
+template <class Scalar>
+struct FrontElimination {
+  FrontTables<Scalar> tables;
+  GridLaplacian laplacian;
+  const GridNode* nodes;
+  /// Of the matrix, by slots.
+  const Scalar* diagonal;
+  Scalar* stack;
+
+  KOKKOS_FUNCTION Tile<Scalar> update_of(const Front& front) const {
+    return {stack + front.held.updates, front.boundary, front.boundary, larger(front.boundary, 1)};
+  }
+
+  LYTIKOS_ANY_CALLER
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, const Front* fronts, int number) const {
+    const Front front = fronts[number];
+    const Tile<Scalar> F = tables.factor_of(front), S = update_of(front);
+    const GridNode* const own = nodes + front.first_row;
+    crew.each_lower(F.rows, F.columns,
+                    OriginalEntries<Scalar>{laplacian, own, tables.slots(front), diagonal, F});
+    crew.each_lower(S.rows, S.rows, ClearEntries<Scalar>{S});
+    for (const int child : front.children) {
+      if (child < 0) continue;
+      const Tile<Scalar> update = update_of(fronts[child]);
+      crew.each_lower(update.rows, update.rows,
+                      ExtendAdd<Scalar>{update, tables.in_parent(fronts[child]), F, S});
+    }
+
+    Scalar* const scratch = stack + front.scratch.updates;
+    for (Index first = 0; first < F.columns; first += tables.panel) {
+      const Index width = smaller(tables.panel, F.columns - first), next = first + width;
+      const Index later = F.columns - next, below = F.rows - next;
+      const Tile<Scalar> G = part_of(F, first, first, width, width),
+                         W = part_of(F, next, first, below, width),
+                         work{scratch, 2 * width, width, 2 * width},
+                         F21{scratch, below, width, larger<Index>(below, 1)};
+      crew.invert(G, work, PivotFloors<Scalar>{laplacian, own + first});
+      crew.each(width, width, Symmetrize<Scalar>{part_of(work, width, 0, width, width), G});
+      crew.each(below, width, MoveColumns<Scalar>{W, F21});
+      crew.multiply(FrontProduct<Scalar>{W, F21, G, false, false});
+      crew.multiply(FrontProduct<Scalar>{part_of(F, next, next, below, later), W,
+                                         part_of(F21, 0, 0, later, width), true, true, true});
+      crew.multiply(FrontProduct<Scalar>{S, part_of(W, later, 0, S.rows, width),
+                                         part_of(F21, later, 0, S.rows, width), true, true, true});
+    }
+  }
+};
+
+/// The right-hand sides, by slots, and the stack of the fronts' vectors.
+template <class Scalar>
+struct FrontVectors {
+  FrontTables<Scalar> tables;
+  Tile<Scalar> x;
+  Scalar* stack;
+  /// Whether all right-hand sides are zero within each front's box. It may be null.
+  const char* silent;
+
+  KOKKOS_FUNCTION Tile<Scalar> at(Index row, Index count) const {
+    return {stack + row * x.rows, x.rows, count, x.rows};
+  }
+  KOKKOS_FUNCTION Tile<Scalar> of(const Front& front) const {
+    return at(front.held.vectors, front.rows());
+  }
+  KOKKOS_FUNCTION Tile<Scalar> boundary_of(const Front& front) const {
+    return at(front.held.vectors + front.pivots, front.boundary);
+  }
+};
+
+/// y₂ −= W y₁, and x₁ = G y₁.
+template <class Scalar>
+struct ForwardSweep : FrontVectors<Scalar> {
+  LYTIKOS_ANY_CALLER
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, const Front* fronts, int number) const {
+    if (this->silent && this->silent[number]) return;
+    const Front front = fronts[number];
+    const FrontTables<Scalar>& tables = this->tables;
+    const Tile<Scalar> F = tables.factor_of(front), y = this->of(front);
+    const Index m = y.rows;
+    crew.each(m, front.pivots, MoveColumns<Scalar>{this->x, y, tables.slots(front)});
+    crew.each(m, front.boundary, ClearEntries<Scalar>{this->boundary_of(front)});
+    for (const int child : front.children) {
+      if (child < 0 || (this->silent && this->silent[child])) continue;
+      crew.each(m, fronts[child].boundary,
+                MoveColumns<Scalar, true>{this->boundary_of(fronts[child]), y, nullptr,
+                                          tables.in_parent(fronts[child])});
+    }
+    for (Index first = 0; first < F.columns; first += tables.panel) {
+      const Index width = smaller(tables.panel, F.columns - first), next = first + width;
+      const Tile<Scalar> y1 = part_of(y, 0, first, m, width),
+                         x1 = this->at(front.scratch.vectors, width);
+      crew.multiply(FrontProduct<Scalar>{part_of(y, 0, next, m, F.rows - next), y1,
+                                         part_of(F, next, first, F.rows - next, width), true});
+      crew.multiply(
+          FrontProduct<Scalar>{x1, y1, part_of(F, first, first, width, width), false, false});
+      crew.each(m, width, MoveColumns<Scalar>{x1, this->x, nullptr, tables.slots(front) + first});
+    }
+  }
+};
+
+/// x₁ −= Wᵀ x₂.
+template <class Scalar>
+struct BackwardSweep : FrontVectors<Scalar> {
+  /// The vectors of the shared front above the root.
+  Tile<Scalar> above;
+
+  LYTIKOS_ANY_CALLER
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, const Front* fronts, int number) const {
+    const Front front = fronts[number];
+    const FrontTables<Scalar>& tables = this->tables;
+    const Tile<Scalar> F = tables.factor_of(front), v = this->of(front);
+    const Index m = v.rows;
+    crew.each(m, front.pivots, MoveColumns<Scalar>{this->x, v, tables.slots(front)});
+    if (front.parent < 0) {
+      crew.each(m, front.boundary,
+                MoveColumns<Scalar>{above, this->boundary_of(front), tables.in_parent(front)});
+    }
+    for (Index panel = divide_up(F.columns, tables.panel); panel-- > 0;) {
+      const Index first = panel * tables.panel, width = smaller(tables.panel, F.columns - first);
+      const Index next = first + width, below = F.rows - next;
+      crew.multiply(FrontProduct<Scalar>{part_of(v, 0, first, m, width),
+                                         part_of(v, 0, next, m, below),
+                                         part_of(F, next, first, below, width), false});
+    }
+    crew.each(m, front.pivots, MoveColumns<Scalar>{v, this->x, nullptr, tables.slots(front)});
+    // Both children take their part now, since the first one's fronts reuse this room.
+    for (const int child : front.children) {
+      if (child < 0) continue;
+      crew.each(m, fronts[child].boundary,
+                MoveColumns<Scalar>{v, this->boundary_of(fronts[child]),
+                                    tables.in_parent(fronts[child])});
+    }
+  }
+};
+
+}  // namespace lytikos

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "sparse/src/direct/dissection.hpp"
+#include "sparse/src/stencil/wide_lattice.hpp"
+
+namespace lytikos {
+
+/// The entries of a Laplacian on either stencil, by the nodes of the whole grid.
+struct GridLaplacian {
+  using Number = Kokkos::complex<double>;
+
+  WideLattice<Number> lattice;
+
+  KOKKOS_FORCEINLINE_FUNCTION static bool touch(const GridNode& a, const GridNode& b) {
+    const auto near = [](int from, int to) { return static_cast<unsigned>(from - to + 1) < 3; };
+    return near(a.i, b.i) && near(a.j, b.j) && near(a.k, b.k);
+  }
+
+  /// For nodes that touch.
+  KOKKOS_FUNCTION Number between(const GridNode& a, const GridNode& b) const {
+    const Number x = lattice.x.diagonals[b.i - a.i + 1][a.i],
+                 y = lattice.y.diagonals[b.j - a.j + 1][a.j],
+                 z = lattice.z.diagonals[b.k - a.k + 1][a.k];
+    // The identity stands in the place of each difference that a product lacks.
+    const double same_i = a.i == b.i, same_j = a.j == b.j, same_k = a.k == b.k;
+    const auto across = [&](const double* w) {
+      return (w[0] * same_i + w[x_bit] * x) * same_j +
+             (w[y_bit] * same_i + w[x_bit + y_bit] * x) * y;
+    };
+    return across(lattice.w) * same_k + across(lattice.w + z_bit) * z;
+  }
+
+  /// An entry of the matrix that has `diagonal` at node b.
+  template <class Scalar>
+  KOKKOS_FORCEINLINE_FUNCTION Scalar entry(const GridNode& a, const GridNode& b, bool same,
+                                           const Scalar& diagonal) const {
+    if (!touch(a, b)) return Scalar();
+    return same ? diagonal : scalar_cast<Scalar>(between(a, b));
+  }
+};
+
+}  // namespace lytikos

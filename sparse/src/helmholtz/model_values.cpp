@@ -1,0 +1,113 @@
+// What an inversion needs of a WaveModel: new values, and derivatives by them.
+#include <lytikos/sparse/wave_model.hpp>
+
+#include "sparse/src/helmholtz/averaging.hpp"
+#include "sparse/src/stencil/add_planes.hpp"
+
+namespace lytikos {
+
+Material WaveModel::material_on(Range planes) const {
+  const Extents& n = own_.nodes;
+  const Index size = n[1] * n[2];
+  std::vector<double> values;
+  if (values_) values = add_planes(comm_, size, *values_, even_share(), planes);
+  Material material{planes};
+  comm_.collectively([&] {
+    if (load_) material = load_(planes);
+    ModelArray& speed = material.speed;
+    for (Index at = planes.begin * size; !load_ && at < planes.end * size; ++at)
+      speed.complexes.emplace_back(formula_(at / size, at / n[2] % n[1], at % n[2]));
+    if (!values_) return;
+    if (speed.complexes.empty()) speed = {values};
+    for (std::size_t at = 0; at < speed.complexes.size(); ++at)
+      speed.complexes[at].real(values.at(at));
+  });
+  return material;
+}
+
+std::vector<double> WaveModel::values() {
+  const Material material = material_on(even_share());
+  std::vector<double> values(even_share().size() * own_.nodes[1] * own_.nodes[2]);
+  for (std::size_t at = 0; at < values.size(); ++at) values[at] = material.speed[at].real();
+  return values;
+}
+
+void WaveModel::set_values(std::vector<double> values) {
+  WaveModel changed = *this;
+  changed.values_ = std::make_shared<const std::vector<double>>(std::move(values));
+  changed.loaded_.reset();
+  changed.speeds_ = survey_speeds(comm_, changed.on_planes(even_share()), even_share());
+  ++changed.revision_;
+  *this = std::move(changed);
+}
+
+void WaveModel::hold_grids(const std::optional<SpeedSurvey>& speeds) {
+  held_ = speeds;
+  ++revision_;
+}
+
+WaveModel WaveModel::on_group(const Communicator& group) const {
+  WaveModel copy = *this;
+  copy.comm_ = group;
+  if (values_) {
+    copy.values_ = std::make_shared<const std::vector<double>>(add_planes(
+        comm_, own_.nodes[1] * own_.nodes[2], *values_, even_share(), copy.even_share()));
+  }
+  return copy;
+}
+
+/// A speed is its value, or the reciprocal, times a factor for Q.
+WaveModel::Slopes WaveModel::speed_slopes() const {
+  const Range share = even_share();
+  const Extents& n = own_.nodes;
+  const Material material = material_on(share);
+  Slopes slopes;
+  comm_.collectively([&] {
+    const Medium medium = filled_with(own_, material);
+    slopes.resize(share.size() * n[1] * n[2]);
+    for (Index at = 0; at < static_cast<Index>(slopes.size()); ++at) {
+      slopes[at] = medium.speed(share.begin + at / n[2] / n[1], at / n[2] % n[1], at % n[2]) /
+                   (material.holds_indices ? -material.speed[at] : material.speed[at]);
+    }
+  });
+  return slopes;
+}
+
+WaveModel::Slopes WaveModel::speed_change(double frequency, const Slabs& slabs,
+                                          const std::vector<double>& change) {
+  Slopes own = speed_slopes();
+  comm_.collectively([&] {
+    require(change.size() == own.size(), "the change must have a number for each of the values");
+    for (std::size_t at = 0; at < own.size(); ++at) own[at] *= change[at];
+  });
+  const Range planes = planes_read(frequency, slabs);
+  own = add_planes(comm_, own_.nodes[1] * own_.nodes[2], own, even_share(), planes);
+  if (!is_regridded_at(frequency)) return own;
+  const Medium grid = grid_at(frequency);
+  on_planes(planes);
+  comm_.collectively(
+      [&] { own = AveragingSlopes(own_, grid, grid.planes_read(slabs)).apply(own); });
+  return own;
+}
+
+WaveModel::Slopes WaveModel::slopes_by_values(double frequency, const Slabs& slabs,
+                                              const Slopes& by_speeds) {
+  const Range planes = planes_read(frequency, slabs);
+  const Medium grid = grid_at(frequency);
+  Slopes own;
+  on_planes(planes);
+  comm_.collectively([&] {
+    const Range of_grid = grid.planes_read(slabs);
+    require(static_cast<Index>(by_speeds.size()) == of_grid.size() * grid.nodes[1] * grid.nodes[2],
+            "there must be a slope for each speed of the planes that this rank reads");
+    own = is_regridded_at(frequency)
+              ? AveragingSlopes(own_, grid, of_grid).apply_transpose(by_speeds)
+              : by_speeds;
+  });
+  own = add_planes(comm_, own_.nodes[1] * own_.nodes[2], own, planes, even_share());
+  const Slopes slopes = speed_slopes();
+  for (std::size_t at = 0; at < own.size(); ++at) own[at] *= slopes[at];
+  return own;
+}
+
+}  // namespace lytikos

@@ -1,0 +1,162 @@
+// The rates here are those of a usual core and a usual GPU. Only their ratios decide anything.
+#include <lytikos/sparse/cost.hpp>
+#include <lytikos/sparse/multigrid.hpp>
+
+#include "sparse/src/direct/front_tree.hpp"
+#include "sparse/src/direct/shared_assembly.hpp"
+#include "sparse/src/direct/slot_layout.hpp"
+#include "sparse/src/helmholtz/strategies.hpp"
+
+namespace lytikos {
+namespace {
+
+struct WaveRates {
+  explicit WaveRates(const WaveTask& task)
+      : product(task.device ? 5e-13 : 2e-10 / task.threads),
+        node(task.device ? 4e-10 : 6e-8 / task.threads),
+        step(task.device ? 1e-3 : 2e-5) {
+    if (task.ranks > 1) step += 2e-4 * std::log2(task.ranks);
+  }
+
+  /// The seconds for a complex multiplication in a GEMM of double precision, for one node in a step
+  /// of BiCGSTAB with multigrid, and for that step's launches and messages.
+  double product, node, step;
+};
+
+double nodes_of_busiest(const WaveTask& task) {
+  const Extents grid = task.medium.grid();
+  return 1.0 * divide_up(grid[0], task.ranks) * grid[1] * grid[2];
+}
+
+WavePlan iterative_plan(const WaveTask& task, const StrategyChoice& choice) {
+  const Medium& medium = task.medium;
+  const Extents grid = medium.grid();
+  const Strategy first =
+      plan_strategies(medium, task.speeds, task.contrast, task.frequency, choice).front();
+  const double across = wavelengths_across(medium, task.speeds, task.frequency);
+  double steps = 10 + 5 * across, cycles = 1;
+  if (first.preconditioner == Preconditioning::separable) {
+    steps = 2 + 15 * task.contrast * across;
+    cycles = separable_cycles(grid) * (medium.planar ? task.ranks : 1);
+  } else if (first.preconditioner == Preconditioning::none) {
+    steps = 10.0 * (grid[0] + grid[1] + grid[2]) * (1 + across / 10);
+    cycles = 0.15;
+  }
+  const WaveRates rates(task);
+  WavePlan plan{false, false, smaller(choice.block.value_or(1), task.shots)};
+  const HelmholtzJob job{grid,
+                         first.method,
+                         first.preconditioner != Preconditioning::none,
+                         task.single,
+                         medium.spacing,
+                         !medium.has_constant_couplings(),
+                         static_cast<bool>(medium.density)};
+  const double planes = divide_up(grid[0], task.ranks);
+  plan.bytes = plan.block * (job.stored_bytes(planes, task.device) +
+                             (task.vectors - 2) * planes * job.plane_bytes());
+  plan.setup_seconds = 2e-7 * nodes_of_busiest(task);
+  plan.seconds_per_shot = steps * (cycles * nodes_of_busiest(task) * rates.node + rates.step);
+  return plan;
+}
+
+/// The most that falls to any rank.
+struct DirectLoad {
+  explicit DirectLoad(const WaveTask& task) {
+    const Extents grid = task.medium.grid();
+    Census census(grid, FrontBlocking(task.device, task.threads));
+    for (int rank = 0; rank < task.ranks; ++rank)
+      cover(census, grid, Branch(grid, rank, task.ranks));
+  }
+
+  double products = 0, factor_entries = 0, update_entries = 0, vector_rows = 0, table_bytes = 0;
+
+ private:
+  void cover(Census& census, const Extents& grid, const Branch& branch) {
+    const Census::Tally& own = census.of(branch.own);
+    double work = own.products, kept = own.factor_entries, updates = own.peak.updates;
+    double of_child = updates, rows = own.peak.vectors + branch.own.size();
+    for (auto front = branch.shared.rbegin(); front != branch.shared.rend(); ++front) {
+      // Whole blocks are dealt out, and the dense layer holds some panels.
+      const double share = 1.0 / front->ranks.size(), slack = 512 * std::sqrt(share);
+      const double s = front->separator.size(), b = front->box.boundary_size(grid);
+      const auto part = [&](double m, double n) {
+        return smaller(m * n, m * n * share + slack * (m + n));
+      };
+      work += share * s * (s * s / 3 + s * b + 0.6 * b * b);
+      kept += part(s, s) + part(s, b);
+      updates =
+          larger(updates, of_child + part(b, b) + part(s, b) + 2 * smaller(s, slack) * (s + b));
+      of_child = part(b, b);
+      rows += 4 * s + 2 * b;
+    }
+    products = larger(products, work);
+    factor_entries = larger(factor_entries, kept);
+    update_entries = larger(update_entries, updates);
+    vector_rows = larger(vector_rows, rows);
+    table_bytes = larger(table_bytes, 2 * (own.fronts * sizeof(Front) +
+                                           own.rows * (sizeof(GridNode) + sizeof(int))) +
+                                          (branch.shared.empty() ? 0 : 128.0 * entries_in_flight));
+  }
+};
+
+WavePlan direct_plan(const WaveTask& task, const DirectLoad& load, bool mixed, Index block) {
+  const double outer = task.single ? 8 : 16, inner = mixed ? 8 : outer,
+               nodes = nodes_of_busiest(task);
+  const double travelling = task.ranks > 1 ? nodes : 0;
+  const double factoring = inner * (load.update_entries + load.vector_rows + travelling);
+  const double solving =
+      block * (inner * (load.vector_rows + travelling) + outer * (task.vectors + 1) * nodes) +
+      outer * (2 * direct_restart + 1) * nodes;
+  WavePlan plan{true, mixed, block};
+  plan.bytes = inner * load.factor_entries + load.table_bytes + (2 * outer + 4) * nodes +
+               larger(factoring, solving);
+
+  const WaveRates rates(task);
+  const double product = rates.product * inner / 16, passes = mixed ? 2.3 : 1;
+  plan.setup_seconds =
+      load.products * product + load.factor_entries * inner * rates.node / 120 + 4e-7 * nodes;
+  plan.seconds_per_shot = passes * (2 * load.factor_entries * product * (1 + 8.0 / block) +
+                                    nodes * rates.node / 4 + rates.step);
+  return plan;
+}
+
+}  // namespace
+
+WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice) {
+  const bool must_factor = choice.method == Method::direct;
+  require(!must_factor || !choice.preconditioner, "the direct method takes no preconditioner");
+  require(Range{1, widest_block + 1}.contains(choice.block.value_or(1)),
+          "a block has from 1 to 64 shots");
+  StrategyChoice iterating = choice;
+  if (must_factor) iterating = {Method::bicgstab};
+  WavePlan best = iterative_plan(task, iterating);
+  if (!must_factor && (choice.method || choice.preconditioner || !task.may_factor)) return best;
+
+  // A rank numbers its nodes in 32 bits, long before which the fronts would fill any memory.
+  const double memory = choice.memory.value_or(infinity), iterative_bytes = best.bytes;
+  const DirectLoad load(task);
+  const bool numbered = nodes_of_busiest(task) < 1e9;
+  const Index usual = smaller<Index>(task.shots, task.medium.planar && !task.device ? 16 : 32);
+  double least = infinity;
+  for (const bool mixed : {false, true}) {
+    if (task.single ? mixed : choice.mixed.value_or(mixed) != mixed) continue;
+    WavePlan plan =
+        direct_plan(task, load, mixed, choice.block ? smaller(*choice.block, task.shots) : usual);
+    while (plan.bytes > memory && plan.block > 1 && !choice.block)
+      plan = direct_plan(task, load, mixed, plan.block / 2);
+    least = smaller(least, plan.bytes);
+    if (plan.bytes > memory || !numbered) continue;
+    if ((must_factor && !best.direct) || plan.seconds(task.shots) < best.seconds(task.shots))
+      best = plan;
+  }
+  if (must_factor && !best.direct) {
+    throw OutOfMemory("the direct method needs " + format_bytes(least) + " on each of " +
+                      std::to_string(task.ranks) + (task.ranks == 1 ? " rank" : " ranks") +
+                      ", where " + format_bytes(memory) +
+                      " are available; the iterative method bicgstab needs " +
+                      format_bytes(iterative_bytes));
+  }
+  return best;
+}
+
+}  // namespace lytikos

@@ -1,0 +1,176 @@
+// The groups of ranks that work through a survey's schedule, and the solver that each has made.
+#pragma once
+
+#include <lytikos/core/compat/device.hpp>
+
+#include "sparse/src/helmholtz/rank_traits.hpp"
+#include "sparse/src/survey/schedule.hpp"
+
+namespace lytikos {
+
+/// Calls are collective over all ranks unless they say otherwise.
+template <class Scalar, class Exec>
+class SurveyCrew {
+ public:
+  SurveyCrew(const Exec& exec, WaveModel& all, Survey given, SurveyOptions options)
+      : model(all), survey(std::move(given)), options_(std::move(options)) {
+    options_.choice = settle_ranks(exec, model.comm(), options_.choice, task_);
+    task_.single = is_single<Scalar>;
+    if (!options_.weights.empty()) options_.groups = 1;
+    // A tolerance of zero asks for a number of iterations, and weights for a share of each.
+    task_.may_factor = options_.krylov.tolerance > 0 && options_.weights.empty();
+  }
+
+  WaveModel& model;
+  const Survey survey;
+
+  /// What a call does with a schedule. `on_solved` and `on_leaving` run within a group.
+  struct Work {
+    /// The groups are formed.
+    std::function<void()> on_start = [] {};
+    /// The solver has the solutions of the step's shots.
+    std::function<void(const SurveyStep&, std::vector<HelmholtzReport>&)> on_solved;
+    /// The group is done with its solver's frequency.
+    std::function<void()> on_leaving = [] {};
+    std::function<void(const SurveyRound&)> after_round = [](const SurveyRound&) {};
+  };
+
+  SurveyReport work_through(const Exec& exec, const ScheduleRequest& request, const Work& work) {
+    const SurveySchedule schedule = plan(request);
+    form_groups(schedule.groups);
+    report_ = {};
+    report_.groups = schedule.groups;
+    done_ = 0;
+    total_ = schedule.seconds();
+    work.on_start();
+    bool has_begun = false;
+    for (const SurveyRound& round : schedule.rounds) {
+      const SurveyStep& step = round[group()];
+      const double round_end = done_ + seconds_of(round);
+      within_groups([&] {
+        if (step.shots.empty()) return;
+        std::vector<Shot> shots(step.shots.size());
+        for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
+        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency;
+        if (std::exchange(has_begun, true) && moves_on) work.on_leaving();
+        if (moves_on) make_solver(exec, shots[0].frequency, step.plan);
+        std::vector<HelmholtzReport> reports = solver_->solve_block(exec, shots, options_for(step));
+        count(reports);
+        work.on_solved(step, reports);
+      });
+      report_.plan = round.front().shots.empty() ? report_.plan : round.front().plan;
+      work.after_round(round);
+      done_ = round_end;
+      progress_over(0)(0);
+    }
+    within_groups([&] {
+      if (has_begun) work.on_leaving();
+    });
+    return joint_report();
+  }
+
+  /// Runs work that communicates within groups alone. What it throws in one reaches all.
+  void within_groups(const std::function<void()>& work) const {
+    if (own_model_) model.comm().collectively(work);
+    else work();
+  }
+
+  /// The rest concerns this rank's group, and does not communicate.
+  int group() const { return model.comm().rank() / (model.comm().size() / groups_); }
+  bool leads() { return own_model().comm().rank() == 0; }
+  WaveModel& own_model() { return own_model_ ? *own_model_ : model; }
+  ShotSolver<Scalar, Exec>& solver() { return *solver_; }
+
+  /// For the next solve with the shots of a step.
+  KrylovOptions options_for(const SurveyStep& step) {
+    KrylovOptions options = options_.krylov;
+    if (options.progress)
+      options.progress = progress_over(step.shots.size() * step.plan.seconds_per_shot);
+    return options;
+  }
+
+  void count(const std::vector<HelmholtzReport>& reports) {
+    for (const HelmholtzReport& one : reports) {
+      if (report_) report_.status = one.status;
+      ++report_.solves;
+      report_.iterations += one.iterations;
+      if (!(one.residual <= report_.residual)) report_.residual = one.residual;
+    }
+  }
+
+ private:
+  SurveySchedule plan(const ScheduleRequest& request) {
+    if (revision_ != model.revision()) {
+      solver_.reset();
+      own_model_.reset();
+      task_.speeds = model.speeds();
+      task_.contrast = model.contrast();
+      revision_ = model.revision();
+    }
+    const auto task_at = [&](double frequency, Index solves) {
+      WaveTask task = task_;
+      task.medium = model.grid_at(frequency);
+      task.frequency = frequency;
+      task.shots = solves;
+      return task;
+    };
+    return schedule_survey(request, task_at, options_.choice, options_.groups);
+  }
+
+  void form_groups(int groups) {
+    if (std::exchange(groups_, groups) != groups) {
+      solver_.reset();
+      own_model_.reset();
+    }
+    if (groups > 1 && !own_model_)
+      own_model_.emplace(model.on_group(model.comm().split(group(), 0)));
+  }
+
+  void make_solver(const Exec& exec, double frequency, const WavePlan& plan) {
+    const double begin = wall_time();
+    solver_.reset();
+    auto solver = std::make_unique<ShotSolver<Scalar, Exec>>(
+        exec, own_model(), frequency, options_.choice, options_.weights, plan,
+        progress_over(plan.setup_seconds));
+    solver->listen_at(exec, survey.receivers);
+    solver_ = std::move(solver);
+    exec.fence();
+    report_.setup_seconds += wall_time() - begin;
+  }
+
+  /// For the next piece of work, which is planned to take so long.
+  ProgressCallback progress_over(double seconds) {
+    const double begin = std::exchange(done_, done_ + seconds);
+    return [this, begin, seconds](double share) {
+      if (options_.krylov.progress)
+        options_.krylov.progress(smaller(1.0, (begin + share * seconds) / total_));
+    };
+  }
+
+  SurveyReport joint_report() const {
+    const std::vector<SurveyReport> all = model.comm().all_gather(report_);
+    SurveyReport joint = all.front();
+    for (std::size_t rank = all.size() / groups_; rank < all.size(); rank += all.size() / groups_) {
+      if (joint) joint.status = all[rank].status;
+      joint.solves += all[rank].solves;
+      joint.iterations += all[rank].iterations;
+      if (!(all[rank].residual <= joint.residual)) joint.residual = all[rank].residual;
+      joint.setup_seconds = larger(joint.setup_seconds, all[rank].setup_seconds);
+    }
+    return joint;
+  }
+
+  SurveyOptions options_;
+  WaveTask task_{};
+  /// The model's, when the task and the solver were made.
+  std::optional<Index> revision_;
+  int groups_ = 1;
+  /// With several groups.
+  std::optional<WaveModel> own_model_;
+  std::unique_ptr<ShotSolver<Scalar, Exec>> solver_;
+  SurveyReport report_;
+  /// In planned seconds.
+  double done_ = 0, total_ = 0;
+};
+
+}  // namespace lytikos

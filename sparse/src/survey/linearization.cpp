@@ -1,0 +1,183 @@
+#include "sparse/src/survey/linearization.hpp"
+
+#include "sparse/src/helmholtz/plane_wave.hpp"
+#include "sparse/src/helmholtz/probe.hpp"
+
+namespace lytikos {
+namespace {
+
+/// Point sources carry the gain, so b′ = γ b. A plane wave's contrast source adds `extra` to that.
+/// Its defect source is a constant less A times `incident`, so there x + incident stands for x, and
+/// b′ drops out.
+template <class Scalar>
+struct ShotSlopes {
+  const Scalar *gain_slope, *mass_slope, *incident, *extra;
+  Scalar *x, *b;
+
+  KOKKOS_FUNCTION void operator()(Index n, Index) const {
+    const Scalar total = incident ? x[n] + incident[n] : x[n];
+    Scalar source = mass_slope[n] * total;
+    if (!incident) source += gain_slope[n] * b[n];
+    if (extra) source += extra[n];
+    x[n] = gain_slope[n] * total;
+    b[n] = source;
+  }
+};
+
+template <class Scalar>
+struct ProductOfEntries {
+  const Scalar *u, *v;
+  Scalar* result;
+  bool adds;
+
+  KOKKOS_FUNCTION void operator()(Index n, Index) const {
+    result[n] = adds ? result[n] + u[n] * v[n] : u[n] * v[n];
+  }
+};
+
+template <class Scalar, class Exec>
+void multiply_entries(const Exec& exec, Index size, const ProductOfEntries<Scalar>& product) {
+  for_each_entry("lytikos::linearization", exec, size, 1, product);
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+Linearization<Scalar, Exec>::Linearization(const Exec& exec, ShotSolver<Scalar, Exec>& solver)
+    : solver_(solver),
+      H_(solver.matrix()),
+      planes_read_(H_.medium().planes_read(H_.slabs())),
+      gain_slope_(H_.make_vector(exec)),
+      mass_slope_(H_.make_vector(exec)),
+      model_(H_.make_vector(exec)) {
+  const Discretization& scheme = H_.scheme();
+  fill_by_speed(
+      exec, H_.slabs(), H_.medium(), scheme, gain_slope_.data(),
+      [&](HostComplex speed) { return scheme.log_gain_slope(speed); }, false);
+  fill_by_speed(
+      exec, H_.slabs(), H_.medium(), scheme, mass_slope_.data(),
+      [&](HostComplex speed) { return scheme.mass_slope(speed); }, true);
+}
+
+template <class Scalar, class Exec>
+Scalar* Linearization<Scalar, Exec>::column(const Vector& storage, Index shot) const {
+  return storage.data() + shot * H_.local_size();
+}
+
+template <class Scalar, class Exec>
+Index Linearization<Scalar, Exec>::place_of(Index i, Index j, Index k) const {
+  const Extents node = nearest_node(H_.medium(), i, j, k), &n = H_.medium().nodes;
+  return ((node[0] - planes_read_.begin) * n[1] + node[1]) * n[2] + node[2];
+}
+
+template <class Scalar, class Exec>
+void Linearization<Scalar, Exec>::fill_wave_term(const Exec& exec, const PlaneWave& wave,
+                                                 Scalar* term) const {
+  const Medium& medium = H_.medium();
+  const Discretization& scheme = H_.scheme();
+  const HostComplex amplitude = solver_.amplitude_on_grid(wave);
+  auto of_speed = remembering_last([&](HostComplex speed) {
+    return medium.has_constant_couplings()
+               ? amplitude * scheme.gain(speed) * scheme.squared_wavenumber_slope(speed)
+               : amplitude / scheme.gain(speed);
+  });
+  fill_with_wave(exec, H_, wave, term, [&medium, of_speed](const Extents& node) mutable {
+    const double density = medium.density ? std::apply(medium.density, node) : 1;
+    return of_speed(std::apply(medium.speed, node)) / std::sqrt(density);
+  });
+}
+
+template <class Scalar, class Exec>
+void Linearization<Scalar, Exec>::differentiate(const Exec& exec) {
+  const auto count = static_cast<Index>(solver_.shots_.size());
+  H_.comm().collectively([&] {
+    if (static_cast<Index>(fields_.size()) >= count * H_.local_size()) return;
+    sources_ = fields_ = {};
+    sources_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
+    fields_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
+  });
+  for (Index shot = 0; shot < count; ++shot) {
+    ShotSlopes<Scalar> slopes{gain_slope_.data(),       mass_slope_.data(),      nullptr, nullptr,
+                              column(solver_.x_, shot), column(solver_.b_, shot)};
+    if (const std::optional<PlaneWave>& wave = solver_.shots_[shot].wave) {
+      fill_wave_term(exec, *wave, column(fields_, shot));
+      (H_.medium().has_constant_couplings() ? slopes.extra : slopes.incident) =
+          column(fields_, shot);
+    }
+    for_each_entry("lytikos::linearization", exec, H_.local_size(), 1, slopes);
+  }
+}
+
+template <class Scalar, class Exec>
+void Linearization<Scalar, Exec>::set_change(const Exec& exec, const WaveModel::Slopes& change) {
+  fill_rows(exec, H_.slabs(), model_.data(), [&](Index i, Index j, Scalar* row) {
+    for (Index k = 0; k < H_.slabs().grid()[2]; ++k)
+      row[k] = from_host<Scalar>(change[place_of(i, j, k)]);
+  });
+}
+
+template <class Scalar, class Exec>
+std::vector<HelmholtzReport> Linearization<Scalar, Exec>::apply(const Exec& exec,
+                                                                const Listeners& listeners,
+                                                                const KrylovOptions& options,
+                                                                SurveyData& data) {
+  differentiate(exec);
+  const Index size = H_.local_size(), count = listeners.size();
+  for (Index shot = 0; shot < count; ++shot)
+    multiply_entries<Scalar>(
+        exec, size, {model_.data(), column(solver_.b_, shot), column(sources_, shot), false});
+  std::vector<HelmholtzReport> reports = solver_.solver_.solve_columns(
+      exec, solver_.block_in(sources_), solver_.block_in(fields_), options);
+  data.resize(count);
+  for (Index shot = 0; shot < count; ++shot) {
+    multiply_entries<Scalar>(
+        exec, size, {model_.data(), column(solver_.x_, shot), column(fields_, shot), true});
+    data[shot] = solver_.probe_->sample(exec, column(fields_, shot), listeners[shot]);
+  }
+  return reports;
+}
+
+template <class Scalar, class Exec>
+std::vector<HelmholtzReport> Linearization<Scalar, Exec>::add_transpose(
+    const Exec& exec, const Listeners& listeners, const SurveyData& weights,
+    const KrylovOptions& options) {
+  differentiate(exec);
+  const Index size = H_.local_size(), count = listeners.size();
+  for (Index shot = 0; shot < count; ++shot)
+    solver_.probe_->spread(exec, weights[shot], listeners[shot], column(sources_, shot));
+  std::vector<HelmholtzReport> reports = solver_.solver_.solve_columns(
+      exec, solver_.block_in(sources_), solver_.block_in(fields_), options);
+  for (Index shot = 0; shot < count; ++shot) {
+    multiply_entries<Scalar>(
+        exec, size, {column(sources_, shot), column(solver_.x_, shot), model_.data(), true});
+    multiply_entries<Scalar>(
+        exec, size, {column(fields_, shot), column(solver_.b_, shot), model_.data(), true});
+  }
+  exec.fence();
+  return reports;
+}
+
+template <class Scalar, class Exec>
+WaveModel::Slopes Linearization<Scalar, Exec>::sum(const Exec& exec) const {
+  const Slabs& slabs = H_.slabs();
+  const Extents& n = H_.medium().nodes;
+  const Index nz = slabs.grid()[2];
+  WaveModel::Slopes slopes;
+  slabs.comm().collectively([&] {
+    slopes.resize(planes_read_.size() * n[1] * n[2]);
+    std::vector<Scalar> plane(slabs.plane_size());
+    for (Index i = slabs.planes().begin; i < slabs.planes().end; ++i) {
+      download(exec, plane.data(), model_.data() + (i - slabs.planes().begin) * plane.size(),
+               plane.size());
+      for (Index at = 0; at < slabs.plane_size(); ++at)
+        slopes[place_of(i, at / nz, at % nz)] += to_host(plane[at]);
+    }
+  });
+  return slopes;
+}
+
+#define INSTANTIATE(Scalar, Exec) template class Linearization<Scalar, Exec>;
+LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+#undef INSTANTIATE
+
+}  // namespace lytikos

@@ -1,0 +1,66 @@
+// Brings what one group has found for its shots to all ranks.
+#pragma once
+
+#include <cstring>
+#include <map>
+
+#include <lytikos/sparse/survey.hpp>
+
+namespace lytikos {
+
+/// Visits all that travels.
+template <class Result, class Visit>
+void for_each_part(Result& result, const Visit& visit) {
+  auto& report = result.report;
+  visit(result.shot), visit(result.heard);
+  visit(report.status), visit(report.iterations), visit(report.seconds);
+  visit(report.residual), visit(report.scaled_residual), visit(report.history);
+  visit(report.restarts), visit(report.strategy), visit(report.first_strategy);
+}
+
+struct PartWriter {
+  std::string& bytes;
+
+  template <class Plain>
+  void operator()(const Plain& value) const {
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  template <class Plain>
+  void operator()(const std::vector<Plain>& values) const {
+    (*this)(values.size());
+    bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Plain));
+  }
+};
+
+struct PartReader {
+  const char*& next;
+
+  template <class Plain>
+  void operator()(Plain& value) const {
+    std::memcpy(&value, std::exchange(next, next + sizeof value), sizeof value);
+  }
+  template <class Plain>
+  void operator()(std::vector<Plain>& values) const {
+    std::size_t count = 0;
+    (*this)(count);
+    values.resize(count);
+    for (Plain& value : values) (*this)(value);
+  }
+};
+
+/// Adds the results that any rank gives to `all`, by their shots. Collective.
+template <class Scalar>
+void share_results(const Communicator& comm, const std::vector<ShotResult<Scalar>>& own,
+                   std::map<Index, ShotResult<Scalar>>& all) {
+  std::string bytes;
+  for (const ShotResult<Scalar>& result : own) for_each_part(result, PartWriter{bytes});
+  for (const std::string& given : comm.all_gather(bytes)) {
+    for (const char* next = given.data(); next < given.data() + given.size();) {
+      ShotResult<Scalar> result;
+      for_each_part(result, PartReader{next});
+      all[result.shot] = result;
+    }
+  }
+}
+
+}  // namespace lytikos

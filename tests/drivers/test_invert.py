@@ -1,0 +1,218 @@
+"""`lytikos invert`: its gradient, what it recovers, and what it refuses."""
+
+import shutil
+
+import numpy as np
+import test_exact_fields as exact
+from program import REPOSITORY, ProgramTest, relative_error
+
+SHAPE = (26, 21)
+SURVEY = "--spacing=20 --frequency=12,6 --sources=s.txt --receivers=r.txt"
+INVERT = f"invert --velocity=c.npy {SURVEY} --observed=d.csv"
+HEADER = "solve,receiver,frequency,x,z,real,imag"
+
+
+class InversionTest(ProgramTest):
+    def setUp(self):
+        """A lens, seen from all sides."""
+        super().setUp()
+        x, z = 20.0 * np.indices(SHAPE)
+        self.truth = 2000 + 150 * np.exp(-((x - 260) ** 2 + (z - 190) ** 2) / 9000)
+        self.save("true.npy", self.truth)
+        self.save("c.npy", np.full(SHAPE, 2000.0))
+        for name, angles in (("s.txt", np.arange(6) * 1.05), ("r.txt", np.arange(20) * 0.31)):
+            np.savetxt(
+                self.folder / name, np.c_[250 + 235 * np.cos(angles), 200 + 190 * np.sin(angles)]
+            )
+        self.report(f"helmholtz --velocity=true.npy {SURVEY} --receiver-output=d.csv")
+
+    def table(self, name="d.csv"):
+        return np.loadtxt(self.folder / name, delimiter=",", skiprows=1)
+
+    def save_table(self, table, header=HEADER):
+        np.savetxt(self.folder / "d.csv", table, "%.17g", ",", header=header, comments="")
+
+
+class Gradient(InversionTest):
+    def assert_matches_differences(self, command, model, places, ranks=2):
+        def misfit(values, more="", ranks=1):
+            self.save("c.npy", values)
+            return self.report(f"{command} --iterations=0 {more}", ranks)["misfit"]
+
+        misfit(model, "--gradient=g.npy", ranks)
+        gradient = self.load("g.npy")
+        self.assertEqual(gradient.shape, model.shape)
+        for place in places:
+            step = np.zeros_like(model)
+            step[place] = 1e-4 * model[place]
+            slope = (misfit(model + step) - misfit(model - step)) / (2 * step[place])
+            self.assertLess(abs(gradient[place] / slope - 1), 1e-5, (command, place))
+
+    def test_the_misfit_is_half_the_sum_of_squares(self):
+        self.report(f"helmholtz --velocity=c.npy {SURVEY} --receiver-output=u.csv")
+        expected = np.sum((self.table("u.csv") - self.table()) ** 2) / 2
+        self.assertAlmostEqual(self.report(f"{INVERT} --iterations=0")["misfit"] / expected, 1, 4)
+
+    def test_at_a_source_a_face_a_corner_and_within(self):
+        model = np.random.default_rng(2).uniform(1900, 2100, SHAPE)
+        self.save("rho.npy", self.truth)
+        for options in (
+            "",
+            "--method=bicgstab --quality=60 --density=rho.npy --free-surface=zmin",
+            "--stencil=7 --absorber=sponge --layer=9 --estimate-amplitudes",
+            "--ppw=6",
+        ):
+            places = [(24, 10), (0, 7), (25, 20), (12, 9)]
+            self.assert_matches_differences(f"{INVERT} {options}", model, places)
+
+    def test_by_the_index_under_plane_waves_in_3d(self):
+        model = np.random.default_rng(2).uniform(1.33, 1.38, (8, 7, 9))
+        self.save("true.npy", model[::-1])
+        self.write("r.txt", "0.1 0.2 0.3\n0.61 0.5 0.77\n")
+        survey = "--spacing=0.1 --wavelength=1 --plane-wave=1,0,0 --plane-wave=0,1,2"
+        survey += " --background=1.35 --receivers=r.txt --layer=5"
+        self.report(f"helmholtz --index=true.npy {survey} --receiver-output=d.csv")
+        command = f"invert --index=c.npy {survey} --observed=d.csv"
+        self.assert_matches_differences(command, model, [(1, 2, 3), (7, 3, 4), (4, 0, 8)])
+
+
+class Inversion(InversionTest):
+    def error(self):
+        return relative_error(self.load("m.npy") - 2000, self.truth - 2000)
+
+    def test_it_finds_the_lens_from_low_frequencies_to_high(self):
+        report = self.report(f"{INVERT} --output=m.npy --history=h.csv --plot=m.png", ranks=2)
+        self.assertLess(self.error(), 0.15)
+        self.assertEqual([stage["frequency"] for stage in report["stages"]], [6, 12])
+        history = self.table("h.csv")
+        self.assertEqual(len(history), report["iterations"] + 2)
+        self.assertTrue((np.diff(history[:, 5])[history[1:, 1] > 0] < 0).all())
+        self.assertEqual((self.folder / "m.png").read_bytes()[1:4], b"PNG")
+        again = self.report(f"{INVERT} --velocity=m.npy --iterations=0")
+        self.assertAlmostEqual(again["misfit"] / report["misfit"], 1, 2)
+
+    def test_bounds_and_a_mask_hold(self):
+        fixed = np.indices(SHAPE)[1] < 8
+        self.save("mask.npy", fixed)
+        self.report(f"{INVERT} --output=m.npy --iterations=5 --mask=mask.npy --bounds=1990,2060", 3)
+        model = self.load("m.npy")
+        self.assertTrue((model[fixed] == 2000).all())
+        self.assertEqual((model.min(), model.max()), (1990, 2060))
+
+    def test_penalties_keep_noise_out(self):
+        table = self.table()
+        noise = np.random.default_rng(5).normal(size=(len(table), 2))
+        table[:, 5:] += 0.1 * table[:, 5:].std() * noise
+        self.save_table(table)
+        self.report(f"{INVERT} --output=m.npy")
+        plain = self.error()
+        for penalty in ("--smoothing=0.1", "--total-variation=0.03"):
+            self.report(f"{INVERT} --output=m.npy {penalty}")
+            self.assertLess(self.error(), plain / 2, penalty)
+
+    def test_unknown_amplitudes_are_estimated(self):
+        table = self.table()
+        amplitudes = (1 + np.arange(12)) * np.exp(2j * np.arange(12))
+        data = amplitudes[table[:, 0].astype(int)] * (table[:, 5] + 1j * table[:, 6])
+        self.save_table(np.c_[table[:, :5], data.real, data.imag])
+        report = self.report(f"{INVERT} --output=m.npy --estimate-amplitudes", ranks=2)
+        found = [complex(each["real"], each["imag"]) for each in report["amplitudes"]]
+        np.testing.assert_allclose(found, amplitudes, rtol=0.05)
+        self.assertLess(self.error(), 0.3)
+        self.assertIn("energy unexplained", self.launch(f"{INVERT} --iterations=1").stderr)
+
+    def test_a_resumed_run_ends_where_a_whole_one_does(self):
+        command = f"{INVERT} --frequency=12 --tolerance=1e-11 --output=m.npy"
+        self.save_table(self.table()[:120])
+        whole = self.report(f"{command} --iterations=6")
+        expected = self.load("m.npy")
+        self.report(f"{command} --iterations=3", ranks=2)
+        rest = self.report(f"{command} --iterations=6 --resume", ranks=3)
+        self.assertLess(rest["evaluations"], whole["evaluations"])
+        np.testing.assert_allclose(self.load("m.npy"), expected, atol=1e-4)
+
+        self.assert_refused(f"{command} --resume --smoothing=1", "differs in its smoothing")
+        state = (self.folder / "m.npy.state").read_bytes()
+        for damaged in (state[:-8], state[:-1] + b"!", state[:60]):
+            self.write("m.npy.state", damaged)
+            self.assert_refused(f"{command} --resume", "m.npy.state: it is .*damaged", ranks=2)
+
+    def test_a_state_of_version_1_is_taken_up(self):
+        sample = REPOSITORY / "tests/samples/inversion-state-1"
+        shutil.copytree(sample, self.folder, dirs_exist_ok=True)
+        command = "invert --velocity=c.npy --spacing=20 --frequency=12 --source=10,20"
+        command += " --receivers=r.txt --observed=d.csv --tolerance=1e-11 --iterations=4"
+        rest = self.report(f"{command} --output=m.npy --resume", ranks=2)
+        whole = self.report(f"{command} --output=whole.npy")
+        self.assertLess(rest["evaluations"], whole["evaluations"])
+        np.testing.assert_allclose(self.load("m.npy"), self.load("whole.npy"), atol=1e-4)
+
+
+class Refusals(InversionTest):
+    def test_data_that_do_not_match_are_refused_with_their_row(self):
+        clean = self.table()
+        for column, value, pattern in (
+            (5, np.nan, "real"),
+            (6, np.inf, "imag"),
+            (0, 12, "no solve 12"),
+            (1, 20, "no receiver 20"),
+            (1, 0, "receiver 0"),
+            (2, 7, "the frequency is 7"),
+            (3, 1, "x is 1"),
+        ):
+            table = clean.copy()
+            table[33, column] = value
+            self.save_table(table)
+            self.assert_refused(INVERT, rf"d\.csv\D+35\D.*{pattern}", ranks=2)
+        self.save_table(np.delete(clean, 33, axis=0))
+        self.assert_refused(INVERT, "no row for solve 1 and receiver 13")
+        self.save_table(np.r_[clean, clean[:1]])
+        self.assert_refused(INVERT, "242.*an earlier row")
+
+    def test_rows_and_columns_may_come_in_any_order(self):
+        expected = self.report(f"{INVERT} --iterations=0")["misfit"]
+        self.save_table(self.table()[::-1, ::-1], ",".join(reversed(HEADER.split(","))))
+        self.assertEqual(self.report(f"{INVERT} --iterations=0")["misfit"], expected)
+
+    def test_bad_options_are_refused(self):
+        self.save("half.npy", np.full(SHAPE, 0.5))
+        self.save("small.npy", np.zeros((3, 4)))
+        for options, pattern in (
+            ("--bounds=2100,3000", r"2000 at \[0, 0\], outside the bounds"),
+            ("--bounds=3,2", "LOW,HIGH"),
+            ("--mask=half.npy", "expected 1 for a fixed value"),
+            ("--mask=small.npy", "the model's shape"),
+            ("--smoothing=-1", "zero or more"),
+            ("--output=c.npy", "c.npy"),
+            ("--resume", "--output"),
+        ):
+            self.assert_refused(f"{INVERT} {options}", pattern, ranks=2)
+
+
+class Tomography(ProgramTest):
+    def test_a_sphere_with_a_delay_of_2_7_radians(self):
+        radius, side, nodes = 1.5, 2.1, 27
+        contrast = 2.7 / (2 * radius * exact.K)
+        directions = np.indices((3, 3, 3)).reshape(3, -1).T - 1
+        directions = directions[np.isin(abs(directions).sum(axis=1), (1, 3))]
+        points = np.indices((11, 11, 11)).reshape(3, -1).T - 5
+        points = 0.38 * points[abs(points).max(axis=1) == 5]
+        r, rows = np.linalg.norm(points, axis=1), []
+        for solve, direction in enumerate(directions):
+            cosine = points @ direction / (r * np.linalg.norm(direction))
+            u = exact.field_of_sphere(exact.K, 1 + contrast, radius, r, cosine)
+            rows += [(solve, n, 1, *points[n], u[n].real, u[n].imag) for n in range(len(u))]
+        np.savetxt(self.folder / "d.txt", rows, header="solve receiver frequency x y z real imag")
+        np.savetxt(self.folder / "waves.txt", directions)
+        np.savetxt(self.folder / "r.txt", points)
+        self.save("n.npy", np.ones((nodes,) * 3))
+        spacing = 2 * side / (nodes - 1)
+        self.report(
+            f"invert --index=n.npy --spacing={spacing} --origin={-side},{-side},{-side}"
+            " --wavelength=1 --plane-waves=waves.txt --receivers=r.txt --observed=d.txt"
+            " --field=total --bounds=1,1.5 --iterations=20 --output=m.npy",
+            ranks=2,
+        )
+        found, r = self.load("m.npy") - 1, exact.distances((nodes,) * 3, spacing, [side] * 3)
+        self.assertLess(abs(found[r < 0.8 * radius].mean() / contrast - 1), 0.03)
+        self.assertLess(found[r > 1.2 * radius].mean() / contrast, 0.03)

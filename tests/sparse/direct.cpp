@@ -1,0 +1,110 @@
+// Nested dissection, and blocks of right-hand sides, against solutions that are known.
+#include <lytikos/sparse/solver.hpp>
+
+#include "tests/sparse/problems.hpp"
+
+namespace lytikos::test {
+namespace {
+
+/// Solves for three known columns and one of zeros, and returns the most iterations.
+template <class Scalar>
+Index expect_known_columns(const Slabs& slabs, const Medium& medium, const StrategyChoice& choice,
+                           double tolerance, double error) {
+  const HelmholtzOperator<Scalar> H(Exec(), slabs, medium, 0.15);
+  HelmholtzSolver<Scalar> solver(Exec(), H, choice, 4);
+  const Index size = H.local_size();
+  const auto b = allocate<Scalar, Exec>("test", size, 4),
+             x = allocate<Scalar, Exec>("test", size, 4);
+  const auto column = [&](const auto& block, Index j) {
+    return Array<Scalar, Exec>(block.data() + j * size, size);
+  };
+  std::vector<Phasors> known(4);
+  for (Index j = 0; j < 4; ++j) {
+    known[j] = random_phasors(slabs.grid(), j);
+    for (Phasor& value : known[j]) value *= std::array{1.0, 1e-12, 0.0, 1e9}[j];
+    H.apply(Exec(), own_part<Scalar>(slabs, known[j]), column(b, j));
+    Exec().fence();
+  }
+  const auto reports =
+      solver.solve_columns(Exec(), Tile<Scalar>::contiguous(b.data(), size, 4),
+                           Tile<Scalar>::contiguous(x.data(), size, 4), {tolerance});
+  Index iterations = 0;
+  for (Index j = 0; j < 4; ++j) {
+    EXPECT_TRUE(reports[j]) << j;
+    EXPECT_EQ(reports[j].strategy.method, choice.method);
+    const Phasors found = whole_of(slabs, column(x, j));
+    if (j == 2) EXPECT_EQ(found, known[j]);
+    else EXPECT_LT(relative_error(found, known[j]), error) << j;
+    iterations = larger(iterations, reports[j].iterations);
+  }
+  return iterations;
+}
+
+TEST(SparseDirect, OnePassSolvesAwkwardGridsOnEveryCut) {
+  std::vector<Medium> media = awkward_wide_media();
+  media.push_back(rough_medium({7, 3, 10}, 2));
+  media.push_back(rough_medium({1, 1, 1}, 0));
+  for (const Medium& medium : media) {
+    on_each_cut(medium.grid(), [&](const Slabs& slabs) {
+      EXPECT_EQ(expect_known_columns<ComplexDouble>(slabs, medium, {Method::direct, {}, false},
+                                                    1e-11, 1e-9),
+                1);
+    });
+  }
+}
+
+TEST(SparseDirect, ASingleFactorRefinesToDoublePrecision) {
+  Medium planar = wide_medium({150, 1, 70}, 5);
+  planar.planar = true;
+  for (const Medium& medium : {planar, wide_medium({15, 14, 13}, 3)}) {
+    for (const int ranks : {1, 3}) {
+      on_ranks(ranks, {}, [&](const Communicator& comm) {
+        const Slabs slabs(comm, medium.grid());
+        const Index passes = expect_known_columns<ComplexDouble>(
+            slabs, medium, {Method::direct, {}, true, 3}, 1e-12, 1e-9);
+        EXPECT_TRUE(passes > 1 && passes < 5) << passes;
+        expect_known_columns<ComplexFloat>(slabs, medium, {Method::direct}, 1e-5, 1e-3);
+      });
+    }
+  }
+}
+
+/// Without loss, parts of a closed box resonate where the whole does not.
+TEST(SparseDirect, AClosedBoxWithoutLossIsSolved) {
+  Medium medium = wide_medium({41, 1, 37}, 0);
+  medium.planar = true;
+  medium.speed = [](Index, Index, Index) { return 0.7; };
+  on_ranks(2, {}, [&](const Communicator& comm) {
+    for (const bool mixed : {false, true})
+      expect_known_columns<ComplexDouble>(Slabs(comm, medium.grid()), medium,
+                                          {Method::direct, {}, mixed}, 1e-12, 1e-8);
+  });
+}
+
+TEST(SparseDirect, IterativeMethodsTakeBlocksToo) {
+  for (const Medium& medium : {awkward_wide_media().back(), rough_medium({7, 3, 10}, 2)}) {
+    on_ranks(3, {}, [&](const Communicator& comm) {
+      for (const Method method : all_methods)
+        expect_known_columns<ComplexDouble>(Slabs(comm, medium.grid(), {2, 0, 1}), medium,
+                                            {method, {}, {}, 4}, 1e-10, 1e-7);
+    });
+  }
+}
+
+TEST(SparseDirect, ThePlanFollowsShotsSizeAndMemory) {
+  WaveTask task{wide_medium({60, 60, 60}, 10), {1, 3, 0}, 0.3, 0.15, 1};
+  EXPECT_FALSE(plan_waves(task, {}).direct);
+  task.shots = 500;
+  const WavePlan roomy = plan_waves(task, {});
+  EXPECT_TRUE(roomy.direct);
+  StrategyChoice tight;
+  tight.memory = roomy.bytes / 10;
+  EXPECT_FALSE(plan_waves(task, tight).direct);
+  tight.method = Method::direct;
+  EXPECT_THROW(plan_waves(task, tight), OutOfMemory);
+  task.ranks = 32;
+  EXPECT_LT(plan_waves(task, {Method::direct}).bytes, roomy.bytes / 5);
+}
+
+}  // namespace
+}  // namespace lytikos::test

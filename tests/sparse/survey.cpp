@@ -1,0 +1,165 @@
+// A survey's data in any groups, and their derivatives against differences.
+#include <lytikos/sparse/survey.hpp>
+
+#include "tests/sparse/problems.hpp"
+
+namespace lytikos::test {
+namespace {
+
+using Surveyor = SurveySolver<ComplexDouble>;
+
+Phasors flat(const SurveyData& data) {
+  Phasors all;
+  for (const Phasors& row : data) all.insert(all.end(), row.begin(), row.end());
+  return all;
+}
+
+/// Its frequencies alternate. A source and a receiver lie on a face, and others between nodes.
+Survey survey_in(const Medium& medium, bool with_wave) {
+  const auto at = [&](double x, double y, double z) {
+    const Point sides = medium.sides();
+    return Point{x * sides[0], y * sides[1], z * sides[2]};
+  };
+  Survey survey{{}, {at(1, 0.5, 0.4), at(0.2, 0.7, 0), at(0.31, 0.4, 0.52)}};
+  for (int n = 0; n < 5; ++n) {
+    survey.shots.push_back({n % 2 ? 0.11 : 0.16, {{at(0.2 * n + 0.2, 0.4, 0.5), {1.0, 0.5 * n}}}});
+    survey.listeners.push_back(n == 1 ? std::vector<Index>{2} : std::vector<Index>{0, 1, 2});
+  }
+  if (with_wave)
+    survey.shots[2] = {0.16, {}, PlaneWave{{1, medium.planar ? 0.0 : 2, 2}, 1.3}, true};
+  return survey;
+}
+
+TEST(SparseSurvey, AnyGroupsGiveTheDataOfOneShotAtATime) {
+  const Medium medium = awkward_wide_media().back();
+  const Survey survey = survey_in(medium, true);
+  on_ranks(4, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, {{}, 3});
+    SurveyData expected(survey.shots.size());
+    for (std::size_t n = 0; n < expected.size(); ++n) {
+      ShotSolver<ComplexDouble> solver(Exec(), model, survey.shots[n].frequency, {Method::gmres});
+      EXPECT_TRUE(solver.solve(Exec(), survey.shots[n], {1e-10}));
+      for (const Index place : survey.listeners[n])
+        expected[n].push_back(solver.at(Exec(), {survey.receivers[place]})[0]);
+    }
+    for (const Method method : {Method::direct, Method::bicgstab}) {
+      for (const int groups : {1, 2, 4}) {
+        std::vector<double> shares;
+        Surveyor solver(
+            Exec(), model, survey,
+            {{method}, {1e-10, 999, [&](double share) { shares.push_back(share); }}, groups});
+        const Simulation simulation = solver.simulate(Exec());
+        EXPECT_TRUE(simulation);
+        EXPECT_EQ(simulation.solves, 5);
+        EXPECT_EQ(simulation.groups, groups);
+        EXPECT_LT(relative_error(flat(simulation.data), flat(expected)), 1e-8);
+        EXPECT_NEAR(shares.back(), 1, 1e-9);
+      }
+    }
+  });
+}
+
+TEST(SparseSurvey, ResultsComeInOrderWithTheFieldsAskedFor) {
+  const Medium medium = awkward_wide_media()[2];
+  on_ranks(4, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, {{}, 3});
+    Surveyor solver(Exec(), model, survey_in(medium, false), {{}, {}, 2});
+    Index next = 1;
+    const auto take = [&](const ShotResult<ComplexDouble>& result) {
+      EXPECT_EQ(result.shot, next++);
+      EXPECT_EQ(comm.sum(result.field.size()), result.shot < 4 ? 14 * 9 : 0);
+    };
+    EXPECT_TRUE(solver.run(Exec(), take, 1, 4));
+    EXPECT_EQ(next, 5);
+  });
+}
+
+void expect_exact_derivatives(WaveModel& model, const Survey& survey, int groups) {
+  const Communicator& comm = model.comm();
+  model.hold_grids(model.speeds());
+  Surveyor solver(Exec(), model, survey, {{Method::direct, {}, false}, {1e-12}, groups});
+  SurveyData observed = solver.simulate(Exec()).data;
+  double turn = 0;
+  for (Phasors& row : observed) {
+    for (Phasor& value : row) value *= std::polar(1.2, turn += 0.4);
+  }
+  const std::vector<double> start = model.values();
+  const Extents& n = model.shape().nodes;
+  const Phasors noise = random_phasors(n, 7);
+  std::vector<double> change(start.size());
+  for (std::size_t at = 0; at < change.size(); ++at)
+    change[at] = noise[model.even_share().begin * n[1] * n[2] + at].real();
+  const auto along = [&](const std::vector<double>& gradient) {
+    return comm.sum(std::inner_product(gradient.begin(), gradient.end(), change.begin(), 0.0));
+  };
+
+  const Phasors product = flat(solver.jacobian(Exec(), change).data), d = flat(observed);
+  double identity = 0;
+  for (std::size_t at = 0; at < d.size(); ++at) identity += (std::conj(d[at]) * product[at]).real();
+  EXPECT_NEAR(along(solver.jacobian_adjoint(Exec(), observed).gradient) / identity, 1, 1e-9);
+  const std::array slopes{along(solver.gradient(Exec(), observed).gradient),
+                          along(solver.gradient(Exec(), observed, {true}).gradient)};
+
+  std::array<double, 2> differences{};
+  Phasors difference(d.size());
+  for (const double step : {1e-5, -1e-5}) {
+    std::vector<double> values = start;
+    for (std::size_t at = 0; at < values.size(); ++at) values[at] += step * change[at];
+    model.set_values(values);
+    const Phasors u = flat(solver.simulate(Exec()).data);
+    for (std::size_t at = 0; at < u.size(); ++at) {
+      difference[at] += u[at] / (2 * step);
+      differences[0] += std::norm(u[at] - d[at]) / (4 * step);
+    }
+    differences[1] += solver.gradient(Exec(), observed, {true}).misfit / (2 * step);
+  }
+  EXPECT_LT(relative_error(product, difference), 1e-7);
+  EXPECT_NEAR(slopes[0] / differences[0], 1, 1e-6);
+  EXPECT_NEAR(slopes[1] / differences[1], 1, 1e-6);
+}
+
+TEST(SparseSurvey, DerivativesAreThoseOfTheDiscreteProblem) {
+  const std::vector<Medium> wide = awkward_wide_media();
+  Medium sponge = wide[0];
+  sponge.absorber = Absorber::sponge;
+  const std::vector<std::pair<Medium, Gridding>> cases{{wide[2], {{}, 3}},
+                                                       {wide[2], {5, 3}},
+                                                       {wide[3], {{}, 2}},
+                                                       {wide[4], {{}, 2}},
+                                                       {wide[4], {5, 2}},
+                                                       {sponge, {{}, 2}},
+                                                       {rough_medium({6, 5, 7}, 2), {{}, 2}},
+                                                       {rough_medium({6, 5, 7}, 2), {8, 2}}};
+  for (std::size_t n = 0; n < cases.size(); ++n) {
+    SCOPED_TRACE(n);
+    const Medium& medium = cases[n].first;
+    on_ranks(n % 2 ? 3 : 4, {}, [&](const Communicator& comm) {
+      WaveModel model = model_of(comm, medium, cases[n].second);
+      expect_exact_derivatives(model, survey_in(medium, medium.free_surface == FreeSurfaces{}),
+                               n % 2 ? 1 : 2);
+    });
+  }
+}
+
+TEST(SparseSurvey, MisuseThrowsOnAllRanks) {
+  const Medium medium = awkward_wide_media()[2];
+  on_ranks(3, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, {{}, 3});
+    Survey survey = survey_in(medium, false);
+    EXPECT_THROW(Surveyor(Exec(), model, survey, {{}, {}, 2}), InvalidArgument);
+    Surveyor solver(Exec(), model, survey, {{}, {}, 3});
+    SurveyData data = solver.simulate(Exec()).data;
+    if (comm.rank() == 1) data[3][1] = NAN;
+    EXPECT_THROW((void)solver.gradient(Exec(), data), InvalidArgument);
+    EXPECT_THROW((void)solver.jacobian(Exec(), {1, 2}), InvalidArgument);
+    // One group alone has the frequency that the grid cannot hold.
+    survey.shots.back().frequency = 0.9;
+    EXPECT_THROW((void)Surveyor(Exec(), model, survey, {{}, {}, 3}).simulate(Exec()),
+                 InvalidArgument);
+    survey.listeners[0] = {3};
+    EXPECT_THROW(Surveyor(Exec(), model, survey), InvalidArgument);
+  });
+}
+
+}  // namespace
+}  // namespace lytikos::test
