@@ -52,6 +52,7 @@ void place_within_memory(const Communicator& world, const Options& options, Helm
   else if (options.given("weights")) run.options.weights = options.reals("weights");
 
   const Slabs slabs(world, grid, run.options.weights);
+  if (run.options.choice.method == Method::direct) return;  // whose plan knows its memory
   require_memory(world, memory_need(run, run.job, slabs));
   if (run.options.choice.method || options.given(restart_setting.name)) return;
   // The solver may end up with GMRES.

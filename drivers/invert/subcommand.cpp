@@ -162,7 +162,7 @@ Status run_invert(const Communicator& world, const Options& options) {
   InversionOptions settled = inversion_options(options, model);
   // Someone who wants the gradient alone may well compare it with differences of the misfit.
   if (settled.iterations == 0 && !run.job.single && !options.given(tolerance_setting.name))
-    run.options.krylov.tolerance = 1e-9;
+    run.options.krylov.tolerance = 1e-11;
   const io::SurveyLayout layout = layout_of(run);
   const io::ObservedData observed = io::read_observed_data(
       io::read_text_file(world, options.text("observed")), experiment, layout);

@@ -46,7 +46,7 @@ def against_peers(site: Site, nodes: Sequence[int], shots: int) -> Iterator[Comp
         options = survey(folder, nodes, shots)
         planar = len(nodes) == 2
         orderings = ("pord", "scotch", "amf", "amd") if planar else ("pord", "scotch")
-        blocks = (16, 32) if planar else (64,)
+        blocks = (32, 64) if planar else (64,)
         variants = [f"--ordering={each} --block={n}" for each in orderings for n in blocks]
         command = f"peer-mumps {options} --layer={LAYER}"
         contenders = [
@@ -77,7 +77,7 @@ def growth(site: Site, side: int) -> Iterator[Comparison]:
             contenders = []
             for name, folder, factor in (("usual", one, 1), ("ten times", other, 10)):
                 nodes = [round(small * factor ** (1 / axes)) - 2 * LAYER] * axes
-                options = survey(folder, nodes, 16) + " --method=direct --precision=mixed"
+                options = survey(folder, nodes, 16) + " --method=direct"
                 contenders.append(ours(site, name, folder, options))
             for each in contenders:
                 each.settings.update({name: cache(run) for name, run in each.settings.items()})
@@ -110,6 +110,6 @@ BENCHMARKS = [
         64,
         lambda site, n: against_peers(site, [n - 2 * LAYER] * 3, 64),
     ),
-    Benchmark("survey-growth", "the direct method at ten times the unknowns", 38, growth),
+    Benchmark("survey-growth", "the direct method at ten times the unknowns", 32, growth),
     Benchmark("survey-choice", "auto beside the methods that it chooses from", 30, choice),
 ]

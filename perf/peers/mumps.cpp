@@ -90,7 +90,9 @@ Status solve(const Communicator& world, const drivers::Options& options) {
   const auto call = [&](int job) {
     mumps.job = job;
     zmumps_c(&mumps);
-    require(mumps.infog[0] >= 0, "MUMPS failed with " + std::to_string(mumps.infog[0]));
+    require(mumps.infog[0] >= 0, "MUMPS failed in job " + std::to_string(job) + " with " +
+                                     std::to_string(mumps.infog[0]) + ", " +
+                                     std::to_string(mumps.infog[1]));
   };
   const auto control = [&](int number) -> MUMPS_INT& { return mumps.icntl[number - 1]; };
   mumps.comm_fortran = MPI_Comm_c2f(world.native());
@@ -110,7 +112,8 @@ Status solve(const Communicator& world, const drivers::Options& options) {
   world.collectively([&] {
     if (world.rank() == 0) matrix = host.emplace(self, options).upper_triangle();
   });
-  mumps.n = host ? static_cast<MUMPS_INT>(host->H.local_size()) : 0;
+  const Index n = host ? host->H.local_size() : 0;
+  mumps.n = static_cast<MUMPS_INT>(n);
   mumps.nnz = static_cast<MUMPS_INT8>(matrix.rows.size());
   mumps.irn = matrix.rows.data();
   mumps.jcn = matrix.columns.data();
@@ -121,7 +124,7 @@ Status solve(const Communicator& world, const drivers::Options& options) {
   matrix = {};
 
   const Index shots = world.all_reduce<Index>(Reduction::max, host ? host->sources.size() : 0);
-  std::vector<Complex> x(mumps.n * smaller(block, shots));
+  std::vector<Complex> x(n * smaller(block, shots));
   double residual = 0, energy = 0;
   for (Index first = 0; first < shots; first += block) {
     const Range some = Range{0, shots}.piece(first, block);
@@ -134,8 +137,8 @@ Status solve(const Communicator& world, const drivers::Options& options) {
     mumps.rhs_sparse = b.values.data();
     mumps.rhs = reinterpret_cast<ZMUMPS_COMPLEX*>(x.data());
     call(3);
-    for (Index n = 0; host && n < some.size(); ++n) {
-      for (const auto& value : host->probe.sample(host->exec, &x[n * mumps.n], host->probe.all()))
+    for (Index j = 0; host && j < some.size(); ++j) {
+      for (const auto& value : host->probe.sample(host->exec, &x[j * n], host->probe.all()))
         energy += std::norm(value) / 2;
     }
     if (host && some.end == shots) residual = host->residual_of(&x[(some.size() - 1) * mumps.n]);

@@ -1,10 +1,14 @@
 """`lytikos invert`: its gradient, what it recovers, and what it refuses."""
 
+import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import test_exact_fields as exact
-from program import REPOSITORY, ProgramTest, relative_error
+from program import PROGRAM, QUICK_START, REPOSITORY, ProgramTest, relative_error
 
 SHAPE = (26, 21)
 SURVEY = "--spacing=20 --frequency=12,6 --sources=s.txt --receivers=r.txt"
@@ -187,6 +191,22 @@ class Refusals(InversionTest):
             ("--resume", "--output"),
         ):
             self.assert_refused(f"{INVERT} {options}", pattern, ranks=2)
+
+
+class Examples(ProgramTest):
+    def test_each_draws_its_picture_and_lowers_the_misfit(self):
+        path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
+        for name in ("cell", "fault"):
+            subprocess.run(
+                [sys.executable, REPOSITORY / f"examples/{name}.py", "--iterations=1", "--history=h.csv"],
+                cwd=self.folder,
+                env={**QUICK_START, **os.environ, "PATH": path},
+                capture_output=True,
+                check=True,
+            )
+            self.assertEqual((self.folder / f"{name}.png").read_bytes()[1:4], b"PNG")
+            misfits = np.loadtxt(self.folder / "h.csv", delimiter=",", skiprows=1)[:, 3]
+            self.assertLess(misfits[1], misfits[0])
 
 
 class Tomography(ProgramTest):

@@ -51,7 +51,7 @@ class BlockRefinement {
     }
   }
 
-  /// A column is left `not_converged` once a pass gains less than a digit. Collective.
+  /// A column is left `not_converged` once a pass fails to halve its residual. Collective.
   std::vector<KrylovReport> run(const Multifrontal<Scalar, Exec>& factor,
                                 const KrylovOptions& options) {
     const double begin = wall_time();
@@ -62,7 +62,7 @@ class BlockRefinement {
       for (Index j = 0; j < b_.columns; ++j) {
         KrylovReport& report = reports_[j];
         if (open[j] == 0) continue;
-        const bool gains = residuals[j] < report.residual / 10;
+        const bool gains = residuals[j] < report.residual / 2;
         report.history.push_back(report.residual = residuals[j]);
         ++report.iterations;
         open[j] = gains && residuals[j] > options.tolerance ? residuals[j] * sizes_[j] : 0;

@@ -112,7 +112,9 @@ WavePlan direct_plan(const WaveTask& task, const DirectLoad& load, bool mixed, I
                larger(factoring, solving);
 
   const WaveRates rates(task);
-  const double product = rates.product * inner / 16, passes = mixed ? 2.3 : 1;
+  // Boxes that resonate cost a single factor its digits, and a 2D grid has far more of them.
+  const double passes = !mixed ? 1 : task.medium.planar ? 8 : 2.3;
+  const double product = rates.product * inner / 16;
   plan.setup_seconds =
       load.products * product + load.factor_entries * inner * rates.node / 120 + 4e-7 * nodes;
   plan.seconds_per_shot = passes * (2 * load.factor_entries * product * (1 + 8.0 / block) +
