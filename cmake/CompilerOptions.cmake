@@ -4,7 +4,8 @@ include(CheckCXXCompilerFlag)
 get_property(kokkos_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
 find_program(LYTIKOS_CCACHE ccache)
 if(PROJECT_IS_TOP_LEVEL AND LYTIKOS_CCACHE AND NOT kokkos_launcher AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${LYTIKOS_CCACHE})
+  # With relative paths, a copy of the sources, such as pip's, finds the objects of another.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${LYTIKOS_CCACHE})
 endif()
 
 if(LYTIKOS_NATIVE)

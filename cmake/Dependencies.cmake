@@ -59,12 +59,13 @@ macro(lytikos_find_kokkos)
   endif()
 
   if(NOT MPI_CXX_FOUND)
-    set(lytikos_fault "It needs MPI, and CMake found none for C++.")
+    set(lytikos_fault "It needs MPI, and CMake found none for C++. On Debian, install libopenmpi-dev.")
   elseif(TARGET Kokkos::kokkoskernels OR TARGET KokkosKernels::all_libs)
     # Trilinos 14.0 has the first, and perhaps not the second.
     lytikos_import(kokkos TARGETS KokkosCore::all_libs Kokkos::kokkos)
   elseif(NOT KokkosKernels_FOUND)
-    set(lytikos_fault "It needs Kokkos Kernels: put its prefix, or that of Trilinos, in CMAKE_PREFIX_PATH.")
+    string(CONCAT lytikos_fault "It needs Kokkos Kernels: put its prefix, or that of Trilinos, in CMAKE_PREFIX_PATH. "
+                                "On Debian, install libtrilinos-kokkos-dev and libtrilinos-kokkos-kernels-dev.")
   else()
     get_filename_component(lytikos_trilinos_home ${KokkosKernels_DIR}/.. REALPATH)
     if(lytikos_had_kokkos AND NOT lytikos_home STREQUAL lytikos_trilinos_home)

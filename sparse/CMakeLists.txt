@@ -13,6 +13,7 @@ target_sources(lytikos PRIVATE
   src/helmholtz/cost.cpp
   src/helmholtz/discretization.cpp
   src/helmholtz/dispersion.cpp
+  src/helmholtz/doubts.cpp
   src/helmholtz/helmholtz.cpp
   src/helmholtz/interpolation.cpp
   src/helmholtz/material.cpp

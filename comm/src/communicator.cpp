@@ -44,14 +44,14 @@ double fingerprint(const MachineFile* machine) {
   return machine == nullptr ? 0 : static_cast<double>(std::hash<std::string>()(machine->yaml()));
 }
 
+}  // namespace
+
 bool mpi_is_running() {
   int started = 0, finished = 0;
   MPI_Initialized(&started);
   MPI_Finalized(&finished);
   return started != 0 && finished == 0;
 }
-
-}  // namespace
 
 struct Communicator::State {
   State() = default;
@@ -91,7 +91,8 @@ Communicator::Communicator(MPI_Comm parent, const TransportOptions& options)
   state_->buffers = BufferPool::make();
   state_->rank_in_topology = rank();
   require_same("the transport's options", options.path, options.piece_bytes, options.sum,
-               fingerprint(options.topology.get()), fingerprint(options.machine.get()));
+               fingerprint(options.topology.get()), fingerprint(options.machine.get()),
+               options.interrupted != nullptr);
   if (!options.machine) {
     const std::string file = machine_file_in_environment(*this);
     state_->options.machine = std::make_shared<MachineFile>(
@@ -240,7 +241,7 @@ std::vector<Index> Communicator::all_to_all(const std::vector<Index>& values) co
 }
 
 void Communicator::collectively(const std::function<void()>& work) const {
-  enum Kind : char { invalid = 'i', memory = 'm', other = 'o' };
+  enum Kind : char { invalid = 'i', memory = 'm', interrupt = 's', other = 'o' };
   std::string failure;  // its kind, then its message
   try {
     work();
@@ -248,6 +249,8 @@ void Communicator::collectively(const std::function<void()>& work) const {
     failure = char{invalid} + std::string(error.what());
   } catch (const OutOfMemory& error) {
     failure = char{memory} + std::string(error.what());
+  } catch (const Interrupted&) {
+    failure = char{interrupt};
   } catch (const std::bad_alloc&) {
     failure = char{memory} + std::string("out of host memory");
   } catch (const std::exception& error) {
@@ -258,12 +261,21 @@ void Communicator::collectively(const std::function<void()>& work) const {
   broadcast(failure, static_cast<int>(first));
   const std::string message = failure.substr(1);
   if (failure[0] == invalid) throw InvalidArgument(message);
+  if (failure[0] == interrupt) throw Interrupted();
   if (failure[0] == memory) {
     // A group within these ranks may have named one of its own.
     throw OutOfMemory(message.substr(0, message.rfind(" on rank ")) + " on rank " +
                       std::to_string(first));
   }
   throw Error(message);
+}
+
+void Communicator::check_interrupt() const {
+  if (options().interrupted && any(options().interrupted())) throw Interrupted();
+}
+
+void Communicator::check_own_interrupt() const {
+  if (options().interrupted && options().interrupted()) throw Interrupted();
 }
 
 void Communicator::require_same_numbers(const std::string& what,

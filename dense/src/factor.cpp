@@ -137,6 +137,17 @@ void Factor<Scalar, Exec>::multiply_lower(const Exec& exec, Matrix& b, Op op) co
 }
 
 template <class Scalar, class Exec>
+Factor<Scalar, Exec> Factor<Scalar, Exec>::copy_into(const Exec& exec, Matrix&& storage) const {
+  factors_.grid().all().collectively([&] {
+    require(storage.distribution() == factors_.distribution(),
+            "the storage must have the shape, the process grid and the blocking of the factor");
+  });
+  copy_tile(exec, factors_.tile(), storage.tile());
+  exec.fence();
+  return {kind_, std::move(storage), findings_};
+}
+
+template <class Scalar, class Exec>
 auto Factor<Scalar, Exec>::spend() -> Matrix {
   require_usable(factors_, Op::plain);
   factors_.grid().all().collectively([&] { require_pivots(); });

@@ -16,11 +16,6 @@ inline const ChoiceSetting<ScalarKind> scalar_setting{
     {"scalar", "", "Float, double, or complex of either (default: the files', or d)"},
     {{"s", {false, true}}, {"d", {false, false}}, {"c", {true, true}}, {"z", {true, false}}}};
 
-/// Whether it is mixed.
-inline const ChoiceSetting<bool> precision_setting{
-    {"precision", "", "mixed factors in single precision and refines to double"},
-    {{"full", false}, {"mixed", true}}};
-
 /// Calls `work` with a value of that scalar type.
 template <class Work>
 auto with_scalar(ScalarKind kind, const Work& work) {

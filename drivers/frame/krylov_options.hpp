@@ -7,16 +7,6 @@
 
 namespace lytikos::drivers {
 
-/// `setting`, with auto as its default.
-template <class Value>
-ChoiceSetting<std::optional<Value>> or_auto(const ChoiceSetting<Value>& setting,
-                                            const std::string& help) {
-  ChoiceSetting<std::optional<Value>> wider{{setting.name, setting.parameter, help},
-                                            {{"auto", std::nullopt}}};
-  wider.choices.insert(wider.choices.end(), setting.choices.begin(), setting.choices.end());
-  return wider;
-}
-
 inline Option restart_option() {
   return option_for(restart_setting, "STEPS", std::to_string(KrylovOptions().restart));
 }

@@ -1,5 +1,4 @@
 target_sources(lytikos-program PRIVATE
-  doubts.cpp
   experiment.cpp
   layout.cpp
   material_files.cpp

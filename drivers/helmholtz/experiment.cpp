@@ -152,12 +152,4 @@ void Experiment::read_receivers(const Communicator& world, const Options& option
                   "; the sources' `shot` column numbers them, or else they count from 0");
 }
 
-std::vector<Point> Experiment::source_points() const {
-  std::set<Point> distinct;
-  for (const Shot& shot : shots) {
-    for (const PointSource& source : shot.sources) distinct.insert(source.position);
-  }
-  return {distinct.begin(), distinct.end()};
-}
-
 }  // namespace lytikos::drivers

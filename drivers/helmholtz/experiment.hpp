@@ -13,9 +13,6 @@ struct Experiment : Survey {
   /// Collective.
   Experiment(const Communicator& world, const Options& options, const UserModel& model);
 
-  /// Each once.
-  std::vector<Point> source_points() const;
-
   /// For each shot, its number in a `shot` column, or else its place among the sources or the plane
   /// waves.
   std::vector<double> labels;

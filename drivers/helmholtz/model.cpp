@@ -4,22 +4,14 @@
 
 #include "drivers/frame/memory_check.hpp"
 #include "drivers/helmholtz/choices.hpp"
-#include "drivers/helmholtz/doubts.hpp"
-#include "io/src/text/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
 FreeSurfaces free_surfaces(const Options& options) {
-  FreeSurfaces surfaces{};
-  if (!options.given("free-surface")) return surfaces;
-  const std::vector<std::string> names{"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
-  for (const std::string& word : io::split(options.text("free-surface"), ',')) {
-    const auto face = std::find(names.begin(), names.end(), word) - names.begin();
-    if (face == 6) options.refuse("free-surface", "expected xmin, xmax, ymin, ymax, zmin or zmax");
-    surfaces[face / 2][face % 2] = true;
-  }
-  return surfaces;
+  const auto surfaces = free_surfaces_named(options.text("free-surface"));
+  if (!surfaces) options.refuse("free-surface", "expected xmin, xmax, ymin, ymax, zmin or zmax");
+  return *surfaces;
 }
 
 std::vector<double> positives(const Options& options, const std::string& name) {
@@ -62,7 +54,7 @@ UserModel make_built_in(const Communicator& world, const Options& options) {
       choice_or(options, absorber_setting, asked.stencil == 27 ? Absorber::pml : Absorber::sponge);
   ModelProblem problem = make_model(options.choice(model_setting), as_extents(sizes), asked);
   problem.medium.dispersion_correction = options.choice(dispersion_setting);
-  return {nullptr, {world, problem}, {problem.frequency}, problem.source};
+  return {nullptr, {world, problem}, {problem.frequency}, problem.source, {false}};
 }
 
 Medium shape_of(const Options& options, const MaterialFiles& files) {
@@ -107,15 +99,11 @@ UserModel read_files(const Communicator& world, const Options& options) {
   return {files,
           {world, shape, [files](Range planes) { return files->read(planes); }, gridding},
           frequencies,
-          centre};
+          centre,
+          {true, files->holds_indices(), gridding.layer.has_value()}};
 }
 
 }  // namespace
-
-std::string extents_text(const Medium& medium, const Extents& extents) {
-  return std::to_string(extents[0]) + (medium.planar ? "" : "x" + std::to_string(extents[1])) +
-         "x" + std::to_string(extents[2]);
-}
 
 Point as_point(bool planar, const std::string& what, const std::vector<double>& coordinates) {
   require(coordinates.size() == (planar ? 2 : 3),

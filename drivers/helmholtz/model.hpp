@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lytikos/io/checksum.hpp>
-#include <lytikos/sparse/wave_model.hpp>
+#include <lytikos/sparse/doubts.hpp>
 
 #include "drivers/helmholtz/material_files.hpp"
 
@@ -15,9 +15,10 @@ struct UserModel {
   /// From the options; a table of sources may bring its own.
   std::vector<double> frequencies;
   Point default_source;
+  ModelSource source;
 
   const Medium& shape() const { return waves.shape(); }
-  bool holds_indices() const { return files && files->holds_indices(); }
+  bool holds_indices() const { return source.holds_indices; }
 
   /// Where the user's coordinates point: x, y and z, or in 2D x and z. It throws InvalidArgument,
   /// naming `what`, if they are not so many or lie outside the model.
@@ -29,9 +30,6 @@ struct UserModel {
 
 /// Looks at every node of a file once. Collective.
 UserModel read_model(const Communicator& world, const Options& options);
-
-/// As --n takes them.
-std::string extents_text(const Medium& medium, const Extents& extents);
 
 /// A point from x, y and z, or if `planar` from x and z.
 Point as_point(bool planar, const std::string& what, const std::vector<double>& coordinates);

@@ -2,7 +2,6 @@
 
 #include "drivers/frame/memory_check.hpp"
 #include "drivers/helmholtz/choices.hpp"
-#include "drivers/helmholtz/doubts.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -69,7 +68,8 @@ void place_run(const Communicator& world, const Options& options, HelmholtzRun& 
   try {
     place_within_memory(world, options, run);
   } catch (const OutOfMemory& error) {
-    throw OutOfMemory(error.what() + why_so_large(options, run.model, run.largest_at));
+    throw OutOfMemory(error.what() +
+                      why_so_large(run.model.waves, run.model.source, run.largest_at));
   }
 }
 

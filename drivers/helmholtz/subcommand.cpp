@@ -1,5 +1,4 @@
 #include "drivers/frame/progress.hpp"
-#include "drivers/helmholtz/doubts.hpp"
 #include "drivers/helmholtz/layout.hpp"
 #include "drivers/helmholtz/placement.hpp"
 #include "drivers/helmholtz/results.hpp"
@@ -54,7 +53,8 @@ Status run_helmholtz(const Communicator& world, const Options& options) {
   HelmholtzRun run(options, model, experiment);
   run.keeps_fields = options.given("output");
   run.plots = options.given("plot");
-  voice_doubts(options, model, experiment);
+  for (const std::string& doubt : doubts_about(model.waves, model.source, experiment))
+    warn(world, doubt);
   place_run(world, options, run);
 
   const std::vector<io::SolveSummary> finished = start_files(world, options, run, files);

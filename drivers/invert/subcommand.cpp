@@ -4,7 +4,6 @@
 #include "drivers/frame/memory_check.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/choices.hpp"
-#include "drivers/helmholtz/doubts.hpp"
 #include "drivers/helmholtz/layout.hpp"
 #include "drivers/helmholtz/placement.hpp"
 #include "drivers/helmholtz/results.hpp"
@@ -139,19 +138,6 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
   return report.add("amplitudes", amplitudes);
 }
 
-void doubt_result(const Communicator& world, const InversionResult& result) {
-  if (!result)
-    return warn(world,
-                "a solve did not meet the tolerance, so the inversion stopped, and its misfit and "
-                "gradient are not to be trusted");
-  if (result.history.empty() || result.misfit <= 0.25 * result.energy) return;
-  warn(world, "the model leaves " +
-                  std::to_string(std::lround(smaller(1e9, 100 * result.misfit / result.energy))) +
-                  "% of the data's energy unexplained; it may need more iterations, lower "
-                  "frequencies or a better "
-                  "start, or the data may have other amplitudes or the time factor exp(+iwt)");
-}
-
 Status run_invert(const Communicator& world, const Options& options) {
   require(options.given("observed") && options.given("receivers"),
           "invert needs --observed and --receivers");
@@ -167,7 +153,8 @@ Status run_invert(const Communicator& world, const Options& options) {
   const io::ObservedData observed = io::read_observed_data(
       io::read_text_file(world, options.text("observed")), experiment, layout);
   for (const std::string& doubt : observed.warnings) warn(world, doubt);
-  voice_doubts(options, model, experiment);
+  for (const std::string& doubt : doubts_about(model.waves, model.source, experiment))
+    warn(world, doubt);
   place_run(world, options, run);
   InversionState state =
       files.start(options, run, settings_of(layout.settings, model.waves, observed.data, settled));
@@ -197,7 +184,7 @@ Status run_invert(const Communicator& world, const Options& options) {
                     });
   }
   files.finish(result);
-  doubt_result(world, result);
+  for (const std::string& doubt : doubts_about(result)) warn(world, doubt);
   inversion_report(options, run, result, wall_time() - begin).print(world, options);
   return result.status;
 }

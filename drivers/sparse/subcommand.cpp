@@ -8,18 +8,11 @@
 namespace lytikos::drivers {
 namespace {
 
-const ChoiceSetting<bool> jacobi_setting{{"preconditioner", "", "jacobi divides by the diagonal"},
-                                         {{"jacobi", true}, {"none", false}}};
-
-ChoiceSetting<std::optional<Method>> method_or_auto() {
-  return or_auto(method_setting, "auto is cocg if the matrix is symmetric, or bicg");
-}
-
 std::vector<Option> sparse_options() {
   return {input_file("matrix", "The square matrix, as .mtx or .npy"),
           input_file("rhs", "The right-hand sides (default: one with a known solution)"),
           output_file("output", "Write the solution, as .mtx or .npy"),
-          option_for(method_or_auto()),
+          option_for(sparse_method_setting()),
           option_for(jacobi_setting),
           tolerance_option(),
           iterations_option(),
@@ -53,7 +46,7 @@ Status run_sparse(const Communicator& world, const Options& options) {
   run.order = files.matrix->order();
   if (files.rhs) run.right_hand_sides = files.rhs->right_hand_sides(run.order);
   run.complex = files.holds_complex();
-  run.method = options.choice(method_or_auto());
+  run.method = options.choice(sparse_method_setting());
   run.jacobi = options.choice(jacobi_setting);
   run.options = krylov_options(options);
   require_memory(world, memory_need(run, world.size()));

@@ -4,6 +4,7 @@ target_sources(lytikos-tests PRIVATE
   factor_test.cpp
   fault_test.cpp
   gemm3m_counter.cpp
+  interrupt_test.cpp
   matrix_test.cpp
   mixed_test.cpp
   panel_test.cpp

@@ -120,6 +120,43 @@ TYPED_TEST(DenseRefined, ProductsWithModuliMatchTheEntries) {
   });
 }
 
+TYPED_TEST(DenseRefined, AnInverseInOtherStorageLeavesTransposedSolves) {
+  constexpr Index n = TestFixture::n;
+  this->on_two_grids([&](const ProcessGrid& grid) {
+    const Whole plain = good_matrix<TypeParam>(Factorization::lu, n),
+                exact = this->integers(n, 2, 5);
+    Whole scales = identity(n);
+    for (Index i = 0; i < n; ++i) scales(i, i) = this->wild(i);
+    const Whole a = scales * plain;
+    auto matrix = spread<TypeParam>(grid, a, {4});
+    RefinedSolver<TypeParam> solver(Exec(), Factorization::lu, matrix, InPlace{});
+    EXPECT_FALSE(solver.is_nearly_singular(Exec()));
+    const double limit = 1e5 * unit_roundoff<TypeParam>;
+    const auto report = solver.inverse(Exec(), DenseMatrix<TypeParam>(matrix.distribution()));
+    EXPECT_TRUE(report && one_norm(collect(*report.inverse) * a - identity(n)) < limit);
+    for (const Op op : {Op::transpose, Op::adjoint}) {
+      auto x = spread<TypeParam>(grid, with_op(op, plain) * exact, {4});
+      EXPECT_TRUE(solver.solve(Exec(), x, op));
+      EXPECT_LT(one_norm(scales * collect(x) - exact), limit * one_norm(exact));
+    }
+  });
+}
+
+TEST(DenseRefinedLimits, GrowthInPlaceIsInaccurate) {
+  on_grid({2, 1}, {}, [](const ProcessGrid& grid) {
+    constexpr Index n = 70;
+    Whole wilkinson = identity(n);
+    for (Index i = 0; i < n; ++i) {
+      wilkinson(i, n - 1) = 1;
+      for (Index j = 0; j < i; ++j) wilkinson(i, j) = -1;
+    }
+    auto a = spread<double>(grid, wilkinson, {8}),
+         b = spread<double>(grid, random_matrix(n, 1, false), {8});
+    RefinedSolver<double> solver(Exec(), Factorization::lu, a, InPlace{});
+    EXPECT_EQ(solver.solve(Exec(), b).failure.status, Status::inaccurate);
+  });
+}
+
 TEST(DenseRefinedLimits, AFallbackThatIsNotAllowedIsRefused) {
   on_grid({1, 2}, {}, [](const ProcessGrid& grid) {
     const auto a =

@@ -74,6 +74,52 @@ TEST(SparseSurvey, ResultsComeInOrderWithTheFieldsAskedFor) {
   });
 }
 
+TEST(SparseSurvey, AnotherSurveyKeepsTheFactor) {
+  const Medium medium = awkward_wide_media()[2];
+  Survey first = survey_in(medium, false);
+  for (Shot& shot : first.shots) shot.frequency = 0.16;
+  Survey second = first;
+  std::swap(second.shots[0], second.shots[4]);
+  std::swap(second.receivers[0], second.receivers[1]);
+  on_ranks(2, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, {{}, 3});
+    for (const int groups : {1, 2}) {
+      const SurveyOptions options{{Method::direct}, {1e-10}, groups};
+      Surveyor solver(Exec(), model, first, options);
+      EXPECT_GT(solver.simulate(Exec()).setup_seconds, 0);
+      solver.set_survey(Exec(), second);
+      const Simulation again = solver.simulate(Exec());
+      EXPECT_EQ(again.setup_seconds, 0);
+      const SurveyData expected = Surveyor(Exec(), model, second, options).simulate(Exec()).data;
+      EXPECT_LT(relative_error(flat(again.data), flat(expected)), 1e-9);
+    }
+  });
+}
+
+TEST(SparseSurvey, OneRankInterruptsAllAtAnyMoment) {
+  const Medium medium = awkward_wide_media()[2];
+  const Survey survey = survey_in(medium, false);
+  int questions_left = 1000000;
+  TransportOptions options;
+  options.interrupted = [&] { return --questions_left < 0; };
+  on_ranks(4, options, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, {{}, 3});
+    for (const Method method : {Method::direct, Method::bicgstab}) {
+      for (const int groups : {1, 2}) {
+        const SurveyOptions how{{method}, {1e-10}, groups};
+        const SurveyData expected = Surveyor(Exec(), model, survey, how).simulate(Exec()).data;
+        Surveyor solver(Exec(), model, survey, how);
+        for (const int moment : {0, 2, 5}) {
+          if (comm.rank() == 3) questions_left = moment;
+          EXPECT_THROW(static_cast<void>(solver.simulate(Exec())), Interrupted);
+          questions_left = 1000000;
+        }
+        EXPECT_LT(relative_error(flat(solver.simulate(Exec()).data), flat(expected)), 1e-8);
+      }
+    }
+  });
+}
+
 void expect_exact_derivatives(WaveModel& model, const Survey& survey, int groups) {
   const Communicator& comm = model.comm();
   model.hold_grids(model.speeds());

@@ -1,4 +1,5 @@
 // What a device is, and how much room it has.
+#include <algorithm>
 #include <array>
 #include <cctype>
 
@@ -45,6 +46,16 @@ int visible_device_count() {
   return LYTIKOS_GPU(GetDeviceCount)(&count) == LYTIKOS_GPU(Success) ? count : 0;
 }
 
+DeviceKind device_kind() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return DeviceKind::cuda;
+#else
+  return DeviceKind::rocm;
+#endif
+}
+
+int device_number() { return current_device(); }
+
 std::string device_bus_address() {
   std::array<char, 32> bus{};
   compat::check(LYTIKOS_GPU(DeviceGetPCIBusId)(bus.data(), int(bus.size()), current_device()));
@@ -83,6 +94,11 @@ sycl::device current_device() { return DefaultExecution().sycl_queue().get_devic
 int visible_device_count() {
   return static_cast<int>(sycl::device::get_devices(sycl::info::device_type::gpu).size());
 }
+DeviceKind device_kind() { return DeviceKind::oneapi; }
+int device_number() {
+  const std::vector<sycl::device> all = sycl::device::get_devices();
+  return static_cast<int>(std::find(all.begin(), all.end(), current_device()) - all.begin());
+}
 std::string device_bus_address() { return {}; }
 std::string device_description() { return current_device().get_info<sycl::info::device::name>(); }
 std::optional<double> free_device_memory() {
@@ -94,6 +110,8 @@ bool device_has_matrix_units() { return false; }
 #else
 
 int visible_device_count() { return 0; }
+DeviceKind device_kind() { return DeviceKind::cpu; }
+int device_number() { return 0; }
 std::string device_bus_address() { return {}; }
 std::string device_description() { return {}; }
 std::optional<double> free_device_memory() { return std::nullopt; }

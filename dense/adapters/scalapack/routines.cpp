@@ -5,9 +5,9 @@
 
 #include <lytikos/dense/factor.hpp>
 
+#include "dense/adapters/resident.hpp"
 #include "dense/adapters/scalapack/context.hpp"
 #include "dense/adapters/scalapack/reblocked.hpp"
-#include "dense/adapters/scalapack/resident.hpp"
 #include "dense/src/inverse/inverse.hpp"
 #include "dense/src/solve/block_substitution.hpp"
 
@@ -16,6 +16,17 @@ namespace {
 
 Blocking blocking_of(const Operand& a) {
   return {a.whole->row_block, whole_rows(a).owner(a.top - 1), whole_columns(a).owner(a.left - 1)};
+}
+
+template <class Scalar>
+Resident<Scalar> resident(const Distribution& distribution, const Operand& operand) {
+  const Index rows = distribution.rows().local_size();
+  const Index columns = distribution.columns().local_size(), stride = operand.whole->stride;
+  if (rows == 0 || columns == 0)
+    return {distribution, Tile<Scalar>::contiguous(nullptr, rows, columns)};
+  const Index corner = whole_rows(operand).local(operand.top - 1) +
+                       whole_columns(operand).local(operand.left - 1) * stride;
+  return {distribution, {static_cast<Scalar*>(operand.data) + corner, rows, columns, stride}};
 }
 
 /// IPIV holds, for each local row of the whole matrix, a row of that matrix counted from 1.
@@ -97,9 +108,9 @@ template <class Scalar>
 int solve(const Call& call, Resident<Scalar>& a, const Operand& right) {
   const DefaultExecution exec;
   const Distribution& layout = a.matrix().distribution();
-  Resident<Scalar> b(layout.with_columns(right.columns, right.whole->column_block,
-                                         whole_columns(right).owner(right.left - 1)),
-                     right);
+  auto b = resident<Scalar>(layout.with_columns(right.columns, right.whole->column_block,
+                                                whole_columns(right).owner(right.left - 1)),
+                            right);
   if (call.has_letter('U')) {
     solve_with<Scalar>(exec, a.matrix(),
                        {{Triangle::upper, Op::adjoint}, {Triangle::upper, Op::plain}}, b.matrix());
@@ -125,7 +136,8 @@ int perform(const Call& call) {
   if (call.a.rows == 0 || call.a.columns == 0 || (call.task == Task::keep_factors && !solves))
     return 0;
   const ProcessGrid& grid = Context::of(call.a.whole->context).grid();
-  Resident<Scalar> a(Distribution(grid, call.a.rows, call.a.columns, blocking_of(call.a)), call.a);
+  auto a = resident<Scalar>(Distribution(grid, call.a.rows, call.a.columns, blocking_of(call.a)),
+                            call.a);
   if (call.task == Task::invert_factors) return invert(call, a);
   const int info = call.task == Task::factor ? factor(call, a) : 0;
   return info == 0 && solves ? solve(call, a, *call.b) : info;

@@ -62,6 +62,7 @@ class TriangularInverse {
 
   void run() {
     streams_.fence();
+    InterruptChecks interrupts(grid_.all());
     feed_.send(0);
     Panel panel = start_column(0);
     for (Index k = 0; k + 1 < blocks_.count(); ++k) {
@@ -69,6 +70,9 @@ class TriangularInverse {
       if (is_device<Exec>) broadcasts_[k % 2].wait();
       else broadcasts_[k % 2].wait_for_arrival();
       streams_.fence();
+      interrupts.after(1.0 * done(k).size() * to_do(k).size() * blocks_[k].size(), [&] {
+        while (!messages_are_done()) continue;
+      });
       if (is_device<Exec>) update(streams_.bulk, k, panel, late);
       feed_.send(k + 1);
       update(streams_.urgent, k, panel, early);
@@ -107,6 +111,10 @@ class TriangularInverse {
     return {buffers_[k % 2].get(), height, blocks_[k].size(), padded_stride<Scalar>(height)};
   }
 
+  bool messages_are_done() {
+    return feed_.is_idle() && broadcasts_[0].test() && broadcasts_[1].test();
+  }
+
   static Range within(Range outer, Range range) {
     return {range.begin - outer.begin, range.end - outer.begin};
   }
@@ -142,8 +150,7 @@ class TriangularInverse {
   void update(const Queue<Scalar, Exec>& queue, Index k, const Panel& panel, Range columns) {
     set_to_zero(queue.exec(), a_.at(rows_.local(blocks_[k]), columns));
     update_with_pauses<Exec>(
-        columns, blocks_.width,
-        [&] { return feed_.is_idle() && broadcasts_[0].test() && broadcasts_[1].test(); },
+        columns, blocks_.width, [&] { return messages_are_done(); },
         [&](Range part) {
           update_all<Scalar>(queue, {{block_column(k)},
                                      panel.entries.columns_in(within(panel.outer, part)),

@@ -120,6 +120,11 @@ bool PanelSteps<Scalar, Exec>::finish_panel(Index k) {
   if (options_.progress) {
     options_.progress(1 - std::pow(1 - double(own.diagonal.begin) / double(order_), 3));
   }
+  const auto left = static_cast<double>(order_ - own.diagonal.end);
+  interrupts_.after(left * left * own.width(), [&] {
+    for (Flight& each : panel_flights_) each.transfer.wait();
+    streams_.fence();
+  });
   return accept_panel(own, notes);
 }
 

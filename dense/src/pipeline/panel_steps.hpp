@@ -10,6 +10,7 @@
 
 #include "dense/src/factorization.hpp"
 #include "dense/src/panel/factorizer.hpp"
+#include "dense/src/pipeline/interrupts.hpp"
 #include "dense/src/pipeline/overlap.hpp"
 #include "dense/src/pipeline/recorder.hpp"
 #include "dense/src/pipeline/steps.hpp"
@@ -91,6 +92,7 @@ class PanelSteps : public FactorSteps {
   Array<Scalar, Exec> block_row_;
   std::array<Flight, 2> panel_flights_;
   Flight row_flight_;
+  InterruptChecks interrupts_{grid_.all()};
 };
 
 /// Plans, checks that `a` is finite, and factors it by Steps, whose `report` adds the outcome.

@@ -42,10 +42,15 @@ void Summa<Scalar, Exec>::for_each_term(const std::function<void(const Term&)>& 
     right_->send(step);
   };
   streams_.fence();
+  InterruptChecks interrupts(c_.grid().all());
   send(0);
   for (Index step = 0; step < inner_.count(); ++step) {
     const auto left = left_->receive(step), right = right_->receive(step);
     streams_.bulk.exec().fence();
+    interrupts.after(1.0 * c_.rows() * c_.columns() * inner_[step].size(), [&] {
+      while (!left_->is_idle() || !right_->is_idle()) continue;
+      streams_.fence();
+    });
     if (!is_device<Exec>) send(step + 1);
     visit({inner_[step],
            left.outer,

@@ -4,6 +4,7 @@
 
 #include <lytikos/dense/products.hpp>
 
+#include "dense/src/pipeline/interrupts.hpp"
 #include "dense/src/pipeline/overlap.hpp"
 #include "dense/src/products/panel_feed.hpp"
 

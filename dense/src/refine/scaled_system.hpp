@@ -65,10 +65,12 @@ class ScaledSystem {
     return with_factor([](const auto& factor) { return factor.norm(); });
   }
 
+  std::vector<double> pivot_sizes(const Exec& exec) const {
+    return narrow_ ? diagonal_moduli<Single<Scalar>>(exec, narrow_->matrix())
+                   : diagonal_moduli<Scalar>(exec, wide_->matrix());
+  }
   Index smallest_pivot(const Exec& exec) const {
-    const std::vector<double> pivots =
-        narrow_ ? diagonal_moduli<Single<Scalar>>(exec, narrow_->matrix())
-                : diagonal_moduli<Scalar>(exec, wide_->matrix());
+    const std::vector<double> pivots = pivot_sizes(exec);
     return std::min_element(pivots.begin(), pivots.end()) - pivots.begin();
   }
 

@@ -1,6 +1,21 @@
 #include "dense/src/refine/solver_state.hpp"
 
 namespace lytikos {
+namespace {
+
+/// A⁻¹ = C (R A C)⁻¹ R
+template <class Scalar, class Exec>
+InverseReport<MatrixOn<Scalar, Exec>> unscaled_inverse(const Exec& exec,
+                                                       Factor<Scalar, Exec>&& factor,
+                                                       const Equilibration& scales) {
+  MatrixOn<Scalar, Exec> inverse = std::move(factor).inverse(exec);
+  rescale<Scalar>(exec, scales.columns, inverse, scales.rows);
+  if (measure<Scalar>(exec, inverse, Norm::one).first_not_finite >= 0)
+    return {{Status::not_finite}, std::nullopt};
+  return {{}, std::move(inverse)};
+}
+
+}  // namespace
 
 template <class Scalar, class Exec>
 RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, Factorization kind, const Matrix& a,
@@ -53,6 +68,12 @@ RefinedReport RefinedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b) {
 }
 
 template <class Scalar, class Exec>
+RefinedReport RefinedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b, Op op) {
+  b.grid().all().require_same("the transposition", op);
+  return op == Op::plain ? solve(exec, b) : state().solve_transposed(exec, b, op);
+}
+
+template <class Scalar, class Exec>
 const ScaledFactor<Scalar, Exec>& RefinedSolver<Scalar, Exec>::factor(const Exec& exec) {
   return state().factor(exec);
 }
@@ -63,12 +84,16 @@ auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec) && -> InverseReport<
   ScaledFactor<Scalar, Exec> scaled = std::move(state_->factor(exec));
   state_.reset();
   if (failure.status != Status::ok) return {failure, std::nullopt};
-  // A⁻¹ = C (R A C)⁻¹ R
-  Matrix inverse = std::move(scaled.factor).inverse(exec);
-  rescale<Scalar>(exec, scaled.scales.columns, inverse, scaled.scales.rows);
-  if (measure<Scalar>(exec, inverse, Norm::one).first_not_finite >= 0)
-    return {{Status::not_finite}, std::nullopt};
-  return {{}, std::move(inverse)};
+  return unscaled_inverse(exec, std::move(scaled.factor), scaled.scales);
+}
+
+template <class Scalar, class Exec>
+auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec, Matrix&& storage)
+    -> InverseReport<Matrix> {
+  const Failure failure = state().failure_of_inverse(exec);
+  if (failure.status != Status::ok) return {failure, std::nullopt};
+  return unscaled_inverse(exec, factor(exec).factor.copy_into(exec, std::move(storage)),
+                          equilibration());
 }
 
 template <class Scalar, class Exec>
@@ -99,6 +124,11 @@ double RefinedSolver<Scalar, Exec>::reciprocal_condition(const Exec& exec) {
 template <class Scalar, class Exec>
 double RefinedSolver<Scalar, Exec>::scaled_reciprocal_condition(const Exec& exec) {
   return state().reciprocal_condition(exec, true);
+}
+
+template <class Scalar, class Exec>
+bool RefinedSolver<Scalar, Exec>::is_nearly_singular(const Exec& exec) {
+  return state().has_small_pivot(exec) && scaled_reciprocal_condition(exec) < unit_roundoff<Scalar>;
 }
 
 #define INSTANTIATE(S, Exec) template class RefinedSolver<S, Exec>;

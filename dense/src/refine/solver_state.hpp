@@ -41,11 +41,8 @@ class RefinedSolver<Scalar, Exec>::State {
         norm_of_a_(given.norm) {
     system_.a.grid().all().require_same("the solver's options", options.bounds, in_place_);
     system_.adopt(std::move(given.factor));
-    if (!is_sound()) return;
-    if (in_place_) has_grown_ = has_grown(exec, system_);
-    else
-      require(factors_its_matrix(exec, system_, *norm_of_a_),
-              "the factor is not one of this matrix");
+    if (!is_sound() || in_place_) return;
+    require(factors_its_matrix(exec, system_, *norm_of_a_), "the factor is not one of this matrix");
   }
 
   const Failure& failure() const { return failure_; }
@@ -55,12 +52,21 @@ class RefinedSolver<Scalar, Exec>::State {
     require_system(system_.a, b);
     RefinedReport report;
     if (!system_.has_factor()) fall_back(exec, fallback_);  // again, since memory was short before
-    if (in_place_ && is_sound()) report.failure = solve_without_refinement(exec, b);
+    if (in_place_ && is_sound()) report.failure = solve_without_refinement(exec, b, Op::plain);
     while (!in_place_ && is_sound() && !refine(exec, b, report)) {
       fall_back(exec, "refinement did not reach double precision");
     }
     if (is_sound()) return report;
     report.failure = failure_;
+    report.fallback = fallback_;
+    return report;
+  }
+
+  RefinedReport solve_transposed(const Exec& exec, Matrix& b, Op op) {
+    require_system(system_.a, b);
+    factor(exec);
+    RefinedReport report;
+    report.failure = is_sound() ? solve_without_refinement(exec, b, op) : failure_;
     report.fallback = fallback_;
     return report;
   }
@@ -76,7 +82,7 @@ class RefinedSolver<Scalar, Exec>::State {
   Failure failure_of_inverse(const Exec& exec) {
     factor(exec);
     if (!is_sound() || system_.a.rows() == 0) return failure_;
-    if (has_grown(exec, system_)) return {Status::inaccurate};
+    if (factor_has_grown(exec)) return {Status::inaccurate};
     Matrix b = worst_right_hand_side(exec, system_);
     return solve(exec, b).failure;
   }
@@ -105,7 +111,22 @@ class RefinedSolver<Scalar, Exec>::State {
     return *scaled_estimate_;
   }
 
+  bool has_small_pivot(const Exec& exec) {
+    if (!is_sound() || !system_.has_factor() || system_.a.rows() == 0) return !is_sound();
+    if (!has_small_pivot_) {
+      const std::vector<double> pivots = system_.pivot_sizes(exec);
+      const double least = *std::min_element(pivots.begin(), pivots.end());
+      has_small_pivot_ = (traits_of(system_.kind()).is_hermitian() ? least * least : least) <
+                         std::sqrt(unit_roundoff<Scalar>) * system_.norm();
+    }
+    return *has_small_pivot_;
+  }
+
  private:
+  bool factor_has_grown(const Exec& exec) {
+    if (!has_grown_) has_grown_ = has_grown(exec, system_);
+    return *has_grown_;
+  }
   bool is_sound() const { return failure_.status == Status::ok; }
   bool scales_both_sides() const {
     const auto varies = [](const std::vector<double>& factors) {
@@ -133,6 +154,7 @@ class RefinedSolver<Scalar, Exec>::State {
     }
     fallback_ = reason;
     scaled_estimate_.reset();
+    has_small_pivot_.reset();
     system_.factor_copy(exec);
     failure_ = failure_of_factor();
   }
@@ -158,18 +180,19 @@ class RefinedSolver<Scalar, Exec>::State {
     return {Status::singular, system_.smallest_pivot(exec)};
   }
 
-  Failure solve_without_refinement(const Exec& exec, Matrix& b) {
-    scale_rows(exec, system_.row_scales, b.tile());
+  Failure solve_without_refinement(const Exec& exec, Matrix& b, Op op) {
+    const bool plain = op == Op::plain;
+    scale_rows(exec, plain ? system_.row_scales : system_.column_scales, b.tile());
     std::vector<double> shares = column_maxima<Scalar>(exec, b);
-    system_.solve(exec, nullptr, Op::plain, nullptr, b);
+    system_.solve(exec, nullptr, op, nullptr, b);
     const std::vector<double> sizes = column_maxima<Scalar>(exec, b);
-    scale_rows(exec, system_.column_scales, b.tile());
+    scale_rows(exec, plain ? system_.column_scales : system_.row_scales, b.tile());
     exec.fence();
     for (std::size_t j = 0; j < shares.size(); ++j) {
       shares[j] = quotient(unit_roundoff<Scalar> * system_.norm() * sizes[j], shares[j]);
     }
     if (std::isnan(worst_of(shares))) return {Status::not_finite};
-    if (has_grown_) return {Status::inaccurate};
+    if (factor_has_grown(exec)) return {Status::inaccurate};
     return swamps_b(exec, worst_of(shares)) ? singular(exec) : Failure{};
   }
 
@@ -215,8 +238,7 @@ class RefinedSolver<Scalar, Exec>::State {
   Failure failure_;
   std::string fallback_;
   bool resolved_ = false;
-  /// Only for a factor that came without its matrix, whose answers nobody can check.
-  bool has_grown_ = false;
+  std::optional<bool> has_grown_, has_small_pivot_;
   std::optional<double> norm_of_a_, scaled_estimate_;
   std::optional<ScaledFactor<Scalar, Exec>> shown_;
 };

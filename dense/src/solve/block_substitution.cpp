@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dense/src/kernels/copy.hpp"
+#include "dense/src/pipeline/interrupts.hpp"
 #include "dense/src/solve/batches.hpp"
 
 namespace lytikos {
@@ -130,10 +131,21 @@ template <class Scalar, class Exec>
 void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                 std::initializer_list<TriangularFactor> factors, MatrixOn<Scalar, Exec>& b,
                 Kernels kernels) {
+  InterruptChecks interrupts(a.grid().all());
+  Index last_columns = 0;
+  const auto begin_batch = [&](Index columns) {
+    interrupts.after(1.0 * a.rows() * a.rows() * std::exchange(last_columns, columns),
+                     [&] { exec.fence(); });
+  };
   if (a.grid().all().size() == 1) {
     const Queue<Scalar, Exec> queue(exec, kernels);
-    for (const auto& [triangle, op] : factors)
-      queue.trsm(Side::left, triangle, op, a.tile(), b.tile());
+    const Index width = interrupts.are_wanted() ? (is_device<Exec> ? 4096 : 512) : b.columns();
+    for (Index j = 0; j < b.columns(); j += width) {
+      const Tile<Scalar> some = b.tile().columns_in(Range{0, b.columns()}.piece(j, width));
+      begin_batch(some.columns);
+      for (const auto& [triangle, op] : factors)
+        queue.trsm(Side::left, triangle, op, a.tile(), some);
+    }
     return exec.fence();
   }
   Batches<Scalar, Exec> batches(exec, a, b, kernels);
@@ -141,6 +153,7 @@ void solve_with(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
   BlockSubstitution<Scalar, Exec> substitution(batches);
   batches.for_each([&] {
     const Tile<Scalar> x = space.tile(batches.a.rows);
+    begin_batch(x.columns);
     batches.take_term(b.tile(), x);
     for (const TriangularFactor& factor : factors) substitution.solve(factor, x);
     batches.sum(batches.grid.along_row(), x);

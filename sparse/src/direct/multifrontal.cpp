@@ -66,7 +66,10 @@ class FrontFactors final : public Multifrontal<Scalar, Exec> {
       const Extents& grid = slabs_.grid();
       tables.emplace(exec, Box{grid[0], grid[1], grid[2]}, 0, H.scheme().axes(),
                      H.scheme().weights());
-      own = subtree_->factor(exec, {tables->lattice}, diagonal.data, progress);
+      own = subtree_->factor(exec, {tables->lattice}, diagonal.data, [&](double share) {
+        comm.check_own_interrupt();
+        if (progress) progress(share);
+      });
     });
 
     const BlockCyclic whole{own.tile.rows, larger<Index>(own.tile.rows, 1)};
@@ -95,6 +98,7 @@ class FrontFactors final : public Multifrontal<Scalar, Exec> {
   void solve(const Exec& exec, Tile<Scalar> b, const std::vector<double>& sizes, Tile<Scalar> x,
              bool adds) const override {
     const Region region("lytikos::direct_solve");
+    slabs_.comm().check_interrupt();
     if (b.columns > columns_) reserve(b.columns);
     ColumnScales down{}, up{};
     for (Index j = 0; j < b.columns; ++j) {

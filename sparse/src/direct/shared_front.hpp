@@ -157,7 +157,7 @@ class SharedFront {
                      TransposeOwn<Scalar>{x1, own, layout.rows(), layout.columns(), to_vectors});
     };
     transpose_own(false);
-    factor_->solve(exec, *sides_);
+    factor_->solve(exec, *sides_);  // in one batch, so that no group is interrupted by itself
     for_each_entry("lytikos::front", exec, m, pivots_, ClearEntries<Scalar>{x1});
     transpose_own(true);
     for_each_entry("lytikos::front", exec, m, boundary_,

@@ -39,7 +39,7 @@ class Subtree {
     Tile<Scalar> tile;
   };
 
-  /// `diagonal` is that of the matrix, by slots.
+  /// `diagonal` is that of the matrix, by slots. `progress` may throw.
   Update factor(const Exec& exec, const GridLaplacian& laplacian, const Scalar* diagonal,
                 const ProgressCallback& progress) {
     if (empty()) return {};
@@ -51,7 +51,7 @@ class Subtree {
                                                stack.data()};
     for (const FrontTree::Step& step : tree_.steps) {
       take("lytikos::eliminate_fronts", {queue, swaps.data()}, step, elimination);
-      if (progress) progress(step.products_so_far / tree_.steps.back().products_so_far);
+      progress(step.products_so_far / tree_.steps.back().products_so_far);
     }
     exec.fence();
     return {stack, elimination.update_of(tree_.fronts[0])};

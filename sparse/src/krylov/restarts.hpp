@@ -155,6 +155,7 @@ class KrylovSolve {
       if (!next) break;
       record(norm * report_.residual);
       if (is_blind()) break;
+      if (report_.iterations % 4 == 0) system_.A.comm().check_interrupt();
     }
     recurrence_->settle();
     system_.exec.fence();

@@ -22,7 +22,19 @@ class SurveyCrew {
   }
 
   WaveModel& model;
-  const Survey survey;
+  Survey survey;
+
+  void set_survey(const Exec& exec, Survey other) {
+    const bool moved = other.receivers != std::exchange(survey, {}).receivers;
+    survey = std::move(other);
+    if (!moved) return;
+    auto solver = std::move(solver_);  // and lost, if it cannot listen
+    within_groups([&] {
+      if (solver) solver->listen_at(exec, survey.receivers);
+    });
+    solver_ = std::move(solver);
+  }
+  const SurveyOptions& options() const { return options_; }
 
   /// What a call does with a schedule. `on_solved` and `on_leaving` run within a group.
   struct Work {
@@ -51,7 +63,8 @@ class SurveyCrew {
         if (step.shots.empty()) return;
         std::vector<Shot> shots(step.shots.size());
         for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
-        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency;
+        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency ||
+                              outgrows_solver(step.plan);
         if (std::exchange(has_begun, true) && moves_on) work.on_leaving();
         if (moves_on) make_solver(exec, shots[0].frequency, step.plan);
         std::vector<HelmholtzReport> reports = solver_->solve_block(exec, shots, options_for(step));
@@ -115,6 +128,11 @@ class SurveyCrew {
       return task;
     };
     return schedule_survey(request, task_at, options_.choice, options_.groups);
+  }
+
+  /// The solver may have been made for a survey of far fewer shots.
+  bool outgrows_solver(const WavePlan& plan) const {
+    return plan.direct && (!solver_->plan().direct || plan.block > 4 * solver_->plan().block);
   }
 
   void form_groups(int groups) {

@@ -97,6 +97,14 @@ std::vector<double> Survey::frequencies() const {
   return {distinct.begin(), distinct.end()};
 }
 
+std::vector<Point> Survey::source_points() const {
+  std::set<Point> distinct;
+  for (const Shot& shot : shots) {
+    for (const PointSource& source : shot.sources) distinct.insert(source.position);
+  }
+  return {distinct.begin(), distinct.end()};
+}
+
 template <class Scalar, class Exec>
 SurveySolver<Scalar, Exec>::SurveySolver(const Exec& exec, WaveModel& model, Survey survey,
                                          const SurveyOptions& options) {
@@ -112,6 +120,12 @@ WaveModel& SurveySolver<Scalar, Exec>::model() const {
 template <class Scalar, class Exec>
 const Survey& SurveySolver<Scalar, Exec>::survey() const {
   return crew_->survey;
+}
+
+template <class Scalar, class Exec>
+void SurveySolver<Scalar, Exec>::set_survey(const Exec& exec, Survey survey) {
+  check_survey(model(), survey, crew_->options());
+  crew_->set_survey(exec, std::move(survey));
 }
 
 template <class Scalar, class Exec>

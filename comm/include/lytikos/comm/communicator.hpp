@@ -51,6 +51,10 @@ struct TransportOptions {
   std::shared_ptr<const Topology> topology = nullptr;
   /// What the solvers know of this machine. Without one, the file that LYTIKOS_MACHINE names.
   std::shared_ptr<const MachineFile> machine = nullptr;
+  /// Long calls ask this now and then, on the caller's thread. Once it is true on any rank, they
+  /// throw Interrupted on all. What they were overwriting is lost, and solvers stay usable. It must
+  /// not throw or communicate, and all ranks or none give one.
+  std::function<bool()> interrupted = nullptr;
 };
 
 enum class Reduction { sum, min, max };
@@ -60,6 +64,9 @@ struct PathChoice {
   Path path;
   std::string reason;
 };
+
+/// Whether MPI has been initialized, and not yet finalized.
+bool mpi_is_running();
 
 /// A private duplicate of an MPI communicator, and the collective calls on host data. Copies share
 /// the duplicate.
@@ -125,8 +132,13 @@ class Communicator {
   std::vector<Index> all_to_all(const std::vector<Index>& values) const;
 
   /// Runs `work`, which must not communicate. If that throws on any rank, every rank throws what
-  /// the lowest of those did, as an InvalidArgument, OutOfMemory or Error.
+  /// the lowest of those did, as an InvalidArgument, OutOfMemory, Interrupted or Error.
   void collectively(const std::function<void()>& work) const;
+
+  /// Throws Interrupted on every rank, if any is. Without options().interrupted it costs nothing.
+  void check_interrupt() const;
+  /// The same on this rank alone, for work within `collectively`.
+  void check_own_interrupt() const;
 
   /// Throws InvalidArgument on every rank unless all give the same values.
   template <class... Values>

@@ -22,6 +22,12 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// A call was asked to stop: see TransportOptions::interrupted.
+class Interrupted : public Error {
+ public:
+  Interrupted() : Error("interrupted") {}
+};
+
 inline void require(bool condition, const std::string& complaint) {
   if (!condition) throw InvalidArgument(complaint);
 }

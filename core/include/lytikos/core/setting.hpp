@@ -2,6 +2,7 @@
 // and for Teuchos' parameter lists.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,5 +33,15 @@ struct ChoiceSetting : Setting {
     return {};
   }
 };
+
+/// `setting`, with auto as its default.
+template <class Value>
+ChoiceSetting<std::optional<Value>> or_auto(const ChoiceSetting<Value>& setting,
+                                            const std::string& help) {
+  ChoiceSetting<std::optional<Value>> wider{{setting.name, setting.parameter, help},
+                                            {{"auto", std::nullopt}}};
+  wider.choices.insert(wider.choices.end(), setting.choices.begin(), setting.choices.end());
+  return wider;
+}
 
 }  // namespace lytikos

@@ -78,6 +78,8 @@ class Factor {
   const Matrix& matrix() const { return factors_; }
   /// Another factor on the same storage, so that spending either spoils both.
   Factor view() const { return {kind_, factors_.view(), findings_}; }
+  /// A copy in `storage`, which is distributed as the factors are.
+  Factor copy_into(const Exec& exec, Matrix&& storage) const;
   /// Gives the storage back.
   Matrix release() && { return std::move(factors_); }
 

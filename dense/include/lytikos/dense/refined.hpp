@@ -99,11 +99,15 @@ class RefinedSolver {
 
   /// Overwrites `b` with A⁻¹ b, unless the factorization failed.
   RefinedReport solve(const Exec& exec, Matrix& b);
+  /// The same with op(A). Only Op::plain is refined, and a mixed solver falls back for the others.
+  RefinedReport solve(const Exec& exec, Matrix& b, Op op);
 
-  /// The solver's own. A mixed solver falls back for this, and for the next two.
+  /// The solver's own. A mixed solver falls back for this, and for the inverses.
   const ScaledFactor<Scalar, Exec>& factor(const Exec& exec);
   /// A⁻¹, in the storage of the factor. The solver is spent.
   InverseReport<Matrix> inverse(const Exec& exec) &&;
+  /// The same in `storage`, which is distributed as A is. The solver stays as it is.
+  InverseReport<Matrix> inverse(const Exec& exec, Matrix&& storage);
   /// The diagonal of A⁻¹ on every rank, from a copy of the factor.
   InverseReport<std::vector<Scalar>> inverse_diagonal(const Exec& exec);
 
@@ -114,6 +118,9 @@ class RefinedSolver {
   double reciprocal_condition(const Exec& exec);
   /// The same for the equilibrated matrix, which is what tells how near A is to singular.
   double scaled_reciprocal_condition(const Exec& exec);
+  /// Whether that is below ε, so that an answer may have few right digits. To be quick, it takes a
+  /// factor without a small pivot for sound.
+  bool is_nearly_singular(const Exec& exec);
 
  private:
   class State;

@@ -1,5 +1,8 @@
-// How the settings of a Krylov solve are spelt. Their defaults are those of KrylovOptions.
+// How the settings of Krylov solves and of wave problems are spelt.
 #pragma once
+
+#include <algorithm>
+#include <sstream>
 
 #include <lytikos/core/setting.hpp>
 #include <lytikos/sparse/solver.hpp>
@@ -27,5 +30,53 @@ inline const Setting iterations_setting{"max-iterations", "Maximum Iterations",
 
 inline const Setting restart_setting{"restart", "Num Blocks",
                                      "The steps of GMRES between restarts"};
+
+inline const ChoiceSetting<bool> jacobi_setting{
+    {"preconditioner", "", "jacobi divides by the diagonal"}, {{"jacobi", true}, {"none", false}}};
+
+inline ChoiceSetting<std::optional<Method>> sparse_method_setting() {
+  return or_auto(method_setting, "auto is cocg if the matrix is symmetric, or bicg");
+}
+
+inline const ChoiceSetting<int> stencil_setting{
+    {"stencil", "", "Its points (default: 27 for a file, or else 7)"}, {{"7", 7}, {"27", 27}}};
+
+inline const ChoiceSetting<Absorber> absorber_setting{
+    {"absorber", "", "Around the model (default: pml for a file or 27 points)"},
+    {{"pml", Absorber::pml}, {"sponge", Absorber::sponge}}};
+
+/// Whether it is total.
+inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the plane wave"},
+                                               {{"scattered", false}, {"total", true}}};
+
+inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
+  auto setting =
+      or_auto(method_setting, "Default: cocg for seven points in a sponge, or else auto");
+  setting.choices.emplace_back(to_string(Method::direct), Method::direct);
+  return setting;
+}
+
+/// Whether it is mixed.
+inline const ChoiceSetting<std::optional<bool>> wave_precision_setting{
+    {"precision", "", "Of the direct method: mixed factors in single precision, and refines"},
+    {{"auto", std::nullopt}, {"full", false}, {"mixed", true}}};
+
+inline ChoiceSetting<std::optional<Preconditioning>> wave_preconditioner_setting() {
+  return or_auto(preconditioning_setting, "auto picks from the model");
+}
+
+/// From words such as "zmin,xmax". Nothing, if one of them is no face.
+inline std::optional<FreeSurfaces> free_surfaces_named(const std::string& words) {
+  const std::vector<std::string> names{"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
+  FreeSurfaces surfaces{};
+  std::istringstream list(words);
+  for (std::string word; std::getline(list >> std::ws, word, ',');) {
+    word.erase(word.find_last_not_of(' ') + 1);
+    const auto face = std::find(names.begin(), names.end(), word) - names.begin();
+    if (face == 6) return {};
+    surfaces[face / 2][face % 2] = true;
+  }
+  return surfaces;
+}
 
 }  // namespace lytikos

@@ -19,6 +19,8 @@ struct Survey {
   std::vector<Index> listeners_of(Index shot) const;
   /// Each once, from the lowest.
   std::vector<double> frequencies() const;
+  /// Each once.
+  std::vector<Point> source_points() const;
 };
 
 /// For each shot, the field at each of its listeners. It is the same on every rank.
@@ -103,6 +105,8 @@ class SurveySolver {
 
   WaveModel& model() const;
   const Survey& survey() const;
+  /// Takes other shots and receivers, and keeps the last factor for them.
+  void set_survey(const Exec& exec, Survey survey);
 
   /// Hands the result of each shot from `first` on to `take`, in order and on every rank. Only
   /// shots whose number is below `fields` come with their field.

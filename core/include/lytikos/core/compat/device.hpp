@@ -13,6 +13,13 @@ namespace lytikos {
 /// The GPUs that this process can see. It may be called before Kokkos starts.
 int visible_device_count();
 
+/// As DLPack numbers them.
+enum class DeviceKind { cpu = 1, cuda = 2, rocm = 10, oneapi = 14 };
+
+/// That of the default execution space, and its number among the visible ones.
+DeviceKind device_kind();
+int device_number();
+
 /// The name and bus address of the device that Kokkos uses; empty on a CPU build.
 std::string device_description();
 

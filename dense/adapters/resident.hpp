@@ -5,9 +5,7 @@
 
 #include <lytikos/dense/host_copy.hpp>
 
-#include "dense/adapters/scalapack/call.hpp"
-
-namespace lytikos::scalapack {
+namespace lytikos {
 
 /// An operand where the backend computes: the caller's own storage if that will do, or a copy.
 template <class Scalar>
@@ -15,10 +13,10 @@ class Resident {
  public:
   using Matrix = DenseMatrix<Scalar>;
 
-  /// Collective.
-  Resident(const Distribution& distribution, const Operand& operand)
-      : home_(tile_of(distribution, operand)),
-        is_copy_(needs_copy(distribution.grid().all(), home_)),
+  /// `home` is this rank's part, in host memory unless it is `on_device`. Collective.
+  Resident(const Distribution& distribution, Tile<Scalar> home, bool on_device = false)
+      : home_(home),
+        is_copy_(!on_device && needs_copy(distribution.grid().all(), home_)),
         matrix_(is_copy_ ? Matrix(distribution, Uninitialized{})
                          : Matrix(distribution, home_.data, home_.stride)) {
     if (!is_copy_) return;
@@ -38,15 +36,6 @@ class Resident {
   }
 
  private:
-  static Tile<Scalar> tile_of(const Distribution& distribution, const Operand& operand) {
-    const Index rows = distribution.rows().local_size();
-    const Index columns = distribution.columns().local_size(), stride = operand.whole->stride;
-    if (rows == 0 || columns == 0) return Tile<Scalar>::contiguous(nullptr, rows, columns);
-    const Index corner = whole_rows(operand).local(operand.top - 1) +
-                         whole_columns(operand).local(operand.left - 1) * stride;
-    return {static_cast<Scalar*>(operand.data) + corner, rows, columns, stride};
-  }
-
   /// Fortran aligns a complex number as its parts, and Kokkos as a whole.
   static bool needs_copy(const Communicator& comm, Tile<Scalar> home) {
     const bool aligned = reinterpret_cast<std::uintptr_t>(home.data) % alignof(Scalar) == 0;
@@ -65,4 +54,4 @@ class Resident {
   Matrix matrix_;
 };
 
-}  // namespace lytikos::scalapack
+}  // namespace lytikos

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <variant>
+
+#include <lytikos/dense/refined.hpp>
+
+#include "bindings/common/outcome.hpp"
+#include "bindings/common/words.hpp"
+
+namespace lytikos::bindings {
+
+struct DenseChoices {
+  /// Reads precision, refine, pivoting, kernels and pipeline.
+  explicit DenseChoices(WordReader& words);
+
+  RefinedOptions options;
+  /// Whether the matrix is kept beside its factors.
+  bool refines;
+};
+
+/// A RefinedSolver that holds its matrix, and throws Failed. All calls are collective.
+template <class Scalar>
+class DenseSolver {
+ public:
+  using Matrix = DenseMatrix<Scalar>;
+
+  DenseSolver(Factorization kind, Matrix&& a, const DenseChoices& choices);
+  DenseSolver(const DenseSolver&) = delete;
+  DenseSolver& operator=(const DenseSolver&) = delete;
+
+  const Distribution& distribution() const { return a_.distribution(); }
+
+  /// Throws InvalidArgument if a result would overwrite the factor.
+  void require_apart(const Matrix& result) const;
+  /// Returns the bound on each column's error, if it refines.
+  std::vector<double> solve(Matrix& b, Op op, Warnings& warnings);
+  /// Writes A⁻¹ to the entries that `storage` views.
+  void invert_into(Matrix&& storage, Warnings& warnings);
+  double log_determinant() const { return solver_.log_determinant(); }
+  double reciprocal_condition() { return solver_.reciprocal_condition(DefaultExecution()); }
+
+ private:
+  void doubt_condition(const std::string& result, Warnings& warnings);
+
+  Matrix a_;
+  RefinedSolver<Scalar> solver_;
+};
+
+/// In the order of LAPACK's s, d, c and z.
+using AnyDenseSolver =
+    std::variant<std::unique_ptr<DenseSolver<float>>, std::unique_ptr<DenseSolver<double>>,
+                 std::unique_ptr<DenseSolver<Kokkos::complex<float>>>,
+                 std::unique_ptr<DenseSolver<Kokkos::complex<double>>>>;
+
+}  // namespace lytikos::bindings

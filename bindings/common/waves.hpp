@@ -1,0 +1,96 @@
+// A wave problem whose arrays every rank holds whole, in C order.
+#pragma once
+
+#include <lytikos/sparse/doubts.hpp>
+
+#include "bindings/common/outcome.hpp"
+#include "bindings/common/words.hpp"
+
+namespace lytikos::bindings {
+
+using Phasor = std::complex<double>;
+
+struct WaveInput {
+  /// Two sizes, spacings and coordinates make a 2D model in x and z.
+  std::vector<Index> nodes;
+  std::vector<double> spacing, origin;
+  std::vector<double> frequencies;
+  bool holds_indices;
+  /// It gives the values of some planes, whenever a rank needs them.
+  WaveModel::Loader load;
+};
+
+/// Coordinates follow each other, as many for each point as the model has axes.
+struct SurveyInput {
+  /// Of unit point sources, or the directions of plane waves.
+  std::vector<double> sources;
+  bool are_plane_waves = false;
+  std::vector<double> receivers = {};
+  /// One for each point source, or none.
+  std::vector<Phasor> amplitudes = {};
+};
+
+/// Data have a row for each frequency and source, the sources running fastest, and in it an entry
+/// for each receiver. Calls are collective, and throw Failed where a solve does.
+class Waves {
+ public:
+  using Solver = SurveySolver<Kokkos::complex<double>>;
+
+  Waves(const Communicator& comm, const WaveInput& input, Words options);
+  Waves(const Waves&) = delete;
+  Waves& operator=(const Waves&) = delete;
+
+  WaveModel& model() { return model_; }
+  Index node_count() const { return model_.shape().nodes[0] * plane_size(); }
+  /// Of the last call.
+  const SurveyReport& report() const { return report_; }
+
+  /// The calls below work on this survey.
+  void set_survey(const SurveyInput& input, Warnings& warnings);
+  /// Either may be null. The fields follow each other as the rows of the data do.
+  void solve(Phasor* data, Phasor* fields);
+  /// Returns the misfit. `imaginary`, which may be null, takes the derivatives by imaginary parts.
+  double gradient(const Phasor* observed, bool estimates_amplitudes, double* gradient,
+                  double* imaginary);
+  void jacobian(const double* change, Phasor* data);
+  void jacobian_adjoint(const Phasor* data, double* gradient);
+  InversionResult invert(const Phasor* observed, const InversionOptions& options,
+                         Warnings& warnings);
+
+  /// The real parts of the speeds or indices.
+  void set_values(const double* values);
+
+  /// Between whole arrays and the model's even_share().
+  template <class Value>
+  std::vector<Value> share_of(const Value* whole) const {
+    const Range share = model_.even_share();
+    return {whole + share.begin * plane_size(), whole + share.end * plane_size()};
+  }
+  void gather(const std::vector<double>& share, double* whole) const;
+
+  /// Throws InvalidArgument, on this rank alone, if one lies outside the model.
+  std::vector<Point> points_in_model(const std::string& what,
+                                     const std::vector<double>& coordinates) const;
+
+ private:
+  Waves(const Communicator& comm, const WaveInput& input, WordReader&& words);
+
+  Index plane_size() const { return model_.shape().nodes[1] * model_.shape().nodes[2]; }
+  std::vector<Point> points_of(const std::vector<double>& coordinates) const;
+  Survey survey_of(const SurveyInput& input) const;
+  SurveyData rows_of(const Phasor* data) const;
+  /// Runs a call of the solver, and judges its report.
+  template <class Call>
+  auto judged(const Call& call);
+
+  std::vector<double> frequencies_;
+  WaveModel model_;
+  ModelSource source_;
+  SurveyOptions options_;
+  bool gives_total_field_;
+  std::optional<double> background_;
+  std::optional<Solver> solver_;
+  SurveyReport report_;
+};
+
+}  // namespace lytikos::bindings

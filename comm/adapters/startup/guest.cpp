@@ -1,0 +1,35 @@
+#include "comm/adapters/startup/guest.hpp"
+
+#include <lytikos/core/compat/spaces.hpp>
+
+#include "comm/adapters/startup/cores.hpp"
+#include "comm/adapters/startup/start_kokkos.hpp"
+
+namespace lytikos {
+
+bool ensure_kokkos(const Communicator& comm) {
+  const bool running = Kokkos::is_initialized();
+  if (!comm.any(!running)) return false;
+  // On a Serial backend the only threads are those of the program's BLAS, which stay as they are.
+  const double cores = share_of_cores(comm);
+  if (!running && std::string(HostExecution::name()) != "Serial") limit_threads(cores);
+  start_kokkos(comm, {"lytikos"});
+  return !running;
+}
+
+void end_kokkos_with_mpi() {
+  // MPI_Finalize begins by freeing MPI_COMM_SELF.
+  const int key = make_attribute_key([](MPI_Comm, int, void*, void*) {
+    if (Kokkos::is_initialized()) Kokkos::finalize();
+    return MPI_SUCCESS;
+  });
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+}
+
+int make_attribute_key(MPI_Comm_delete_attr_function* on_free) {
+  int key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key, nullptr);
+  return key;
+}
+
+}  // namespace lytikos
