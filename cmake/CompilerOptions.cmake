@@ -44,3 +44,16 @@ function(lytikos_compile_options target)
     endif()
   endif()
 endfunction()
+
+# A static Kokkos fits into a shared library only if it was compiled as position-independent code.
+if(PROJECT_IS_TOP_LEVEL)
+  include(CheckCXXSourceCompiles)
+  include(CMakePushCheckState)
+  cmake_push_check_state(RESET)
+  set(CMAKE_REQUIRED_FLAGS -fPIC)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -shared)
+  set(CMAKE_REQUIRED_LIBRARIES Lytikos::kokkos)
+  check_cxx_source_compiles("namespace Kokkos { void finalize(); } int main() { Kokkos::finalize(); }"
+                            LYTIKOS_KOKKOS_FITS_SHARED_LIBRARY)
+  cmake_pop_check_state()
+endif()

@@ -1,6 +1,7 @@
 target_sources(lytikos PRIVATE
   src/buffer_pool.cpp
   src/compat/device.cpp
+  src/compat/host_thread.cpp
   src/compat/instances.cpp
   src/control_group.cpp
   src/memory.cpp

@@ -64,7 +64,7 @@ class Waves {
   template <class Value>
   std::vector<Value> share_of(const Value* whole) const {
     const Range share = model_.even_share();
-    return {whole + share.begin * plane_size(), whole + share.end * plane_size()};
+    return std::vector<Value>(whole + share.begin * plane_size(), whole + share.end * plane_size());
   }
   void gather(const std::vector<double>& share, double* whole) const;
 

@@ -5,6 +5,15 @@ if(TARGET Lytikos::trilinos)
     set_source_files_properties(tpetra_dense.cpp tpetra_sparse.cpp TARGET_DIRECTORY lytikos-tests
       PROPERTIES COMPILE_OPTIONS "-O0;-include${CMAKE_CURRENT_SOURCE_DIR}/complex_tpetra.hpp")
   endif()
+  if(TARGET Lytikos::belos)
+    add_library(lytikos-factory-tests OBJECT factories.cpp)
+    target_link_libraries(lytikos-factory-tests PRIVATE Lytikos::belos Lytikos::linear_solvers GTest::gtest)
+    lytikos_compile_options(lytikos-factory-tests)
+    target_compile_options(lytikos-factory-tests PRIVATE -O0)
+    set_target_properties(lytikos-factory-tests PROPERTIES UNITY_BUILD ON) # to read Belos once
+    target_sources(lytikos-tests PRIVATE $<TARGET_OBJECTS:lytikos-factory-tests>)
+    target_link_libraries(lytikos-tests PRIVATE Lytikos::trilinos_belos)
+  endif()
   lytikos_add_suite(trilinos "Trilinos*" 4 1)
 endif()
 

@@ -1,3 +1,4 @@
+#include <lytikos/sparse/separable.hpp>
 #include <lytikos/trilinos/krylov.hpp>
 #include <lytikos/trilinos/operator.hpp>
 
@@ -29,7 +30,7 @@ Phasors conjugated(Phasors values) {
   return values;
 }
 
-TYPED_TEST(TrilinosSparse, HelmholtzAndItsCycleAreOperators) {
+TYPED_TEST(TrilinosSparse, HelmholtzAndItsPreconditionersAreOperators) {
   using Wrapped = trilinos::TpetraOperator<TypeParam>;
   const Medium medium = rough_medium({7, 6, 5}, 3);
   on_ranks(3, {}, [&](const Communicator& comm) {
@@ -56,6 +57,11 @@ TYPED_TEST(TrilinosSparse, HelmholtzAndItsCycleAreOperators) {
     const KrylovReport cycled = trilinos::solve(A, M, *x.getVector(0), y, parameters);
     EXPECT_TRUE(plain && cycled);
     EXPECT_LT(2 * cycled.iterations, plain.iterations);
+    const Wrapped S(Teuchos::rcp(new Separable<ComplexDouble>(Exec(), *H)), teuchos_comm(comm));
+    y.putScalar(0);
+    const KrylovReport separated = trilinos::solve(A, S, *x.getVector(0), y, parameters);
+    EXPECT_TRUE(separated);
+    EXPECT_LT(2 * separated.iterations, plain.iterations);
     const auto solution = H->make_vector(Exec());
     trilinos::from_tpetra(Exec(), y, solution);
     EXPECT_LT(relative_error(product_with(*H, slabs, whole_of(slabs, solution)), u), 2e-10);

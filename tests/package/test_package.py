@@ -2,62 +2,13 @@
 
 import os
 import re
-import shlex
 import shutil
-import subprocess
 import sys
 import tarfile
-import tempfile
-import unittest
-from pathlib import Path
 
 import numpy as np
 import regression
-
-REPOSITORY = Path(__file__).resolve().parents[2]
-CMAKE = Path(os.environ["LYTIKOS_CMAKE"])
-BUILD = Path(os.environ["LYTIKOS_BUILD"])
-LAUNCHER = shlex.split(os.environ["LYTIKOS_LAUNCHER"])
-
-
-class PackageTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def call(self, *command, succeeds=True):
-        run = subprocess.run(
-            command, cwd=self.folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
-        self.assertEqual(run.returncode == 0, succeeds, f"{command}\n{run.stdout}")
-        return run.stdout
-
-    def install(self, build=BUILD):
-        """Installs, and moves the tree. Returns the option that finds it."""
-        self.call(CMAKE, "--install", build, "--prefix", "first")
-        (self.folder / "first").rename(self.folder / "moved")
-        return f"-DLytikos_ROOT={self.folder / 'moved'}"
-
-    def configure(self, project, *options, succeeds=True):
-        shutil.rmtree(self.folder / "build", ignore_errors=True)
-        settings = ["-C", os.environ["LYTIKOS_SETTINGS"], *options]
-        return self.call(CMAKE, "-S", project, "-B", "build", *settings, succeeds=succeeds)
-
-    def build(self, *options):
-        self.call(CMAKE, "--build", "build", "--parallel", str(os.cpu_count()), *options)
-
-    def consumer(self):
-        """The project whose program is the README's sample."""
-        project = shutil.copytree(Path(__file__).parent / "consumer", self.folder / "consumer")
-        readme = (REPOSITORY / "README.md").read_text()
-        (project / "sample.cpp").write_text(re.search(r"```cpp\n(.*?)```", readme, re.S)[1])
-        return project
-
-    def run_sample(self):
-        """Its matrix has min(i, j) + 1 in row i and column j, and so the determinant 1."""
-        output = self.call(*LAUNCHER, "2", "build/sample")
-        self.assertEqual(re.findall(r"log det A = (\S+), ‖x‖ = (\S+)", output), [("0", "1")])
+from project import BUILD, CMAKE, LAUNCHER, REPOSITORY, PackageTest
 
 
 class Installed(PackageTest):
@@ -82,8 +33,10 @@ class Installed(PackageTest):
             "inversion",
             "regression",
         ]
-        expected += ["tpetra_belos"] * int(os.environ["LYTIKOS_HAS_TRILINOS"]) + ["waves"]
-        self.assertEqual(sorted(re.findall(r"Test +#\d+: (\w+) \.+ +Passed", listing)), expected)
+        expected += ["by_name", "tpetra_belos"] * int(os.environ["LYTIKOS_HAS_BELOS"]) + ["waves"]
+        self.assertEqual(
+            sorted(re.findall(r"Test +#\d+: (\w+) \.+ +Passed", listing)), sorted(expected)
+        )
         self.assert_regression_is_numpys(self.call(self.folder / "build/regression"))
 
     def assert_regression_is_numpys(self, output):
@@ -221,14 +174,7 @@ class Headers(PackageTest):
 
 class Fetched(PackageTest):
     def test_a_shared_library_from_a_git_url_runs_and_installs(self):
-        source = self.folder / "source"
-        shutil.copytree(REPOSITORY, source, ignore=shutil.ignore_patterns("build*", ".*"))
-        git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
-        self.call(*git, "init", "--initial-branch=main")
-        self.call(*git, "add", "--all")
-        self.call(*git, "commit", "--message=all")
-
-        project = self.consumer()
+        source, project = self.repository(), self.consumer()
         shared = ["-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON"]
         self.configure(project, f"-DURL={source.as_uri()}", *shared)
         self.build()

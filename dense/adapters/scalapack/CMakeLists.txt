@@ -1,12 +1,3 @@
-# A static Kokkos fits into a shared library only if it was compiled as position-independent code.
-if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED LYTIKOS_BUILD_SCALAPACK)
-  include(CheckCXXSourceCompiles)
-  set(CMAKE_REQUIRED_FLAGS -fPIC)
-  set(CMAKE_REQUIRED_LINK_OPTIONS -shared)
-  set(CMAKE_REQUIRED_LIBRARIES Lytikos::kokkos)
-  check_cxx_source_compiles("namespace Kokkos { void finalize(); } int main() { Kokkos::finalize(); }"
-                            LYTIKOS_KOKKOS_FITS_SHARED_LIBRARY)
-endif()
 option(LYTIKOS_BUILD_SCALAPACK "Build liblytikos_scalapack.so" ${LYTIKOS_KOKKOS_FITS_SHARED_LIBRARY})
 if(NOT LYTIKOS_BUILD_SCALAPACK)
   return()

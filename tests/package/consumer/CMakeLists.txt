@@ -17,5 +17,6 @@ target_link_libraries(sample PRIVATE Lytikos::lytikos)
 file(GLOB headers alone/*.cpp)
 if(headers)
   add_library(headers OBJECT EXCLUDE_FROM_ALL ${headers})
-  target_link_libraries(headers PRIVATE Lytikos::lytikos Lytikos::io $<TARGET_NAME_IF_EXISTS:Lytikos::trilinos>)
+  target_link_libraries(headers PRIVATE Lytikos::lytikos Lytikos::io $<TARGET_NAME_IF_EXISTS:Lytikos::trilinos>
+                                        $<TARGET_NAME_IF_EXISTS:Lytikos::trilinos_belos>)
 endif()

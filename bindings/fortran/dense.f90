@@ -1,0 +1,110 @@
+! LU and Cholesky, in the memory that a lytikos_matrix describes.
+module lytikos_dense
+  use lytikos_outcome
+  use lytikos_layout
+  implicit none
+  private
+  public :: lytikos_lu, lytikos_cholesky, lytikos_factor_destroy, lytikos_solve, lytikos_inverse, &
+    lytikos_log_determinant, lytikos_reciprocal_condition
+
+  integer, parameter, public :: LYTIKOS_PLAIN = 0, LYTIKOS_TRANSPOSE = 1, LYTIKOS_ADJOINT = 2
+
+  type, public :: lytikos_factor
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  abstract interface
+    integer(c_int) function factorization(grid, a, options, factor) bind(c)
+      import
+      type(c_ptr), value :: grid
+      type(c_matrix) :: a
+      character(kind=c_char), intent(in) :: options(*)
+      type(c_ptr), intent(out) :: factor
+    end function
+
+    integer(c_int) function figure(factor, number) bind(c)
+      import
+      type(c_ptr), value :: factor
+      real(c_double), intent(out) :: number
+    end function
+  end interface
+  procedure(factorization), bind(c, name="lytikos_lu") :: c_lu
+  procedure(factorization), bind(c, name="lytikos_cholesky") :: c_cholesky
+  procedure(figure), bind(c, name="lytikos_log_determinant") :: c_log_determinant
+  procedure(figure), bind(c, name="lytikos_reciprocal_condition") :: c_reciprocal_condition
+
+  interface
+    subroutine c_factor_destroy(factor) bind(c, name="lytikos_factor_destroy")
+      import
+      type(c_ptr), value :: factor
+    end subroutine
+
+    integer(c_int) function c_solve(factor, op, b) bind(c, name="lytikos_solve")
+      import
+      type(c_ptr), value :: factor
+      integer(c_int), value :: op
+      type(c_matrix) :: b
+    end function
+
+    integer(c_int) function c_inverse(factor, inverse) bind(c, name="lytikos_inverse")
+      import
+      type(c_ptr), value :: factor
+      type(c_matrix) :: inverse
+    end function
+  end interface
+
+contains
+
+  subroutine lytikos_lu(a, factor, options, status)
+    type(lytikos_matrix), intent(in) :: a
+    type(lytikos_factor), intent(out) :: factor
+    character(*), intent(in), optional :: options
+    integer, intent(out), optional :: status
+    call conclude(c_lu(a%grid%handle, checked(a), c_text(options), factor%handle), status)
+  end subroutine
+
+  subroutine lytikos_cholesky(a, factor, options, status)
+    type(lytikos_matrix), intent(in) :: a
+    type(lytikos_factor), intent(out) :: factor
+    character(*), intent(in), optional :: options
+    integer, intent(out), optional :: status
+    call conclude(c_cholesky(a%grid%handle, checked(a), c_text(options), factor%handle), status)
+  end subroutine
+
+  subroutine lytikos_factor_destroy(factor)
+    type(lytikos_factor), intent(inout) :: factor
+    call c_factor_destroy(factor%handle)
+    factor%handle = c_null_ptr
+  end subroutine
+
+  subroutine lytikos_solve(factor, b, op, status)
+    type(lytikos_factor), intent(in) :: factor
+    type(lytikos_matrix), intent(in) :: b
+    integer, intent(in), optional :: op
+    integer, intent(out), optional :: status
+    call conclude(c_solve(factor%handle, or_zero(op), checked(b)), status)
+  end subroutine
+
+  subroutine lytikos_inverse(factor, inverse, status)
+    type(lytikos_factor), intent(in) :: factor
+    type(lytikos_matrix), intent(in) :: inverse
+    integer, intent(out), optional :: status
+    call conclude(c_inverse(factor%handle, checked(inverse)), status)
+  end subroutine
+
+  subroutine lytikos_log_determinant(factor, number, status)
+    type(lytikos_factor), intent(in) :: factor
+    real(c_double), intent(out) :: number
+    integer, intent(out), optional :: status
+    call conclude(c_log_determinant(factor%handle, number), status)
+  end subroutine
+
+  subroutine lytikos_reciprocal_condition(factor, number, status)
+    type(lytikos_factor), intent(in) :: factor
+    real(c_double), intent(out) :: number
+    integer, intent(out), optional :: status
+    call conclude(c_reciprocal_condition(factor%handle, number), status)
+  end subroutine
+
+end module

@@ -1,0 +1,54 @@
+"""Dense LU and Cholesky, sparse Krylov solvers, and the Helmholtz equation, on CPUs and GPUs.
+
+    x = lytikos.lu(a).solve(b)
+    x = lytikos.SparseSolver(a).solve(b)
+    field = lytikos.Helmholtz(velocity=c, spacing=10, frequency=5).solve(sources=(500, 20))
+
+Each takes an mpi4py communicator as `comm`. All its ranks then make the same calls with the same
+whole arrays, share the work, and get the same results or the same exception.
+"""
+
+from . import _core
+from ._arrays import DeviceArray, to_device
+from ._dense import Factor, cholesky, lu
+from ._errors import (
+    AccuracyWarning,
+    InaccurateError,
+    NotConvergedError,
+    NotFiniteError,
+    NotPositiveDefiniteError,
+    SingularError,
+    SolveError,
+)
+from ._helmholtz import Helmholtz, WaveReport
+from ._inversion import Inversion, Step
+from ._sparse import KrylovReport, SparseSolver
+from ._wave_operator import WaveOperator, WavePreconditioner
+
+__version__ = _core.version
+#: Kokkos' name for what does the work, such as "Serial", "OpenMP", "Cuda" or "HIP".
+backend = _core.backend
+
+__all__ = [
+    "AccuracyWarning",
+    "DeviceArray",
+    "Factor",
+    "Helmholtz",
+    "InaccurateError",
+    "Inversion",
+    "KrylovReport",
+    "NotConvergedError",
+    "NotFiniteError",
+    "NotPositiveDefiniteError",
+    "SingularError",
+    "SolveError",
+    "SparseSolver",
+    "Step",
+    "WaveOperator",
+    "WavePreconditioner",
+    "WaveReport",
+    "backend",
+    "cholesky",
+    "lu",
+    "to_device",
+]

@@ -1,0 +1,144 @@
+"""From whatever the caller gives to arrays that the library can read."""
+
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core
+from ._team import Team, alone
+
+#: In the order of the library's ScalarType.
+SCALARS = [np.dtype(name) for name in ("float32", "float64", "complex64", "complex128")]
+#: DLPack's numbers for plain memory, and for what CUDA and ROCm have pinned.
+HOST_DEVICES = (1, 3, 11)
+
+
+class SupportsDLPack(Protocol):
+    def __dlpack__(self) -> Any: ...
+    def __dlpack_device__(self) -> tuple[int, int]: ...
+
+
+class DeviceArray:
+    """A vector or matrix in the memory of the GPU that Lytikos works on.
+
+    It is what a call returns that was given device arrays. `cupy.from_dlpack(x)` or
+    `torch.from_dlpack(x)` takes it over with no copy.
+    """
+
+    def __init__(self, array: SupportsDLPack) -> None:
+        """Shares the memory of `array`."""
+        alone()  # only then is the device known
+        self._exporter: Any = array
+        shape, self._steps, scalar, self._is_writeable = _core.describe(array)
+        self.shape: tuple[int, ...] = tuple(shape)
+        self.ndim = len(shape)
+        self.dtype: np.dtype[Any] = SCALARS[scalar]
+
+    def __dlpack__(self, *, stream: Any = None, **options: Any) -> Any:
+        # Every call of the library has waited for its results, so no stream needs to.
+        return self._exporter.__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        kind, number = self._exporter.__dlpack_device__()
+        return kind, number
+
+    def __repr__(self) -> str:
+        return f"<lytikos.DeviceArray {self.shape} {self.dtype} on {_core.backend}>"
+
+    def to_numpy(self) -> NDArray[Any]:
+        """A copy on the host."""
+        copy = np.empty(self.shape, self.dtype, order="F")
+        _core.copy(alone(), self, copy)
+        return copy
+
+
+Operand = NDArray[Any] | DeviceArray
+AnyArray = ArrayLike | SupportsDLPack
+
+
+def to_device(array: AnyArray) -> DeviceArray:
+    """A copy of a vector or matrix, on the GPU. A build without one keeps it on the host."""
+    source = operand(array, "the array")
+    if source.ndim not in (1, 2):
+        raise ValueError(f"expected a vector or a matrix, not the shape {source.shape}")
+    source = readable(source, scalar_for(source.dtype), "the array")
+    copy = empty_on_device(source.shape, source.dtype)
+    _core.copy(alone(), source, copy)
+    return copy
+
+
+def operand(value: Any, name: str, team: Team | None = None) -> Operand:
+    """The same memory, where `value` is an array."""
+    if not isinstance(value, np.ndarray | DeviceArray) and hasattr(value, "__dlpack_device__"):
+        if value.__dlpack_device__()[0] not in HOST_DEVICES:
+            value = DeviceArray(value)
+        elif not hasattr(value, "__array__"):
+            value = np.from_dlpack(value)
+    if isinstance(value, DeviceArray):
+        if team and not team.is_alone:
+            raise ValueError(f"{name} is on a device, which only a single rank accepts")
+        return value
+    if np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked entries")
+    if hasattr(value, "tocoo"):
+        raise TypeError(f"{name} is sparse: give it to SparseSolver, or call its toarray()")
+    array = np.asarray(value)
+    if array.dtype.kind not in "biufc":
+        raise TypeError(f"{name} must hold numbers, not {array.dtype}")
+    return array
+
+
+def on_host(value: Any, name: str) -> NDArray[Any]:
+    array = operand(value, name)
+    return array.to_numpy() if isinstance(array, DeviceArray) else array
+
+
+def in_c_order(value: Any, name: str, dtype: DTypeLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    """On the host. It is `value` itself if that will do."""
+    array = on_host(value, name)
+    if array.shape != shape:
+        raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
+    if array.dtype.kind == "c" and np.dtype(dtype).kind != "c":
+        raise TypeError(f"{name} must be real")
+    return np.require(array, dtype, ["C", "A"])
+
+
+def scalar_for(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The one of the four in which entries of this type are solved."""
+    scalar = np.result_type(dtype, np.float32) if dtype.kind in "fc" else np.dtype(np.float64)
+    if scalar not in SCALARS:
+        raise TypeError(f"{dtype} would lose digits: convert it to float64 or complex128")
+    return scalar
+
+
+def readable(array: Operand, dtype: np.dtype[Any], name: str, by_columns: bool = False) -> Operand:
+    """The array if the library can read it as it is, or else a copy that is stored by columns."""
+    if isinstance(array, DeviceArray):
+        if array.dtype != dtype:
+            raise TypeError(f"{name} is on a device, so it must be {dtype}, not {array.dtype}")
+        if by_columns and array.shape[0] > 1 and array._steps[0] != 1:
+            raise ValueError(f"{name} is on a device, so it must be stored by columns")
+        return array
+    if (
+        array.dtype == dtype
+        and array.flags.aligned
+        and all(stride % dtype.itemsize == 0 for stride in array.strides)
+        and (array.flags.f_contiguous or not by_columns)
+    ):
+        return array
+    return np.array(array, dtype, order="F")
+
+
+def is_writeable(array: Operand) -> bool:
+    return array._is_writeable if isinstance(array, DeviceArray) else array.flags.writeable
+
+
+def empty_on_device(shape: tuple[int, ...], dtype: np.dtype[Any]) -> DeviceArray:
+    alone()
+    return DeviceArray(_core.empty_on_device(shape, SCALARS.index(dtype)))
+
+
+def empty(shape: tuple[int, ...], dtype: np.dtype[Any], on_device: bool) -> Operand:
+    """For a result. It is stored by columns."""
+    return empty_on_device(shape, dtype) if on_device else np.empty(shape, dtype, order="F")

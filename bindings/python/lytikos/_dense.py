@@ -1,0 +1,130 @@
+"""LU and Cholesky."""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import (
+    AnyArray,
+    DeviceArray,
+    Operand,
+    empty,
+    is_writeable,
+    operand,
+    readable,
+    scalar_for,
+)
+from ._linear import LinearMap
+from ._team import Comm, Option, Team, words
+
+OPERATIONS = ("N", "T", "H")
+
+
+class Factor(LinearMap):
+    """What `lu` and `cholesky` return. As a LinearOperator it is the inverse of the matrix."""
+
+    #: After a solve with `refine`, a bound for each column on its largest error over its largest
+    #: entry.
+    error_bounds: NDArray[np.float64] | None = None
+
+    def __init__(
+        self,
+        a: AnyArray,
+        is_cholesky: bool,
+        overwrite: bool,
+        comm: Comm | None,
+        options: dict[str, Option],
+    ) -> None:
+        self._team = Team(comm)
+        with self._team.agreeing() as arguments:
+            given = operand(a, "a", self._team)
+            if given.ndim != 2 or given.shape[0] != given.shape[1]:
+                raise ValueError(f"a must be a square matrix, not of the shape {given.shape}")
+            matrix = readable(given, scalar_for(given.dtype), "a")
+            arguments.update(a=matrix, factorization=is_cholesky)
+        self.shape, self.dtype = (matrix.shape[0], matrix.shape[1]), matrix.dtype
+        self._on_device = isinstance(matrix, DeviceArray)
+        takes = matrix is not given or (overwrite and is_writeable(matrix))
+        self._memory = matrix if takes and self._team.is_alone else None
+        self._factor = _core.Factor(
+            self._team.ranks, is_cholesky, matrix, bool(takes), words(options)
+        )
+
+    def solve(self, b: AnyArray, trans: Literal["N", "T", "H"] = "N") -> Any:
+        """The x of a @ x = b, or with "T" of a.T @ x = b, or with "H" of a.conj().T @ x = b.
+
+        `b` is a vector or a matrix, and stays as it is. The result has its shape, and the
+        precision of the factor. It is a DeviceArray if `b` is on a device.
+        """
+        with self._team.agreeing() as arguments:
+            if trans not in OPERATIONS:
+                raise ValueError(f"trans must be 'N', 'T' or 'H', not {trans!r}")
+            arguments["trans"] = trans
+
+        def work(b: Operand, x: Operand) -> None:
+            bounds = self._factor.solve(b, x, OPERATIONS.index(trans))
+            self.error_bounds = np.array(bounds) if bounds else None
+
+        return self._map(b, "b", work, by_columns=False)
+
+    def inverse(self) -> Any:
+        """The inverse of the matrix, where the matrix was. The factor stays usable."""
+        with self._team.agreeing():
+            inverse = empty(self.shape, self.dtype, self._on_device)
+        self._factor.inverse(inverse)
+        return inverse
+
+    def log_determinant(self) -> float:
+        """log |det a|."""
+        return self._factor.log_determinant()
+
+    def reciprocal_condition(self) -> float:
+        """An estimate of 1 over the condition number in the 1-norm."""
+        return self._factor.reciprocal_condition()
+
+    def matvec(self, x: AnyArray) -> Any:
+        """solve(x)."""
+        return self.solve(x)
+
+    def rmatvec(self, x: AnyArray) -> Any:
+        """solve(x, "H")."""
+        return self.solve(x, "H")
+
+
+def lu(
+    a: AnyArray,
+    *,
+    overwrite: bool = False,
+    refine: bool = False,
+    precision: Literal["full", "mixed"] = "full",
+    comm: Comm | None = None,
+    **options: Option,
+) -> Factor:
+    """Factors a square matrix, with row exchanges. It raises SingularError or NotFiniteError.
+
+    a: real or complex, in single or double precision. Integers are taken as float64.
+    overwrite: lets the factor live in the memory of `a`, which must then be left alone.
+    refine: keeps the matrix too, refines each solution, and sets `error_bounds`.
+    precision: "mixed" factors in single precision, and refines to double.
+    comm: the ranks that share the work. Without it, this process does all.
+    options: pivoting, kernels and pipeline, as the program `lytikos lu` takes them.
+    """
+    return Factor(a, False, overwrite, comm, {"refine": refine, "precision": precision, **options})
+
+
+def cholesky(
+    a: AnyArray,
+    *,
+    overwrite: bool = False,
+    refine: bool = False,
+    precision: Literal["full", "mixed"] = "full",
+    comm: Comm | None = None,
+    **options: Option,
+) -> Factor:
+    """Factors a symmetric or Hermitian positive definite matrix, of which it reads the lower
+    triangle alone. It raises NotPositiveDefiniteError or NotFiniteError. The arguments are those of
+    `lu`.
+    """
+    return Factor(a, True, overwrite, comm, {"refine": refine, "precision": precision, **options})

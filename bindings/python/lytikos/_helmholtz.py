@@ -1,0 +1,298 @@
+"""Waves of one or several frequencies in a model."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import in_c_order, on_host
+from ._inversion import Inversion, Step
+from ._model import Model, along_axes
+from ._survey import Survey, survey
+from ._team import Comm, Option, Team, words
+from ._wave_operator import WaveOperator
+
+
+class WaveReport(NamedTuple):
+    """How the last call's solves went."""
+
+    direct: bool
+    solves: int
+    iterations: int
+    #: The largest ‖b − Hx‖ / ‖b‖.
+    residual: float
+
+
+class Helmholtz:
+    """The equation −Δu − (ω/c)² u = f in a model, with the time factor exp(−iωt).
+
+    velocity: the speed c at each node, in the shape (nx, nz) or (nx, ny, nz). It may be complex.
+    index: refractive indices instead, with `wavelength` in place of `frequency`.
+    spacing, origin: a number, or one for each axis. The origin is the place of the first node.
+    frequency: a number, or several, which give each result a first axis.
+    density, quality: a number or an array; the quality factor Q makes the medium absorb.
+    free_surface: faces on which the pressure is zero, such as "zmin". All others absorb.
+    comm: the ranks that share the work. Without it, this process does all.
+    options: ppw, layer, stencil, absorber, method, preconditioner, precision, tolerance,
+        max_iterations, restart, block, groups, field and background, as the program
+        `lytikos helmholtz` takes them.
+
+    It copies the arrays. A point is (x, z) or (x, y, z), in the units of the spacing. Where a call
+    takes points, a single one adds no axis to the result. A factor is kept from call to call.
+    """
+
+    def __init__(
+        self,
+        velocity: ArrayLike | None = None,
+        *,
+        spacing: ArrayLike,
+        frequency: ArrayLike | None = None,
+        index: ArrayLike | None = None,
+        wavelength: ArrayLike | None = None,
+        density: ArrayLike | None = None,
+        quality: ArrayLike | None = None,
+        origin: ArrayLike = 0,
+        free_surface: str | Sequence[str] | None = None,
+        comm: Comm | None = None,
+        **options: Option,
+    ) -> None:
+        self._team = Team(comm)
+        with self._team.agreeing() as arguments:
+            if velocity is not None and frequency is not None and index is wavelength is None:
+                name, values, band = "velocity", velocity, on_host(frequency, "frequency")
+            elif index is not None and wavelength is not None and velocity is frequency is None:
+                with np.errstate(divide="ignore"):
+                    name, values, band = "index", index, 1 / on_host(wavelength, "wavelength")
+            else:
+                raise TypeError("give velocity and frequency, or index and wavelength")
+            self._frequencies = np.array(in_c_order(band, "frequency", float, np.shape(band)))
+            self._model = model = Model(values, name, density, quality)
+            steps = along_axes(spacing, "spacing", len(model.shape))
+            corner = along_axes(origin, "origin", len(model.shape))
+            arguments.update({name: model.values}, density=model.density, quality=model.quality)
+            arguments.update(origin=corner, frequency=self._frequencies)
+        #: That of the model.
+        self.shape = model.shape
+        self._load = model.planes  # which the library only borrows
+        self._waves = _core.Waves(
+            self._team.ranks,
+            self.shape,
+            steps,
+            corner,
+            self._frequencies.ravel().tolist(),
+            name == "index",
+            self._load,
+            words({"free_surface": free_surface, **options}),
+        )
+        self._lock, self._is_busy = threading.RLock(), False
+
+    @property
+    def model(self) -> NDArray[np.float64]:
+        """The speeds or indices; of complex ones, the real parts. Assign a whole array to it."""
+        with self._turn():
+            values = np.empty(self.shape)
+            self._waves.values(values)
+        values.flags.writeable = False  # an edit would not reach the solver
+        return values
+
+    @model.setter
+    def model(self, values: ArrayLike) -> None:
+        with self._turn():
+            self._waves.set_values(self._agreed(values, "the model", float, self.shape))
+
+    @property
+    def report(self) -> WaveReport:
+        """How the last call's solves went."""
+        with self._turn():
+            return WaveReport(*self._waves.report())
+
+    def solve(
+        self,
+        sources: ArrayLike | None = None,
+        receivers: ArrayLike | None = None,
+        *,
+        plane_waves: ArrayLike | None = None,
+        amplitudes: ArrayLike | None = None,
+    ) -> NDArray[np.complex128]:
+        """The data, in the shape (shots, receivers), or without receivers the field of each shot.
+
+        sources: a point source for each shot, whose field in a uniform medium is exp(ikr) / 4πr.
+        plane_waves: directions instead. The result is what the model scatters, unless the option
+            field is "total".
+        amplitudes: a complex factor for each source.
+        """
+        with self._turn():
+            shots = self._set_survey(sources, plane_waves, receivers, amplitudes)
+            with self._team.agreeing() as arguments:
+                arguments["receivers"] = receivers is None
+                shape = self._data_shape(shots)
+                result = np.zeros(shape[:-1] + self.shape if receivers is None else shape, complex)
+            self._waves.solve(receivers is None, result)
+        return result
+
+    def gradient(
+        self,
+        sources: ArrayLike | None = None,
+        *,
+        receivers: ArrayLike,
+        observed: ArrayLike,
+        plane_waves: ArrayLike | None = None,
+        amplitudes: ArrayLike | None = None,
+        estimate_amplitudes: bool = False,
+    ) -> tuple[float, NDArray[Any]]:
+        """The misfit ½ Σ |u − observed|², and its derivative by each value of the model.
+
+        `observed` has the shape that `solve` gives. With `estimate_amplitudes` each shot gets the
+        complex factor that fits best. The gradient of a complex model is complex: its imaginary
+        parts are the derivatives by the model's.
+        """
+        with self._turn():
+            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
+            data = self._agreed(observed, "observed", complex, shape)
+            real = np.empty(self.shape)
+            imaginary = np.empty(self.shape) if self._model.values.dtype.kind == "c" else None
+            misfit = self._waves.gradient(data, bool(estimate_amplitudes), real, imaginary)
+        return misfit, real if imaginary is None else real + 1j * imaginary
+
+    def jacobian(
+        self,
+        change: ArrayLike,
+        sources: ArrayLike | None = None,
+        *,
+        receivers: ArrayLike,
+        plane_waves: ArrayLike | None = None,
+        amplitudes: ArrayLike | None = None,
+    ) -> NDArray[np.complex128]:
+        """What a small real `change` of the model does to the data."""
+        with self._turn():
+            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
+            data = np.zeros(shape, complex)
+            self._waves.jacobian(self._agreed(change, "change", float, self.shape), data)
+        return data
+
+    def jacobian_adjoint(
+        self,
+        data: ArrayLike,
+        sources: ArrayLike | None = None,
+        *,
+        receivers: ArrayLike,
+        plane_waves: ArrayLike | None = None,
+        amplitudes: ArrayLike | None = None,
+    ) -> NDArray[np.float64]:
+        """The real part of the Jacobian's conjugate transpose, applied to `data`."""
+        with self._turn():
+            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
+            image = np.empty(self.shape)
+            self._waves.jacobian_adjoint(self._agreed(data, "data", complex, shape), image)
+        return image
+
+    def invert(
+        self,
+        sources: ArrayLike | None = None,
+        *,
+        receivers: ArrayLike,
+        observed: ArrayLike,
+        plane_waves: ArrayLike | None = None,
+        amplitudes: ArrayLike | None = None,
+        iterations: int = 20,
+        band: int = 3,
+        bounds: tuple[float, float] = (0, np.inf),
+        mask: ArrayLike | None = None,
+        smoothing: float = 0,
+        total_variation: float = 0,
+        estimate_amplitudes: bool = False,
+        callback: Callable[[Step, NDArray[np.float64]], object] | None = None,
+    ) -> Inversion:
+        """Looks for the model whose data are `observed`, by L-BFGS from the present one.
+
+        There is a stage of so many `iterations` for each frequency, from the lowest on. It fits
+        its own and the next lower ones, `band` in all. Values stay within `bounds`, and as they
+        are where `mask` is true. `smoothing` and `total_variation` weigh penalties on roughness.
+
+        `callback(step, model)` hears of each step, and may raise StopIteration to end early.
+        However the call ends, `self.model` is then that of the last step.
+        """
+        history: list[Step] = []
+        values = np.empty(self.shape)
+
+        def on_step(*figures: Any) -> None:
+            history.append(Step(*figures))
+            with self._team.agreeing():
+                if callback:
+                    callback(history[-1], values.copy())
+
+        settings = words(
+            {
+                "iterations": iterations,
+                "band": band,
+                "smoothing": smoothing,
+                "total_variation": total_variation,
+                "estimate_amplitudes": estimate_amplitudes,
+            }
+        )
+        with self._turn():
+            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
+            data = self._agreed(observed, "observed", complex, shape)
+            limits = self._agreed(bounds, "bounds", float, (2,)).tolist()
+            with self._team.agreeing() as arguments:
+                arguments["mask"] = fixed = (
+                    None if mask is None else in_c_order(mask, "mask", bool, self.shape)
+                )
+            try:
+                misfit = self._waves.invert(data, limits, fixed, settings, values, on_step)
+            except StopIteration:
+                misfit = self._waves.gradient(data, bool(estimate_amplitudes), values, None)
+            self._waves.values(values)
+        return Inversion(values, misfit, history)
+
+    def operator(self, frequency: float | None = None) -> WaveOperator:
+        """The matrix of the present model, as a LinearOperator, at its one frequency or another."""
+        with self._turn():
+            with self._team.agreeing() as arguments:
+                if frequency is None and self._frequencies.size > 1:
+                    raise TypeError("name the frequency of the operator, since there are several")
+                chosen = float(self._frequencies.item() if frequency is None else frequency)
+                arguments["frequency"] = chosen
+                if not 0 < chosen < np.inf:
+                    raise ValueError("the frequency must be positive and finite")
+            return WaveOperator(self._team, self._waves, self.shape, chosen)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """A call sets the survey and then uses it, so no other may come between."""
+        with self._lock:
+            if self._is_busy:
+                raise RuntimeError("a Helmholtz cannot be used from within its own callback")
+            try:
+                self._is_busy = True
+                yield
+            finally:
+                self._is_busy = False
+
+    def _agreed(
+        self, value: ArrayLike, name: str, dtype: type, shape: tuple[int, ...]
+    ) -> NDArray[Any]:
+        with self._team.agreeing() as arguments:
+            arguments[name] = array = in_c_order(value, name, dtype, shape)
+        return array
+
+    def _set_survey(
+        self, sources: Any, plane_waves: Any, receivers: Any, amplitudes: Any
+    ) -> Survey:
+        with self._team.agreeing() as arguments:
+            shots = survey(len(self.shape), sources, plane_waves, receivers, amplitudes)
+            arguments["the survey"] = shots
+        self._waves.set_survey(
+            shots.shots.coordinates,
+            shots.are_plane_waves,
+            shots.receivers.coordinates,
+            shots.amplitudes,
+        )
+        return shots
+
+    def _data_shape(self, shots: Survey) -> tuple[int, ...]:
+        return (*self._frequencies.shape, *shots.shots.shape, *shots.receivers.shape)

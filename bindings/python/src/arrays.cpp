@@ -1,0 +1,99 @@
+#include "bindings/python/src/arrays.hpp"
+
+#include <nanobind/stl/vector.h>
+
+#include <lytikos/core/compat/device.hpp>
+
+namespace lytikos::bindings {
+namespace {
+
+/// In the order of ScalarType.
+const std::array<nb::dlpack::dtype, 4> dlpack_types{nb::dtype<float>(), nb::dtype<double>(),
+                                                    nb::dtype<std::complex<float>>(),
+                                                    nb::dtype<std::complex<double>>()};
+
+ScalarType type_of(const AnyArray& array) {
+  const auto* const found = std::find(dlpack_types.begin(), dlpack_types.end(), array.dtype());
+  if (found == dlpack_types.end())
+    throw nb::type_error("an array on a device must be float32, float64, complex64 or complex128");
+  return static_cast<ScalarType>(found - dlpack_types.begin());
+}
+
+/// Its shape, its steps, its ScalarType, and whether it may be written.
+nb::tuple describe(nb::handle exporter) {
+  const auto array = nb::cast<AnyArray>(exporter, false);
+  const std::vector<Index> shape(array.shape_ptr(), array.shape_ptr() + array.ndim()),
+      steps(array.stride_ptr(), array.stride_ptr() + array.ndim());
+  nb::ndarray<> writable;
+  static_cast<void>(whole(array));
+  return nb::make_tuple(shape, steps, static_cast<int>(type_of(array)),
+                        nb::try_cast(exporter, writable, false));
+}
+
+/// It is stored by columns.
+nb::ndarray<nb::array_api> empty_on_device(const std::vector<std::size_t>& shape, int type) {
+  using Bytes = Held<Array<char, DefaultExecution>>;
+  Index count = 1;
+  std::vector<std::int64_t> steps;
+  for (const std::size_t size : shape) steps.push_back(std::exchange(count, count * size));
+  auto* const bytes = new Bytes(Bytes::from([&] {
+    return new Array<char, DefaultExecution>(allocate<char, DefaultExecution>(
+        "lytikos::array", larger<Index>(count, 1), dlpack_types.at(type).bits / 8));
+  }));
+  const nb::capsule owner(bytes, [](void* held) noexcept { delete static_cast<Bytes*>(held); });
+  return {(*bytes)->data(),
+          shape.size(),
+          shape.data(),
+          owner,
+          steps.data(),
+          dlpack_types.at(type),
+          static_cast<int>(device_kind()),
+          device_number()};
+}
+
+/// `to` is stored by columns without gaps.
+void copy_array(const Ranks& alone, const AnyArray& from, const AnyArray& to) {
+  const WholeArray source = whole(from), target = whole(to);
+  call_library([&](Warnings&) {
+    with_scalar(source.type, [&](auto scalar) {
+      using Arrays = WholeArrays<decltype(scalar)>;
+      auto matrix = Arrays::room_for(target, Distribution(*alone, source.rows, source.columns));
+      Arrays::load(source, matrix);
+      Arrays::deliver(matrix, target);
+    });
+  });
+}
+
+}  // namespace
+
+WholeArray whole(const AnyArray& array) {
+  const bool on_device = array.device_type() != nb::device::cpu::value;
+  const int kind = array.device_type() == nb::device::cuda_managed::value ? nb::device::cuda::value
+                                                                          : array.device_type();
+  if (on_device &&
+      (kind != static_cast<int>(device_kind()) || array.device_id() != device_number()))
+    throw InvalidArgument("the array is on DLPack's device (" + std::to_string(kind) + ", " +
+                          std::to_string(array.device_id()) + "), and Lytikos works on (" +
+                          std::to_string(static_cast<int>(device_kind())) + ", " +
+                          std::to_string(device_number()) + ") with its backend " +
+                          DefaultExecution::name());
+  require(array.ndim() == 1 || array.ndim() == 2, "expected a vector or a matrix");
+  const auto rows = static_cast<Index>(array.shape(0));
+  const auto columns = static_cast<Index>(array.ndim() == 2 ? array.shape(1) : 1);
+  // The step along an axis of one entry may be anything.
+  return {const_cast<void*>(array.data()),
+          type_of(array),
+          rows,
+          columns,
+          rows > 1 ? array.stride(0) : 1,
+          columns > 1 ? array.stride(1) : rows,
+          on_device};
+}
+
+void bind_arrays(nb::module_& module) {
+  module.def("describe", describe);
+  module.def("empty_on_device", empty_on_device);
+  module.def("copy", copy_array);
+}
+
+}  // namespace lytikos::bindings

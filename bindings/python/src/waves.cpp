@@ -1,0 +1,141 @@
+#include "bindings/common/waves.hpp"
+
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings/python/src/arrays.hpp"
+
+namespace lytikos::bindings {
+namespace {
+
+using PythonWaves = Held<Waves>;
+
+/// From None, or an array of float64 or complex128 in C order.
+ModelArray model_array(nb::handle given) {
+  ModelArray array;
+  if (given.is_none()) return array;
+  if (HostArray<const double> reals; nb::try_cast(given, reals, false)) {
+    array.reals.assign(reals.data(), reals.data() + reals.size());
+  } else {
+    const auto complexes = nb::cast<HostArray<const Phasor>>(given, false);
+    array.complexes.assign(complexes.data(), complexes.data() + complexes.size());
+  }
+  return array;
+}
+
+/// `load(begin, end)` gives the values, densities and Q of some planes. Its caller keeps it alive.
+PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
+                     const std::vector<double>& spacing, const std::vector<double>& origin,
+                     const std::vector<double>& frequencies, bool holds_indices, nb::handle load,
+                     const Words& options) {
+  const auto material_on = [load, holds_indices](Range planes) {
+    Material material{planes, {}, holds_indices};
+    call_python([&] {
+      const nb::object arrays = load(planes.begin, planes.end);
+      material.speed = model_array(arrays[0]);
+      material.has_density = !arrays[1].is_none();
+      material.density = model_array(arrays[1]);
+      material.quality = model_array(arrays[2]);
+    });
+    return material;
+  };
+  return PythonWaves::from([&] {
+    return new Waves(ranks->all(),
+                     {nodes, spacing, origin, frequencies, holds_indices, material_on}, options);
+  });
+}
+
+void set_survey_of(const PythonWaves& waves, const std::vector<double>& sources,
+                   bool are_plane_waves, const std::vector<double>& receivers,
+                   const std::vector<Phasor>& amplitudes) {
+  call_library([&](Warnings& warnings) {
+    waves->set_survey({sources, are_plane_waves, receivers, amplitudes}, warnings);
+  });
+}
+
+void solve_survey(const PythonWaves& waves, bool for_fields, const HostArray<Phasor>& result) {
+  call_library([&](Warnings&) {
+    waves->solve(for_fields ? nullptr : result.data(), for_fields ? result.data() : nullptr);
+  });
+}
+
+double gradient_of(const PythonWaves& waves, const HostArray<const Phasor>& observed,
+                   bool estimates_amplitudes, const HostArray<double>& by_real_parts,
+                   const std::optional<HostArray<double>>& by_imaginary_parts) {
+  double misfit = 0;
+  call_library([&](Warnings&) {
+    misfit = waves->gradient(observed.data(), estimates_amplitudes, by_real_parts.data(),
+                             by_imaginary_parts ? by_imaginary_parts->data() : nullptr);
+  });
+  return misfit;
+}
+
+/// Before each call of `on_step`, it writes the model to `values`. It returns the last misfit.
+double invert_data(const PythonWaves& waves, const HostArray<const Phasor>& observed,
+                   const std::array<double, 2>& bounds,
+                   const std::optional<HostArray<const bool>>& fixed, const Words& settings,
+                   const HostArray<double>& values, nb::handle on_step) {
+  double misfit = 0;
+  call_library([&](Warnings& warnings) {
+    InversionOptions options;
+    WordReader words(waves->model().comm(), settings);
+    options.iterations = words.integer("iterations", 0).value_or(options.iterations);
+    options.band = words.integer("band", 1).value_or(options.band);
+    options.smoothing = words.real("smoothing", 0).value_or(0);
+    options.total_variation = words.real("total-variation", 0).value_or(0);
+    options.estimates_amplitudes = words.flag("estimate-amplitudes");
+    options.bounds = bounds;
+    if (fixed) options.fixed = waves->share_of(fixed->data());
+    options.on_step = [&](const InversionState& state) {
+      waves->gather(state.values, values.data());
+      const InversionStep& step = state.history.back();
+      call_python([&] {
+        on_step(step.stage, step.iteration, step.frequency, step.misfit, step.relative_misfit,
+                step.objective);
+      });
+    };
+    misfit = waves->invert(observed.data(), options, warnings).misfit;
+  });
+  return misfit;
+}
+
+nb::tuple last_report(const PythonWaves& waves) {
+  const SurveyReport& report = waves->report();
+  return nb::make_tuple(report.plan.direct, report.solves, report.iterations, report.residual);
+}
+
+}  // namespace
+
+void bind_waves(nb::module_& module) {
+  using Reals = HostArray<double>;
+  using GivenReals = HostArray<const double>;
+  nb::class_<PythonWaves>(module, "Waves")
+      .def(nb::new_(&waves_of))
+      .def("set_survey", set_survey_of)
+      .def("solve", solve_survey)
+      .def("gradient", gradient_of)
+      .def("invert", invert_data)
+      .def("report", last_report)
+      .def("jacobian",
+           [](const PythonWaves& waves, const GivenReals& change, const HostArray<Phasor>& data) {
+             call_library([&](Warnings&) { waves->jacobian(change.data(), data.data()); });
+           })
+      .def(
+          "jacobian_adjoint",
+          [](const PythonWaves& waves, const HostArray<const Phasor>& data, const Reals& gradient) {
+            call_library([&](Warnings&) { waves->jacobian_adjoint(data.data(), gradient.data()); });
+          })
+      .def(
+          "values",
+          [](const PythonWaves& waves, const Reals& values) {
+            call_library([&](Warnings&) { waves->gather(waves->model().values(), values.data()); });
+          })
+      .def("set_values", [](const PythonWaves& waves, const GivenReals& values) {
+        call_library([&](Warnings&) { waves->set_values(values.data()); });
+      });
+}
+
+}  // namespace lytikos::bindings

@@ -1,0 +1,123 @@
+// Solvers for Belos' factory, named "Lytikos LU", "Lytikos GMRES" and so on:
+//
+//   auto solver = Belos::SolverFactory<double, MV, OP>().create("Lytikos LU", parameters);
+#pragma once
+
+#include <BelosSolverFactory.hpp>
+#include <BelosSolverManager.hpp>
+#include <BelosTpetraAdapter.hpp>
+#include <Teuchos_StrUtils.hpp>
+
+#include <lytikos/trilinos/named_solver.hpp>
+
+namespace lytikos::trilinos {
+
+namespace detail {
+
+/// A left and a right preconditioner, as one.
+template <class... Types>
+class Composed final : public Tpetra::Operator<Types...> {
+  using MultiVector = Tpetra::MultiVector<Types...>;
+  using Number = typename MultiVector::scalar_type;
+  using MapPointer = Teuchos::RCP<const typename MultiVector::map_type>;
+  using Part = Tpetra::Operator<Types...>;
+
+ public:
+  Composed(const Part& first, const Part& second) : first_(first), second_(second) {}
+
+  MapPointer getDomainMap() const override { return first_.getDomainMap(); }
+  MapPointer getRangeMap() const override { return second_.getRangeMap(); }
+  bool hasTransposeApply() const override {
+    return first_.hasTransposeApply() && second_.hasTransposeApply();
+  }
+  void apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp mode, Number alpha,
+             Number beta) const override {
+    MultiVector between(first_.getRangeMap(), x.getNumVectors());
+    (mode == Teuchos::NO_TRANS ? first_ : second_).apply(x, between, mode);
+    (mode == Teuchos::NO_TRANS ? second_ : first_).apply(between, y, mode, alpha, beta);
+  }
+
+ private:
+  const Part &first_, &second_;
+};
+
+}  // namespace detail
+
+/// Belos does not tell when a matrix's values change, so a dense solver factors in each solve().
+template <class... Types>
+class BelosSolver final
+    : public Belos::SolverManager<typename Tpetra::MultiVector<Types...>::scalar_type,
+                                  Tpetra::MultiVector<Types...>, Tpetra::Operator<Types...>> {
+  using MultiVector = Tpetra::MultiVector<Types...>;
+  using Matrix = Tpetra::Operator<Types...>;
+  using Number = typename MultiVector::scalar_type;
+  using Problem = Belos::LinearProblem<Number, MultiVector, Matrix>;
+  using ListPointer = Teuchos::RCP<const Teuchos::ParameterList>;
+
+ public:
+  /// `name` is one of solver_names().
+  explicit BelosSolver(const std::string& name) : name_(solver_named(name)) {}
+
+  Teuchos::RCP<Belos::SolverManager<Number, MultiVector, Matrix>> clone() const override {
+    return Teuchos::rcp(new BelosSolver(name_));
+  }
+  std::string description() const override { return "Lytikos " + name_; }
+
+  void setProblem(const Teuchos::RCP<Problem>& problem) override { problem_ = problem; }
+  const Problem& getProblem() const override {
+    require(!problem_.is_null(), "the solver has no problem");
+    return *problem_;
+  }
+  void reset(const Belos::ResetType type) override {
+    if ((type & Belos::Problem) != 0 && !problem_.is_null()) problem_->setProblem();
+  }
+
+  /// As Belos' own solvers do, it keeps what the list does not name.
+  void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& parameters) override {
+    if (!parameters.is_null()) parameters_.setParameters(*parameters);
+  }
+  ListPointer getValidParameters() const override {
+    return Teuchos::parameterList(named_solver_parameters());
+  }
+  ListPointer getCurrentParameters() const override {
+    return Teuchos::parameterList(named_solver_parameters(parameters_));
+  }
+
+  Belos::ReturnType solve() override {
+    const Problem& problem = getProblem();
+    require(problem.isProblemSet(), "call setProblem() on the LinearProblem first");
+    const Matrix *left = problem.getLeftPrec().get(), *right = problem.getRightPrec().get();
+    std::optional<detail::Composed<Types...>> both;
+    const Matrix* preconditioner = left != nullptr ? left : right;
+    if (left != nullptr && right != nullptr) preconditioner = &both.emplace(*left, *right);
+    NamedSolver<Types...> solver(name_, problem.getOperator(), parameters_);
+    static_cast<void>(report_ = solver.solve(*problem.getRHS(), *problem.getLHS(), preconditioner));
+    return report_.status == Status::ok ? Belos::Converged : Belos::Unconverged;
+  }
+
+  /// Of the last solve. Its status says why one is Unconverged.
+  const NamedReport& report() const { return report_; }
+  int getNumIters() const override { return static_cast<int>(report_.iterations); }
+  typename MultiVector::mag_type achievedTol() const override { return report_.residual; }
+  bool isLOADetected() const override { return report_.status == Status::inaccurate; }
+
+ private:
+  std::string name_;
+  Teuchos::RCP<Problem> problem_;
+  Teuchos::ParameterList parameters_;
+  NamedReport report_;
+};
+
+/// `Types` are those of the program's Tpetra::Operator. Linking Lytikos::belos does this for
+/// Tpetra's default ones.
+template <class... Types>
+void register_with_belos() {
+  using MultiVector = Tpetra::MultiVector<Types...>;
+  using Factory = Belos::Impl::SolverFactoryParent<typename MultiVector::scalar_type, MultiVector,
+                                                   Tpetra::Operator<Types...>>;
+  for (const std::string& name : solver_names())
+    Factory::registerSolver(Teuchos::StrUtils::allCaps("Lytikos " + name),
+                            Teuchos::rcp(new BelosSolver<Types...>(name)));
+}
+
+}  // namespace lytikos::trilinos

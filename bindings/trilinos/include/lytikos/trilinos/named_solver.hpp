@@ -1,0 +1,101 @@
+#pragma once
+
+#include <lytikos/dense/refined.hpp>
+#include <lytikos/trilinos/block_cyclic.hpp>
+#include <lytikos/trilinos/dense_settings.hpp>
+#include <lytikos/trilinos/krylov.hpp>
+#include <lytikos/trilinos/solver_names.hpp>
+
+namespace lytikos::trilinos {
+
+struct [[nodiscard]] NamedReport {
+  /// That of the first column that failed.
+  Status status = Status::ok;
+  /// The most that a column took, and the largest ‖b − Ax‖₂ / ‖b‖₂.
+  Index iterations = 0;
+  double residual = 0;
+};
+
+/// One of solver_names(), set up for one matrix. `Types` are those of Tpetra::Operator. All calls
+/// are collective.
+template <class... Types>
+class NamedSolver {
+  using Scalar = typename TpetraTypes<Types...>::Scalar;
+  using Exec = typename TpetraTypes<Types...>::Exec;
+
+ public:
+  using MultiVector = typename TpetraTypes<Types...>::MultiVector;
+  using TpetraMatrix = Tpetra::Operator<Types...>;
+
+  /// The dense solvers factor here, and need a CrsMatrix for that.
+  NamedSolver(const std::string& name, const Teuchos::RCP<const TpetraMatrix>& A,
+              const Teuchos::ParameterList& parameters)
+      : A_(A), parameters_(own_parameters(solver_named(name), parameters)) {
+    require(!A.is_null(), "the solver has no matrix");
+    if (!is_dense_solver(solver_named(name))) return;
+    const auto* const stored = dynamic_cast<const Tpetra::CrsMatrix<Types...>*>(A.get());
+    require(stored != nullptr, "Lytikos' " + name + " needs a Tpetra::CrsMatrix");
+    tolerance_ = named_solver_parameters(parameters).get("Convergence Tolerance", 0.0);
+    const DenseSettings settings = dense_settings(*A->getRangeMap()->getComm(), parameters_);
+    a_.emplace(to_block_cyclic(*stored, settings.grid, settings.blocking));
+    RefinedOptions options{settings.options};
+    options.bounds = false;
+    dense_.emplace(Exec(), settings.kind, *a_, options);
+  }
+  NamedSolver(const NamedSolver&) = delete;
+  NamedSolver& operator=(const NamedSolver&) = delete;
+
+  /// Of the factorization.
+  Failure failure() const { return dense_ ? dense_->failure() : Failure{}; }
+
+  /// A Krylov method starts from x. The dense solvers refine, and need no preconditioner.
+  NamedReport solve(const MultiVector& b, MultiVector& x, const TpetraMatrix* preconditioner) {
+    require(b.getMap()->isSameAs(*A_->getRangeMap()) && x.getMap()->isSameAs(*A_->getDomainMap()),
+            "the vectors must be on the operator's domain and range Maps");
+    require(x.getNumVectors() == b.getNumVectors(),
+            "the vectors differ in their number of columns");
+    return dense_ ? substitute(b, x) : iterate(b, x, preconditioner);
+  }
+
+ private:
+  NamedReport substitute(const MultiVector& b, MultiVector& x) {
+    const Distribution layout = a_->distribution().with_columns(b.getNumVectors());
+    MultiVector residual(b, Teuchos::Copy);
+    auto columns = to_block_cyclic(b, layout.grid(), {layout.rows().block});
+    NamedReport report{dense_->solve(Exec(), columns).failure.status};
+    if (report.status == Status::ok) from_block_cyclic(columns, x);
+
+    std::vector<Real<Scalar>> before(b.getNumVectors()), after(before.size());
+    residual.norm2(Teuchos::arrayViewFromVector(before));
+    A_->apply(x, residual, Teuchos::NO_TRANS, -1, 1);
+    residual.norm2(Teuchos::arrayViewFromVector(after));
+    for (std::size_t j = 0; j < before.size(); ++j) {
+      if (after[j] != 0)
+        report.residual = larger<double>(report.residual, nan_as_infinity(after[j] / before[j]));
+    }
+    // Cholesky reads one triangle, and so may have solved another system.
+    if (report.status == Status::ok && report.residual > tolerance_)
+      report.status = Status::inaccurate;
+    return report;
+  }
+
+  NamedReport iterate(const MultiVector& b, MultiVector& x, const TpetraMatrix* preconditioner) {
+    NamedReport report;
+    for (std::size_t j = 0; j < b.getNumVectors(); ++j) {
+      const KrylovReport column = detail::solve<Types...>(*A_, preconditioner, *b.getVector(j),
+                                                          *x.getVectorNonConst(j), parameters_);
+      if (report.status == Status::ok) report.status = column.status;
+      report.iterations = larger(report.iterations, column.iterations);
+      report.residual = larger(report.residual, nan_as_infinity(column.residual));
+    }
+    return report;
+  }
+
+  Teuchos::RCP<const TpetraMatrix> A_;
+  Teuchos::ParameterList parameters_;
+  double tolerance_ = 0;
+  std::optional<MatrixFor<Types...>> a_;
+  std::optional<RefinedSolver<Scalar, Exec>> dense_;
+};
+
+}  // namespace lytikos::trilinos

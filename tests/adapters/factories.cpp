@@ -1,0 +1,139 @@
+// The solvers are registered by linking Lytikos::belos and Lytikos::linear_solvers.
+#include <Trilinos_Details_LinearSolver.hpp>
+#include <Trilinos_Details_LinearSolverFactory.hpp>
+
+#include <lytikos/trilinos/belos.hpp>
+#include <lytikos/trilinos/dense_inverse.hpp>
+
+#include "tests/adapters/tpetra.hpp"
+#include "tests/harness/refusal.hpp"
+
+namespace lytikos::test {
+namespace {
+
+using RealVectors = Tpetra::MultiVector<double>;
+using RealOperator = Tpetra::Operator<double>;
+using BelosProblem = Belos::LinearProblem<double, RealVectors, RealOperator>;
+
+struct NamedSystem {
+  NamedSystem(const Communicator& comm, const Whole& a)
+      : comm(comm), a(a), map(awkward_map(comm, 30, 3)), A(crs_of<double>(map, map, 3, a)) {}
+
+  double error() const { return solve_error(a, gathered(comm, *x), gathered(comm, *b)); }
+
+  auto belos(const std::string& name, const Teuchos::ParameterList& list = {}) const {
+    const auto solver = Belos::SolverFactory<double, RealVectors, RealOperator>().create(
+        name, Teuchos::parameterList(list));
+    x->putScalar(0);
+    problem->setProblem();
+    solver->setProblem(problem);
+    return solver;
+  }
+
+  auto linear_solver(const std::string& name) const {
+    const auto solver =
+        Trilinos::Details::getLinearSolver<RealVectors, RealOperator, double>("Lytikos", name);
+    x->putScalar(0);
+    solver->setMatrix(A);
+    return solver;
+  }
+
+  Communicator comm;
+  Whole a;
+  MapPointer map;
+  Teuchos::RCP<Tpetra::CrsMatrix<double>> A;
+  Teuchos::RCP<RealVectors> x = Teuchos::rcp(new RealVectors(map, 2)),
+                            b = Teuchos::rcp(new RealVectors(
+                                vectors_of<double>(map, random_matrix(30, 2, false, 5))));
+  Teuchos::RCP<BelosProblem> problem = Teuchos::rcp(new BelosProblem(A, x, b));
+};
+
+/// As a code would have it for a solver of Belos' own.
+Teuchos::ParameterList list_for_belos() {
+  Teuchos::ParameterList list;
+  return list.set("Convergence Tolerance", 1e-12).set("Verbosity", 0).set("Block Size", 1);
+}
+
+TEST(TrilinosFactories, EachNameSolvesThroughBoth) {
+  on_ranks(3, {}, [](const Communicator& comm) {
+    const NamedSystem system(comm, good_matrix<double>(Factorization::cholesky, 30));
+    for (const std::string& name : trilinos::solver_names()) {
+      SCOPED_TRACE(name);
+      const auto manager = system.belos("Lytikos " + name, list_for_belos());
+      EXPECT_EQ(manager->solve(), Belos::Converged);
+      EXPECT_LT(system.error(), 1e-12);
+      EXPECT_TRUE(manager->achievedTol() > 0 && manager->achievedTol() <= 1e-12);
+      EXPECT_EQ(manager->getNumIters() == 0, trilinos::is_dense_solver(name));
+
+      const auto solver = system.linear_solver(name);
+      solver->setParameters(Teuchos::parameterList(list_for_belos()));
+      solver->symbolic();
+      solver->numeric();
+      solver->solve(*system.x, *system.b);
+      EXPECT_LT(system.error(), 1e-12);
+    }
+  });
+}
+
+TEST(TrilinosFactories, NewValuesAreFactoredAnew) {
+  on_ranks(2, {}, [](const Communicator& comm) {
+    NamedSystem system(comm, random_matrix(30, 30, false));
+    const auto manager = system.belos("lytikos lu");
+    const auto solver = system.linear_solver("lu");
+    EXPECT_EQ(manager->solve(), Belos::Converged);
+    solver->numeric();
+    system.A->resumeFill();
+    system.A->scale(2);
+    system.A->fillComplete(system.map, system.map);
+    for (Complex& entry : system.a.entries) entry *= 2;
+    EXPECT_EQ(manager->solve(), Belos::Converged);
+    EXPECT_LT(system.error(), 1e-15);
+    solver->numeric();
+    solver->solve(*system.x, *system.b);
+    EXPECT_LT(system.error(), 1e-15);
+  });
+}
+
+TEST(TrilinosFactories, PreconditionersOfTheProblemAreUsed) {
+  on_ranks(2, {}, [](const Communicator& comm) {
+    const Whole left = random_matrix(30, 30, false, 1), right = random_matrix(30, 30, false, 2);
+    const NamedSystem system(comm, left * right);
+    const auto inverse = [&](const Whole& a) {
+      return Teuchos::rcp(
+          new trilinos::DenseInverse<double>(*crs_of<double>(system.map, system.map, 3, a)));
+    };
+    system.problem->setLeftPrec(inverse(left));
+    system.problem->setRightPrec(inverse(right));
+    for (const char* name : {"Lytikos GMRES", "Lytikos BiCG"}) {
+      const auto manager = system.belos(name);
+      EXPECT_EQ(manager->solve(), Belos::Converged);
+      EXPECT_EQ(manager->getNumIters(), 1);
+    }
+  });
+}
+
+TEST(TrilinosFactories, FailuresAreTold) {
+  on_ranks(3, {}, [](const Communicator& comm) {
+    Whole a = good_matrix<double>(Factorization::cholesky, 30);
+    a(3, 20) += 1;
+    const NamedSystem lopsided(comm, a);
+    EXPECT_EQ(lopsided.belos("Lytikos Cholesky")->solve(), Belos::Unconverged);
+    expect_refusal<Error>("inaccurate", [&] {
+      return lopsided.linear_solver("Cholesky")->solve(*lopsided.x, *lopsided.b);
+    });
+    Teuchos::ParameterList list;
+    EXPECT_EQ(lopsided.belos("Lytikos GMRES", list.set("Maximum Iterations", 2))->solve(),
+              Belos::Unconverged);
+    list.sublist("Lytikos").set("Blocksize", 8);
+    expect_refusal("Blocksize", [&] { return lopsided.belos("Lytikos LU", list)->solve(); });
+    expect_refusal("LU, Cholesky", [&] { return lopsided.linear_solver("QR"); });
+
+    for (Index i = 0; i < 30; ++i) a(i, 7) = 0;
+    const NamedSystem singular(comm, a);
+    EXPECT_EQ(singular.belos("Lytikos LU")->solve(), Belos::Unconverged);
+    expect_refusal<Error>("singular", [&] { return singular.linear_solver("LU")->numeric(); });
+  });
+}
+
+}  // namespace
+}  // namespace lytikos::test

@@ -1,0 +1,73 @@
+"""The package under a launcher."""
+
+import textwrap
+
+from scripts import ScriptTest, python, with_mpi4py
+
+START = """
+import os, signal, numpy as np, scipy.sparse, lytikos
+from mpi4py import MPI
+comm = MPI.COMM_WORLD
+def report(call):
+    try:
+        outcome = call()
+    except BaseException as error:
+        outcome = f"{type(error).__name__}: {error}"
+    outcomes = set(comm.allgather(str(outcome)))
+    if comm.rank == 0:
+        print(*outcomes, sep=" | ")
+"""
+
+
+class Launched(ScriptTest):
+    def test_without_a_communicator_each_rank_works_alone(self):
+        script = "import os, lytikos; n = os.getpid(); assert lytikos.lu([[n]]).solve([n]) == 1"
+        self.assertEqual(self.output_of(script, 2), "")
+
+
+@with_mpi4py
+class Ranks(ScriptTest):
+    def lines_of(self, script):
+        return self.output_of(START + textwrap.dedent(script), 3).splitlines()
+
+    def test_all_else_passes_on_three_ranks(self):
+        modules = ("test_dense", "test_sparse", "test_waves")
+        run = python("-m", "unittest", *modules, ranks=3, LYTIKOS_ON_RANKS="", OMP_NUM_THREADS="1")
+        self.assertEqual((run.returncode, run.stderr.count("OK (skipped")), (0, 3), run.stderr)
+
+    def test_one_ranks_mistake_is_raised_on_all(self):
+        lines = self.lines_of("""
+            last = comm.rank == 2
+            report(lambda: lytikos.lu(np.ones((2, 2 + last)), comm=comm))
+            report(lambda: lytikos.lu(np.eye(2) + last, comm=comm))
+            report(lambda: lytikos.lu(np.eye(2), refine=last, comm=comm))
+            report(lambda: lytikos.lu(np.eye(2), comm=comm).solve("b" if last else [1, 1]))
+            report(lambda: lytikos.lu(lytikos.to_device(np.eye(2)), comm=comm))
+            waves = lytikos.Helmholtz(np.ones((9, 9)), spacing=1, frequency=0.1, comm=comm)
+            report(lambda: waves.solve((4, 4 + last)))
+            report(lambda: waves.invert((4, 4), receivers=(1, 1), observed=1, callback=lambda *_: 1 / (1 - last)))
+            report(lambda: lytikos.lu([[4]], comm=comm.Split(last)).inverse())
+        """)
+        self.assertEqual(
+            lines,
+            [
+                "ValueError: a must be a square matrix, not of the shape (2, 3)",
+                "ValueError: a must be the same on every rank",
+                "ValueError: the options must be the same on every rank",
+                "TypeError: b must hold numbers, not <U1",
+                "ValueError: a is on a device, which only a single rank accepts",
+                "ValueError: the survey must be the same on every rank",
+                "ZeroDivisionError: division by zero",
+                "[[0.25]]",
+            ],
+        )
+
+    def test_one_ranks_interrupt_stops_all(self):
+        lines = self.lines_of("""
+            line = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], (200000, 200000))
+            endless = lytikos.SparseSolver(line, method="gmres", restart=2, max_iterations=10**9, comm=comm)
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            signal.setitimer(signal.ITIMER_REAL, 2 * (comm.rank == 1))
+            report(lambda: endless.solve(np.ones(200000)))
+        """)
+        self.assertEqual(lines, ["KeyboardInterrupt: "])
