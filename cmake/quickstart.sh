@@ -6,12 +6,14 @@ usage() {
   cat <<'USAGE'
 Usage: cmake/quickstart.sh [test|build] [--backend=serial|openmp|cuda|hip] [-- CMAKE_OPTIONS]
 
-Installs what is missing, builds build/BACKEND/bin/lytikos, and solves one LU, one Cholesky and one
-Helmholtz problem on all cores. `test` runs the tests instead, and `build` stops after building.
+Installs what is missing, builds build/BACKEND/bin/lytikos and the Python package in
+build/BACKEND/python, and solves one LU, one Cholesky and one Helmholtz problem on all cores.
+`test` runs the tests instead, and `build` stops after building.
 
 serial, the default, uses the distribution's Trilinos with a rank for each core. The others use the
 Kokkos in CMAKE_PREFIX_PATH if it has that backend, and otherwise build one from the distribution's
 Trilinos source in LYTIKOS_DEPS (build/deps), for the GPU that LYTIKOS_GPU_ARCH names.
+LYTIKOS_PYTHON names another Python than /usr/bin/python3.
 USAGE
 }
 
@@ -35,6 +37,7 @@ done
 cd "$(dirname "$(realpath "$0")")/.."
 deps=$(realpath -m "${LYTIKOS_DEPS:-build/deps}")
 program=build/$backend/bin/lytikos
+python=${LYTIKOS_PYTHON:-/usr/bin/python3}
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then
@@ -74,11 +77,11 @@ find_in_prefixes() { # text, patterns
 install_packages() {
   local packages=(g++ cmake ninja-build ccache dpkg-dev pkgconf libopenmpi-dev openmpi-bin
     libopenblas-openmp-dev nlohmann-json3-dev libpng-dev libhdf5-openmpi-dev libgtest-dev
-    libcli11-dev libyaml-cpp-dev python3-numpy python3-scipy)
+    libcli11-dev libyaml-cpp-dev python3-{dev,pip,numpy,scipy,matplotlib})
   # Not every release of Debian has these.
   local optional=(libsegyio-dev) package
   [[ $action == solve ]] ||
-    packages+=(python3-h5py libblas3 gfortran git file libscalapack-openmpi-dev)
+    packages+=(python3-{h5py,mpi4py,venv} libblas3 gfortran make git file libscalapack-openmpi-dev)
   [[ $action == solve ]] || optional+=(python3-segyio scalapack-mpi-test)
   if [[ -z $users_kokkos ]]; then
     case $backend in
@@ -117,6 +120,18 @@ prepare_stack() {
   fi
 }
 
+# Adds the options that build the Python package for the distribution's Python.
+prepare_python() {
+  [[ -d $deps/nanobind ]] ||
+    "$python" -m pip --quiet install --target "$deps/nanobind" nanobind==3.1.0
+  cat >"$deps/python.cmake" <<SETTINGS
+set(LYTIKOS_BUILD_PYTHON ON CACHE BOOL "")
+set(Python_EXECUTABLE "$python" CACHE FILEPATH "")
+set(nanobind_ROOT "$deps/nanobind/nanobind/cmake" CACHE PATH "")
+SETTINGS
+  stack+=(-C "$deps/python.cmake")
+}
+
 solve_examples() {
   export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   # One unbound rank takes all cores as threads, or drives one GPU.
@@ -131,15 +146,17 @@ solve_examples() {
     # shellcheck disable=SC2086 # a subcommand and its option
     "${launcher[@]}" "$program" $problem
   done
+  printf '\nFor Python: export PYTHONPATH=%s, and run %s\n' "$PWD/build/$backend/python" "$python"
 }
 
 users_kokkos=$(find_in_prefixes "^#define KOKKOS_ENABLE_${backend^^}\$" \
   include/{,*/}KokkosCore_config.h) || true
 install_packages
 prepare_stack
+prepare_python
 cmake --preset "$backend" "${stack[@]}" "${cmake_options[@]}"
 case $action in
-solve) cmake --build --preset "$backend" --target lytikos-program && solve_examples ;;
+solve) cmake --build --preset "$backend" --target lytikos-program lytikos_python && solve_examples ;;
 build) cmake --build --preset "$backend" ;;
 test) cmake --build --preset "$backend" && ctest --preset "$backend" ;;
 esac

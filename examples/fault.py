@@ -15,7 +15,8 @@ LENGTH, DEPTH, SEA_FLOOR = 5000, 1400, 150
 
 
 def grid(spacing: float) -> NDArray[np.float64]:
-    return spacing * np.indices((round(LENGTH / spacing) + 1, round(DEPTH / spacing) + 1), float)
+    nodes = (round(LENGTH / spacing) + 1, round(DEPTH / spacing) + 1)
+    return np.asarray(spacing * np.indices(nodes), np.float64)
 
 
 def lytikos(command: str, name: str, spacing: float, below: NDArray[np.float64]) -> None:

@@ -27,6 +27,9 @@ endfunction()
 
 # The first python3 on the path is often a private one, without the distribution's packages.
 set(LYTIKOS_PYTHON "" CACHE FILEPATH "A Python 3 that has NumPy and SciPy, for the tests")
+if(TARGET lytikos_python)
+  get_directory_property(LYTIKOS_PYTHON DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/python DEFINITION Python_EXECUTABLE)
+endif()
 cmake_path(CONVERT "$ENV{PATH}" TO_CMAKE_PATH_LIST folders)
 foreach(folder IN LISTS folders ITEMS /usr/bin)
   if(NOT LYTIKOS_PYTHON AND EXISTS ${folder}/python3)

@@ -53,7 +53,11 @@ def measure(comparison: Comparison, repeats: int, earlier: Result) -> Result:
     medians = {name: statistics.median(values[name]) for name in runs}
     targets = [judge(target, medians, metric) for target in comparison.targets]
     for other, target in comparison.besides:
-        figures = {name: statistics.median(map(other.read, runs[name])) for name in runs if name in (target.ours, target.peer)}
+        figures = {
+            name: statistics.median(map(other.read, runs[name]))
+            for name in runs
+            if name in (target.ours, target.peer)
+        }
         targets.append({**judge(target, figures, other), "unit": other.unit})
     return {
         "title": comparison.title,

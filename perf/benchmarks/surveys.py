@@ -61,7 +61,7 @@ def against_peers(site: Site, nodes: Sequence[int], shots: int) -> Iterator[Comp
                 each: partial(site.run, [*script, str(SPACING), str(LAYER), each], 1, site.cores)
                 for each in ("COLAMD", "MMD_AT_PLUS_A")
             }
-            contenders.append(Contender("SciPy", runs))
+            contenders.append(Contender("SciPy", {**runs}))
             targets.append(Target("Lytikos", "SciPy", 3))
         title = f"{'x'.join(map(str, nodes))}, {shots} shots"
         yield Comparison(

@@ -8,8 +8,6 @@ if(TARGET Lytikos::c)
 endif()
 
 if(TARGET lytikos_python)
-  get_directory_property(python DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/python DEFINITION Python_EXECUTABLE)
-  set(LYTIKOS_PYTHON ${python})
   set(variables PYTHONPATH=${PROJECT_BINARY_DIR}/python OMP_NUM_THREADS=2 OMP_PROC_BIND=false
                 OMP_WAIT_POLICY=passive)
   foreach(name dense sparse waves process ranks)

@@ -43,7 +43,13 @@ class Foreign:
     """An array that speaks DLPack alone."""
 
     def __init__(self, array):
-        self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
 
 
 class Results(BindingTest):
@@ -137,7 +143,7 @@ class Faults(BindingTest):
             lytikos.lu(general(), comm=COMM).solve(np.full(N, np.inf))
 
     def test_a_nearly_singular_matrix_warns_at_the_callers_line(self):
-        hilbert = 1 / (1 + np.add.outer(np.arange(10), np.arange(10)))
+        hilbert = 1 / (1 + np.add.outer(np.arange(12), np.arange(12)))
         with self.assertWarnsRegex(lytikos.AccuracyWarning, "nearly singular") as caught:
             lytikos.cholesky(hilbert, comm=COMM).matvec(hilbert.sum(1))
         self.assertEqual(caught.filename, __file__)

@@ -70,7 +70,7 @@ except KeyboardInterrupt:
 
     def test_a_signal_handlers_own_exception_arrives(self):
         script = f"""{ENDLESS}
-waves = lytikos.Helmholtz(np.ones((40, 40)), spacing=1, frequency=0.1, method="cocg", preconditioner="none", tolerance=1e-13)
+waves = lytikos.Helmholtz(np.ones((40, 40)), spacing=1, frequency=0.1)
 signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
 signal.setitimer(signal.ITIMER_REAL, 0.5)
 try:

@@ -45,7 +45,8 @@ class Ranks(ScriptTest):
             report(lambda: lytikos.lu(lytikos.to_device(np.eye(2)), comm=comm))
             waves = lytikos.Helmholtz(np.ones((9, 9)), spacing=1, frequency=0.1, comm=comm)
             report(lambda: waves.solve((4, 4 + last)))
-            report(lambda: waves.invert((4, 4), receivers=(1, 1), observed=1, callback=lambda *_: 1 / (1 - last)))
+            callback = lambda *_: 1 / (1 - last)
+            report(lambda: waves.invert((4, 4), receivers=(1, 1), observed=1, callback=callback))
             report(lambda: lytikos.lu([[4]], comm=comm.Split(last)).inverse())
         """)
         self.assertEqual(
@@ -65,7 +66,8 @@ class Ranks(ScriptTest):
     def test_one_ranks_interrupt_stops_all(self):
         lines = self.lines_of("""
             line = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], (200000, 200000))
-            endless = lytikos.SparseSolver(line, method="gmres", restart=2, max_iterations=10**9, comm=comm)
+            options = {"method": "gmres", "restart": 2, "max_iterations": 10**9}
+            endless = lytikos.SparseSolver(line, **options, comm=comm)
             signal.signal(signal.SIGALRM, signal.default_int_handler)
             signal.setitimer(signal.ITIMER_REAL, 2 * (comm.rank == 1))
             report(lambda: endless.solve(np.ones(200000)))

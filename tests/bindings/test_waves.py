@@ -129,7 +129,7 @@ class Fields(BindingTest):
 class Inversions(BindingTest):
     def test_derivatives_are_those_of_differences(self):
         observed, change = waves().solve(**SURVEY), random(X.shape)
-        start = (WATER + LENS) / 2
+        start = (WATER + LENS) / 2  # up to 2075, halfway between two speeds that the layer suits
         model = waves(start)
         misfit, gradient = model.gradient(**SURVEY, observed=observed)
         residual, slope = model.solve(**SURVEY) - observed, model.jacobian(change, **SURVEY)

@@ -27,7 +27,9 @@ TEST(DenseInterrupts, StopEachPipelineOnAllRanks) {
         const Whole a = good_matrix<double>(kind, n);
         for (const Pipeline pipeline : {Pipeline::none, Pipeline::lookahead, Pipeline::split}) {
           if (grid.all().size() == 1) continue;  // whose plan makes one panel of so few columns
-          expect_stop([&] { return factor_of(kind, spread<double>(grid, a, {4}), {pipeline}); });
+          FactorOptions options;
+          options.pipeline = pipeline;
+          expect_stop([&] { return factor_of(kind, spread<double>(grid, a, {4}), options); });
         }
         auto factor = factor_of(kind, spread<double>(grid, a, {4}));
         DenseMatrix<double> wide(grid, n, 9000, {4});

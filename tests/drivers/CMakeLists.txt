@@ -11,5 +11,6 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "^test_(.*)\\.py$" "program.\\1" name ${script})
   lytikos_add_script(${name} ${script} LYTIKOS_PROGRAM=$<TARGET_FILE:lytikos-program>
-                     LYTIKOS_PLANTED_FAULTS=$<TARGET_FILE:lytikos-planted-faults>)
+                     LYTIKOS_PLANTED_FAULTS=$<TARGET_FILE:lytikos-planted-faults>
+                     LYTIKOS_PYTHON_PACKAGE=$<$<TARGET_EXISTS:lytikos_python>:${PROJECT_BINARY_DIR}/python>)
 endforeach()

@@ -198,7 +198,12 @@ class Examples(ProgramTest):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
         for name in ("cell", "fault"):
             subprocess.run(
-                [sys.executable, REPOSITORY / f"examples/{name}.py", "--iterations=1", "--history=h.csv"],
+                [
+                    sys.executable,
+                    REPOSITORY / f"examples/{name}.py",
+                    "--iterations=1",
+                    "--history=h.csv",
+                ],
                 cwd=self.folder,
                 env={**QUICK_START, **os.environ, "PATH": path},
                 capture_output=True,

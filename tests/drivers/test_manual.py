@@ -26,8 +26,11 @@ def anchors(page):
 class Manual(ProgramTest):
     def test_the_commands_of_each_page_run_in_turn(self):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
-        environment = {**QUICK_START, **os.environ, "PATH": path}
+        package = os.environ["LYTIKOS_PYTHON_PACKAGE"]
+        environment = {**QUICK_START, **os.environ, "PATH": path, "PYTHONPATH": package}
         for page in PAGES:
+            if page.stem == "python" and not package:
+                continue
             folder = self.folder / page.stem
             folder.mkdir()
             (folder / "examples").symlink_to(REPOSITORY / "examples")
@@ -39,9 +42,11 @@ class Manual(ProgramTest):
                     )
                     self.assertEqual(run.returncode, 0, f"{page.name}:\n{code}{run.stderr}")
 
-    def test_its_cpp_is_taken_from_the_examples(self):
-        examples = ["".join(each.read_text().split()) for each in REPOSITORY.glob("examples/*.cpp")]
-        excerpts = [code for page in PAGES for kind, code in blocks(page) if kind == "cpp"]
+    def test_its_compiled_code_is_taken_from_the_examples(self):
+        files = (each for each in REPOSITORY.glob("examples/**/*.*") if each.suffix != ".pyc")
+        examples = ["".join(each.read_text().split()) for each in files]
+        kinds = ("cpp", "c", "fortran")
+        excerpts = [code for page in PAGES for kind, code in blocks(page) if kind in kinds]
         self.assertGreater(len(excerpts), 3)
         for code in excerpts:
             self.assertTrue(any("".join(code.split()) in each for each in examples), code)
@@ -51,6 +56,7 @@ class Manual(ProgramTest):
         folders = [
             *REPOSITORY.glob("*/include/lytikos"),
             *REPOSITORY.glob("*/adapters/include/lytikos"),
+            REPOSITORY / "bindings/trilinos/include/lytikos",
         ]
         headers = [each.relative_to(root) for root in folders for each in root.rglob("*.hpp")]
         self.assertGreater(len(headers), 50)

@@ -23,12 +23,12 @@ class WaveReport(NamedTuple):
     direct: bool
     solves: int
     iterations: int
-    #: The largest ‖b − Hx‖ / ‖b‖.
+    #: The largest ‖b - Hx‖ / ‖b‖.
     residual: float
 
 
 class Helmholtz:
-    """The equation −Δu − (ω/c)² u = f in a model, with the time factor exp(−iωt).
+    """The equation -Δu - (ω/c)² u = f in a model, with the time factor exp(-iωt).
 
     velocity: the speed c at each node, in the shape (nx, nz) or (nx, ny, nz). It may be complex.
     index: refractive indices instead, with `wavelength` in place of `frequency`.
@@ -144,7 +144,7 @@ class Helmholtz:
         amplitudes: ArrayLike | None = None,
         estimate_amplitudes: bool = False,
     ) -> tuple[float, NDArray[Any]]:
-        """The misfit ½ Σ |u − observed|², and its derivative by each value of the model.
+        """The misfit ½ Σ |u - observed|², and its derivative by each value of the model.
 
         `observed` has the shape that `solve` gives. With `estimate_amplitudes` each shot gets the
         complex factor that fits best. The gradient of a complex model is complex: its imaginary

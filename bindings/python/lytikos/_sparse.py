@@ -13,7 +13,7 @@ from ._team import Comm, Team, alone, words
 
 
 class KrylovReport(NamedTuple):
-    """Of one right-hand side. Residuals are ‖b − a @ x‖ / ‖b‖."""
+    """Of one right-hand side. Residuals are ‖b - a @ x‖ / ‖b‖."""
 
     method: str
     iterations: int
@@ -26,7 +26,7 @@ class SparseSolver(LinearMap):
 
     a: in any of SciPy's formats. It is copied, as float64 or complex128.
     method: "auto" is COCG if a equals a.T, and otherwise BiCG.
-    tolerance: for ‖b − a @ x‖ / ‖b‖.
+    tolerance: for ‖b - a @ x‖ / ‖b‖.
     restart: the steps of GMRES between restarts.
     comm: the ranks that share the work. Without it, this process does all.
     """

@@ -37,7 +37,8 @@ double stretch_up_to(double t) {
 double rounded_speed(double speed) {
   const double decade = std::pow(10, std::floor(std::log10(speed)));
   const double steps = speed / decade < 5 ? 100 : 20;
-  return std::round(speed / decade * steps) * decade / steps;
+  // No round speed, such as 2075, lies on the edge of a step, where differences of data would jump.
+  return std::floor(speed / decade * steps + 0.5617) * decade / steps;
 }
 
 Axis axis_of(const Medium& medium, int axis, double h, const SpeedSurvey& speeds,
