@@ -9,6 +9,7 @@ function(lytikos_add_peer name source)
   lytikos_compile_options(peer-${name})
 endfunction()
 
+lytikos_add_peer(calls peers/calls.cpp)
 lytikos_add_peer(gemm peers/gemm.cpp)
 lytikos_add_peer(library peers/library.cpp)
 lytikos_add_peer(product peers/product.cpp)

@@ -36,7 +36,9 @@ class DenseSolve {
         run_.matrix_file || run_.factor_file || run_.factor_output || run_.inverse_output;
     if (run_.refines || files) solve_with_care();
     else solve_generated();
-    if (status() == Status::ok && run_.check && a_) status() = check();
+    // Without refinement the solver can only suspect growth, and the residual decides.
+    const bool suspected = status() == Status::inaccurate && !run_.refines;
+    if ((status() == Status::ok || suspected) && run_.check && a_) status() = check();
     if (status() == Status::ok && run_.output != nullptr) {
       const bool as_vector = run_.rhs_file ? run_.rhs_file->is_vector() : x_.columns() == 1;
       io::write_matrix(*run_.output, x_, as_vector);

@@ -1,6 +1,6 @@
 """What is measured, and beside what."""
 
-from . import algebra, dense, growth, helmholtz, planning, scaling, surveys, waves
+from . import algebra, bindings, dense, growth, helmholtz, planning, scaling, surveys, waves
 from .model import Benchmark
 
 ALL: list[Benchmark] = [
@@ -9,6 +9,7 @@ ALL: list[Benchmark] = [
     *helmholtz.BENCHMARKS,
     *waves.BENCHMARKS,
     *surveys.BENCHMARKS,
+    *bindings.BENCHMARKS,
     *scaling.BENCHMARKS,
     *growth.BENCHMARKS,
     *planning.BENCHMARKS,

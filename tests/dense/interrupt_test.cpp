@@ -37,6 +37,7 @@ TEST(DenseInterrupts, StopEachPipelineOnAllRanks) {
         expect_stop([&] { return std::move(factor).inverse(Exec()); });
         expect_solved<double>(kind, grid, a, {4});
       }
+      if (grid.all().size() == 1) return;  // whose product is one call of GEMM
       const DenseMatrix<double> left(grid, n, n, {4});
       DenseMatrix<double> product(grid, n, n, {4});
       expect_stop([&] { gemm<double>(Exec(), Op::plain, Op::adjoint, 1, left, left, 0, product); });
