@@ -14,8 +14,9 @@ module lytikos_dense
     type(c_ptr) :: handle = c_null_ptr
   end type
 
-  abstract interface
-    integer(c_int) function factorization(grid, a, options, factor) bind(c)
+  interface
+    integer(c_int) function c_lu(grid, a, options, factor) &
+        bind(c, name="lytikos_lu")
       import
       type(c_ptr), value :: grid
       type(c_matrix) :: a
@@ -23,18 +24,29 @@ module lytikos_dense
       type(c_ptr), intent(out) :: factor
     end function
 
-    integer(c_int) function figure(factor, number) bind(c)
+    integer(c_int) function c_cholesky(grid, a, options, factor) &
+        bind(c, name="lytikos_cholesky")
+      import
+      type(c_ptr), value :: grid
+      type(c_matrix) :: a
+      character(kind=c_char), intent(in) :: options(*)
+      type(c_ptr), intent(out) :: factor
+    end function
+
+    integer(c_int) function c_log_determinant(factor, number) &
+        bind(c, name="lytikos_log_determinant")
       import
       type(c_ptr), value :: factor
       real(c_double), intent(out) :: number
     end function
-  end interface
-  procedure(factorization), bind(c, name="lytikos_lu") :: c_lu
-  procedure(factorization), bind(c, name="lytikos_cholesky") :: c_cholesky
-  procedure(figure), bind(c, name="lytikos_log_determinant") :: c_log_determinant
-  procedure(figure), bind(c, name="lytikos_reciprocal_condition") :: c_reciprocal_condition
 
-  interface
+    integer(c_int) function c_reciprocal_condition(factor, number) &
+        bind(c, name="lytikos_reciprocal_condition")
+      import
+      type(c_ptr), value :: factor
+      real(c_double), intent(out) :: number
+    end function
+
     subroutine c_factor_destroy(factor) bind(c, name="lytikos_factor_destroy")
       import
       type(c_ptr), value :: factor

@@ -35,18 +35,24 @@ module lytikos_layout
     module procedure s1, s2, d1, d2, c1, c2, z1, z2
   end interface
 
-  abstract interface
-    integer(c_int64_t) function along_axis(grid, axis, number, block, first) bind(c)
+  ! Each is spelt out, since gfortran 12 drops `value` from an abstract interface.
+  interface
+    integer(c_int64_t) function c_local_size(grid, axis, number, block, first) &
+        bind(c, name="lytikos_local_size")
       import
       type(c_ptr), value :: grid
       integer(c_int), value :: axis, first
       integer(c_int64_t), value :: number, block
     end function
-  end interface
-  procedure(along_axis), bind(c, name="lytikos_local_size") :: c_local_size
-  procedure(along_axis), bind(c, name="lytikos_global_index") :: c_global_index
 
-  interface
+    integer(c_int64_t) function c_global_index(grid, axis, number, block, first) &
+        bind(c, name="lytikos_global_index")
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: axis, first
+      integer(c_int64_t), value :: number, block
+    end function
+
     integer(c_int) function c_grid_create(comm, rows, columns, options, grid) &
         bind(c, name="lytikos_f_grid_create")
       import

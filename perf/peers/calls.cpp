@@ -7,6 +7,7 @@
 #include "drivers/dense/generated.hpp"
 #include "drivers/frame/memory_check.hpp"
 #include "drivers/frame/program.hpp"
+#include "drivers/frame/report.hpp"
 
 using namespace lytikos;
 using namespace lytikos::drivers;

@@ -144,7 +144,7 @@ class Survey(ProgramTest):
         for shots in (2, 30):
             self.write("s.csv", "".join(f"{100 + 9 * k},50\n" for k in range(shots)))
             command = f"{SURVEY} --tolerance=1e-2 --output=u.h5 --receiver-output=d.csv"
-            peaks.append(self.report(command)["peak_host_bytes"])
+            peaks.append(self.report(f"{command} --method=direct --block=2")["peak_host_bytes"])
         self.assertLess(peaks[1] - peaks[0], (self.folder / "d.csv").stat().st_size / 4)
 
     def test_one_file_cannot_have_two_roles(self):

@@ -8,6 +8,9 @@ from program import REPOSITORY, ProgramTest
 sys.path.append(str(REPOSITORY / "perf/benchmarks"))
 import earth
 
+# With it, `auto` keeps to an iterative method.
+EQUAL_SLABS = "--weights=1,1"
+
 
 class Convergence(ProgramTest):
     def test_cocg_converges_where_little_comes_back_to_the_source(self):
@@ -32,7 +35,7 @@ class Convergence(ProgramTest):
             with self.subTest(model=model.__name__, nodes=nodes):
                 self.save("c.npy", earth.sampled(model, nodes))
                 command = f"helmholtz --velocity=c.npy --spacing=1 --frequency=0.2 {options}"
-                self.report(f"{command} --max-iterations=1500", ranks=2)
+                self.report(f"{command} {EQUAL_SLABS} --max-iterations=1500", ranks=2)
 
     def test_flat_layers_take_the_separable_preconditioner(self):
         self.save("c.npy", np.broadcast_to(1 + np.arange(30) // 8 / 2, (40, 20, 30)))
@@ -46,9 +49,9 @@ class Convergence(ProgramTest):
         command = (
             "helmholtz --velocity=c.npy --spacing=1 --frequency=0.2 --source=100,58 --source=97,61"
         )
-        command += " --tolerance=1e-9"
+        command += f" --tolerance=1e-9 {EQUAL_SLABS}"
         first, second = self.report(command, ranks=2)["solves"]
         self.assertEqual(
             (first["preconditioner"], second["preconditioner"]), ("multigrid", "multigrid")
         )
-        self.assertEqual(self.launch(command).stderr.count("stalled"), 1)
+        self.assertEqual(self.launch(command, ranks=2).stderr.count("stalled"), 1)
