@@ -45,7 +45,8 @@ class ScaledSystem {
   }
   /// After this there are no products.
   void factor_in_place(const Exec& exec) {
-    wide_.emplace(factor_in<Scalar>(exec, a.view(), options_));
+    wide_.emplace(scales ? factor_in<Scalar>(exec, a.view(), options_)
+                         : Factor<Scalar, Exec>::of(exec, kind_, a.view(), options_));
   }
   void adopt(Factor<Scalar, Exec>&& factor) { wide_.emplace(std::move(factor)); }
 
