@@ -72,11 +72,12 @@ void read_strip(const StridedEntries<Scalar>& whole, const Distribution& layout,
                 Tile<Scalar> strip) {
   const BlockCyclic& rows = layout.rows();
   const bool by_columns = whole.row_step == whole.parts;
-  for (Index left = 0; left < strip.columns; left += patch) {
+  constexpr Index width = 64 / sizeof(Scalar);  // a cache line
+  for (Index left = 0; left < strip.columns; left += width) {
     for (Index top = 0, height = 0; top < strip.rows; top += height) {
       const Range run = rows.ranks == 1 ? Range{top, rows.size} : rows.global_run(top);
       height = by_columns ? run.size() : smaller(run.size(), 8 * patch);
-      for (Index j = left; j < smaller(left + patch, strip.columns); ++j) {
+      for (Index j = left; j < smaller(left + width, strip.columns); ++j) {
         const Index column = layout.columns().global(columns.begin + j);
         if (by_columns)
           std::memcpy(static_cast<void*>(&strip(top, j)), whole.at(run.begin, column),

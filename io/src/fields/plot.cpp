@@ -26,8 +26,9 @@ std::vector<Slice> slices_through(const Communicator& comm, const Medium& medium
     node[normal] = std::clamp<Index>(
         std::llround((point[normal] - medium.origin[normal]) / medium.spacing[normal]), 0,
         n[normal] - 1);
+    const double position = medium.origin[normal] + node[normal] * medium.spacing[normal];
     Slice slice{along(across), along(down), normal,
-                medium.origin[normal] + node[normal] * medium.spacing[normal]};
+                std::abs(position) < 1e-9 * medium.spacing[normal] ? 0 : position};
     slice.field = slice.model = std::vector<double>(n[across] * n[down]);
     for (Index at = 0; at < n[across] * n[down]; ++at) {
       node[across] = at % n[across];
