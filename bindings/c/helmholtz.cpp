@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "bindings/c/call.hpp"
 #include "bindings/common/waves.hpp"
 
@@ -69,6 +71,9 @@ lytikos_status lytikos_helmholtz_create(MPI_Comm comm, const lytikos_model* mode
       input = input_of(given(model, "the model"), frequency);
       words = words_in(options);
     });
+    const Index count =
+        std::accumulate(input.nodes.begin(), input.nodes.end(), Index{1}, std::multiplies<>());
+    require_same_entries(ranks, "the model", model->values, count);
     *waves = new lytikos_helmholtz(ranks, input, words);
   });
 }

@@ -74,6 +74,13 @@ void DenseSolver<Scalar>::invert_into(Matrix&& storage, Warnings& warnings) {
 }
 
 template <class Scalar>
+double DenseSolver<Scalar>::log_determinant() {
+  static_cast<void>(solver_.factor(DefaultExecution()));
+  require_sound(solver_.failure());
+  return solver_.log_determinant();
+}
+
+template <class Scalar>
 void DenseSolver<Scalar>::doubt_condition(const std::string& result, Warnings& warnings) {
   if (!solver_.is_nearly_singular(DefaultExecution())) return;
   warnings.push_back("the matrix is nearly singular, with a reciprocal condition number of " +

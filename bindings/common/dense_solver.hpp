@@ -36,7 +36,8 @@ class DenseSolver {
   std::vector<double> solve(Matrix& b, Op op, Warnings& warnings);
   /// Writes A⁻¹ to the entries that `storage` views.
   void invert_into(Matrix&& storage, Warnings& warnings);
-  double log_determinant() const { return solver_.log_determinant(); }
+  /// A mixed solver factors in double precision for it.
+  double log_determinant();
   double reciprocal_condition() { return solver_.reciprocal_condition(DefaultExecution()); }
 
  private:

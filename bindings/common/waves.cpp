@@ -54,6 +54,15 @@ void write_rows(const SurveyData& rows, Phasor* data) {
 
 }  // namespace
 
+void require_same_entries(const Communicator& comm, const std::string& what, const double* entries,
+                          Index count) {
+  if (comm.size() == 1) return;
+  std::string sample;
+  for (Index n = 0; n < count; n += 1 + count / 100000 * 2)
+    sample.append(reinterpret_cast<const char*>(entries + n), sizeof(double));
+  comm.require_same(what, count, std::hash<std::string>()(sample) >> 12);
+}
+
 Waves::Waves(const Communicator& comm, const WaveInput& input, Words options)
     : Waves(comm, input, WordReader(comm, std::move(options))) {}
 
@@ -98,22 +107,29 @@ Survey Waves::survey_of(const SurveyInput& input) const {
   Survey survey{{}, points_in_model("receiver ", input.receivers)};
   const std::vector<Point> places =
       input.are_plane_waves ? points_of(input.sources) : points_in_model("source ", input.sources);
-  require(input.amplitudes.empty() ||
-              (!input.are_plane_waves && input.amplitudes.size() == places.size()),
-          "there must be an amplitude for each point source");
+  require(input.amplitudes.empty() || !input.are_plane_waves, "plane waves take no amplitudes");
   const Phasor background = background_ ? *background_ : model_.first_speed();
   for (const double frequency : frequencies_) {
     for (std::size_t n = 0; n < places.size(); ++n) {
+      const std::size_t row = survey.shots.size(), width = survey.receivers.size();
       Shot& shot = survey.shots.emplace_back(Shot{frequency});
       if (input.are_plane_waves)
         shot = {frequency, {}, PlaneWave{places[n], background}, gives_total_field_};
-      else shot.sources = {{places[n], input.amplitudes.empty() ? 1 : input.amplitudes[n]}};
+      else shot.sources = {{places[n], input.amplitudes.empty() ? 1 : input.amplitudes.at(row)}};
+      if (input.dead.empty()) continue;
+      std::vector<Index>& listeners = survey.listeners.emplace_back();
+      for (std::size_t k = 0; k < width; ++k) {
+        if (!input.dead.at(row * width + k)) listeners.push_back(k);
+      }
     }
   }
   return survey;
 }
 
 void Waves::set_survey(const SurveyInput& input, Warnings& warnings) {
+  require_same_entries(model_.comm(), "the sources", input.sources.data(), input.sources.size());
+  require_same_entries(model_.comm(), "the receivers", input.receivers.data(),
+                       input.receivers.size());
   Survey survey;
   model_.comm().collectively([&] { survey = survey_of(input); });
   if (solver_) solver_->set_survey(DefaultExecution(), survey);
@@ -123,9 +139,13 @@ void Waves::set_survey(const SurveyInput& input, Warnings& warnings) {
 
 SurveyData Waves::rows_of(const Phasor* data) const {
   const Survey& survey = solver_->survey();
+  require_same_entries(model_.comm(), "the data", reinterpret_cast<const double*>(data),
+                       2 * survey.shots.size() * survey.receivers.size());
   SurveyData rows(survey.shots.size());
-  for (std::size_t n = 0; n < rows.size(); ++n)
-    rows[n].assign(data + n * survey.receivers.size(), data + (n + 1) * survey.receivers.size());
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    for (const Index k : survey.listeners_of(n))
+      rows[n].push_back(data[n * survey.receivers.size() + k]);
+  }
   return rows;
 }
 
@@ -167,6 +187,7 @@ double Waves::gradient(const Phasor* observed, bool estimates_amplitudes, double
   });
   gather(fit.gradient, gradient);
   if (imaginary != nullptr) gather(fit.imaginary_gradient, imaginary);
+  amplitudes_ = fit.amplitudes;
   return fit.misfit;
 }
 
@@ -188,11 +209,15 @@ InversionResult Waves::invert(const Phasor* observed, const InversionOptions& op
   InversionResult result = judged([&](const auto& exec) {
     return lytikos::invert(exec, *solver_, rows_of(observed), options);
   });
-  for (const std::string& doubt : doubts_about(result)) warnings.push_back(doubt);
+  for (const std::string& doubt : doubts_about(result, model_)) warnings.push_back(doubt);
+  amplitudes_ = result.amplitudes;
   return result;
 }
 
-void Waves::set_values(const double* values) { model_.set_values(share_of(values)); }
+void Waves::set_values(const double* values) {
+  require_same_entries(model_.comm(), "the model", values, node_count());
+  model_.set_values(share_of(values));
+}
 
 void Waves::gather(const std::vector<double>& share, double* whole) const {
   std::fill_n(whole, node_count(), 0);

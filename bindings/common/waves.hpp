@@ -26,9 +26,15 @@ struct SurveyInput {
   std::vector<double> sources;
   bool are_plane_waves = false;
   std::vector<double> receivers = {};
-  /// One for each point source, or none.
+  /// One for each frequency and point source, or none.
   std::vector<Phasor> amplitudes = {};
+  /// For each entry of the data, whether it is left out of misfits. It may be empty.
+  std::vector<bool> dead = {};
 };
+
+/// Throws InvalidArgument on all ranks if a sample of their arrays differs.
+void require_same_entries(const Communicator& comm, const std::string& what, const double* entries,
+                          Index count);
 
 /// Data have a row for each frequency and source, the sources running fastest, and in it an entry
 /// for each receiver. Calls are collective, and throw Failed where a solve does.
@@ -44,6 +50,8 @@ class Waves {
   Index node_count() const { return model_.shape().nodes[0] * plane_size(); }
   /// Of the last call.
   const SurveyReport& report() const { return report_; }
+  /// The factor on each shot in the last misfit.
+  const std::vector<Phasor>& amplitudes() const { return amplitudes_; }
 
   /// The calls below work on this survey.
   void set_survey(const SurveyInput& input, Warnings& warnings);
@@ -91,6 +99,7 @@ class Waves {
   std::optional<double> background_;
   std::optional<Solver> solver_;
   SurveyReport report_;
+  std::vector<Phasor> amplitudes_;
 };
 
 }  // namespace lytikos::bindings

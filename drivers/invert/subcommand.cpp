@@ -184,7 +184,7 @@ Status run_invert(const Communicator& world, const Options& options) {
                     });
   }
   files.finish(result);
-  for (const std::string& doubt : doubts_about(result)) warn(world, doubt);
+  for (const std::string& doubt : doubts_about(result, model.waves)) warn(world, doubt);
   inversion_report(options, run, result, wall_time() - begin).print(world, options);
   return result.status;
 }

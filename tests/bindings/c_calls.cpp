@@ -175,6 +175,9 @@ TEST(CBinding, TheGradientIsThatOfTheMisfit) {
     speeds[599] = -1;
     expect_status(lytikos_helmholtz_set_values(waves, speeds.data()), LYTIKOS_INVALID_ARGUMENT,
                   "speed");
+    if (comm.rank() == 2) survey.receivers = sources.data();
+    expect_status(lytikos_helmholtz_solve(waves, &survey, data.data(), nullptr),
+                  LYTIKOS_INVALID_ARGUMENT, "receivers must be the same");
     if (comm.rank() == 2) survey.sources = nullptr;
     expect_status(lytikos_helmholtz_solve(waves, &survey, data.data(), nullptr),
                   LYTIKOS_INVALID_ARGUMENT, "sources is NULL");

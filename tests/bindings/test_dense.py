@@ -118,6 +118,11 @@ class Results(BindingTest):
             errors = abs(factor.solve(a @ x) - x).max(0) / abs(x).max(0)
             self.assertTrue(all(errors <= factor.error_bounds) and all(factor.error_bounds < 1e-11))
 
+    def test_a_mixed_factors_determinant_has_double_precision(self):
+        hilbert = 1 / (1 + np.add.outer(np.arange(9), np.arange(9)))
+        factor = lytikos.lu(hilbert, precision="mixed", comm=COMM)
+        self.assert_near(factor.log_determinant(), np.linalg.slogdet(hilbert)[1], 1e-6)
+
     def test_scipy_takes_a_factor_for_the_inverse(self):
         a, b = general(), random((N,))
         near = lytikos.lu(a + 1e-3 * random((N, N), seed=2), comm=COMM)
@@ -164,6 +169,8 @@ class Faults(BindingTest):
                 lytikos.lu(a, **{"comm": COMM, **options})
         with self.assertRaisesRegex(ValueError, "b must be a vector or matrix of 3 rows"):
             lytikos.lu(eye, comm=COMM).solve(np.ones(4))
+        with self.assertRaisesRegex(ValueError, "too small for float32"):
+            lytikos.lu(eye.astype("f4"), comm=COMM) @ np.full(3, 1e-50)
         with self.assertRaisesRegex(ValueError, "trans must be"):
             lytikos.lu(eye, comm=COMM).solve(np.ones(3), "C")
 

@@ -47,6 +47,9 @@ class Ranks(ScriptTest):
             report(lambda: waves.solve((4, 4 + last)))
             callback = lambda *_: 1 / (1 - last)
             report(lambda: waves.invert((4, 4), receivers=(1, 1), observed=1, callback=callback))
+            callback = lambda *_: last and next(iter(()))
+            survey = {"sources": (4, 4), "receivers": (1, 1), "observed": 1}
+            report(lambda: len(waves.invert(**survey, callback=callback).history))
             report(lambda: lytikos.lu([[4]], comm=comm.Split(last)).inverse())
         """)
         self.assertEqual(
@@ -59,6 +62,7 @@ class Ranks(ScriptTest):
                 "ValueError: a is on a device, which only a single rank accepts",
                 "ValueError: the survey must be the same on every rank",
                 "ZeroDivisionError: division by zero",
+                "1",
                 "[[0.25]]",
             ],
         )

@@ -44,6 +44,10 @@ class Sparse(BindingTest):
             self.assertEqual(system.reports[0].method, "cocg")
         self.assert_near(solver(a).solve((1 + 2j) * b[::-1]), (1 + 2j) * spsolve(a, b[::-1]), 1e-9)
 
+    def test_ranks_may_hold_the_entries_in_different_orders(self):
+        a, b = diffusion(), random((N,))
+        self.assert_near(solver(a.tocsc() if COMM and COMM.rank else a) @ b, spsolve(a, b), 1e-9)
+
     def test_a_failure_keeps_its_iterate_for_a_new_start(self):
         a, b = diffusion(), random((N,))
         with self.assertRaises(lytikos.NotConvergedError) as caught:

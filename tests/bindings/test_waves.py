@@ -1,5 +1,6 @@
 """Helmholtz, against exact fields and differences."""
 
+import copy
 import tempfile
 from pathlib import Path
 
@@ -100,6 +101,8 @@ class Fields(BindingTest):
     def test_bad_arguments_are_named(self):
         for kind, message, call in (
             (ValueError, r"\(nx, nz\) or", lambda: waves(np.ones(9))),
+            (AttributeError, "frequency", lambda: setattr(waves(), "frequency", 5)),
+            (TypeError, "cannot be pickled or copied", lambda: copy.copy(waves())),
             (ValueError, "speed", lambda: waves(np.where(X == 800, np.nan, LENS))),
             (
                 ValueError,
@@ -141,6 +144,28 @@ class Inversions(BindingTest):
             model.model = start + step * change
             sides.append(model.solve(**SURVEY))
         self.assert_near(slope, (sides[0] - sides[1]) / 0.02, 1e-5)
+
+    def test_masked_traces_do_not_count_and_a_spectrum_is_found(self):
+        model, spectrum = waves(frequency=[5, 10]), random((2, 12), complex)
+        observed = model.solve(**SURVEY, amplitudes=spectrum)
+        observed[1, 2, 3] = observed[0, 5, :7] = np.nan
+        with self.assertRaisesRegex(ValueError, r"observed is not finite at \[0, 5, 0\]"):
+            model.gradient(**SURVEY, observed=observed)
+        misfit, _ = model.gradient(
+            **SURVEY, observed=np.ma.masked_invalid(observed), estimate_amplitudes=True
+        )
+        self.assertLess(misfit, 1e-18)
+        self.assert_near(model.report.amplitudes, spectrum.ravel(), 1e-9)
+
+    def test_a_silent_frequency_is_refused_and_too_slow_a_model_warns(self):
+        model = waves(WATER, frequency=[5, 10])
+        with self.assertRaisesRegex(ValueError, "frequency 10 are all zero"):
+            model.invert(**SURVEY, observed=model.solve(**SURVEY) * [[[1]], [[0]]])
+        survey = {"sources": (30, 30), "receivers": [(50, 30), (30, 60)]}
+        with self.assertWarns(lytikos.AccuracyWarning):
+            observed = waves(np.full((5, 5), 700)).solve(**survey)
+        with self.assertWarnsRegex(lytikos.AccuracyWarning, "that was found"):
+            waves(np.full((5, 5), 820)).invert(**survey, observed=observed, bounds=(600, None))
 
     def test_a_lens_is_found_and_the_mask_holds(self):
         observed, model, heard = (

@@ -1,6 +1,6 @@
 """From whatever the caller gives to arrays that the library can read."""
 
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -46,6 +46,9 @@ class DeviceArray:
     def __repr__(self) -> str:
         return f"<lytikos.DeviceArray {self.shape} {self.dtype} on {_core.backend}>"
 
+    def __array__(self, *arguments: object, **options: object) -> NoReturn:
+        raise TypeError("a DeviceArray goes to the host only by its to_numpy()")
+
     def to_numpy(self) -> NDArray[Any]:
         """A copy on the host."""
         copy = np.empty(self.shape, self.dtype, order="F")
@@ -82,7 +85,9 @@ def operand(value: Any, name: str, team: Team | None = None) -> Operand:
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries")
     if hasattr(value, "tocoo"):
-        raise TypeError(f"{name} is sparse: give it to SparseSolver, or call its toarray()")
+        raise TypeError(
+            f"{name} must be dense: call its toarray(), or for a system's matrix use SparseSolver"
+        )
     array = np.asarray(value)
     if array.dtype.kind not in "biufc":
         raise TypeError(f"{name} must hold numbers, not {array.dtype}")
@@ -102,6 +107,12 @@ def in_c_order(value: Any, name: str, dtype: DTypeLike, shape: tuple[int, ...]) 
     if array.dtype.kind == "c" and np.dtype(dtype).kind != "c":
         raise TypeError(f"{name} must be real")
     return np.require(array, dtype, ["C", "A"])
+
+
+def finite(array: NDArray[Any], name: str) -> NDArray[Any]:
+    for place in np.argwhere(~np.isfinite(np.atleast_1d(array)))[:1]:
+        raise ValueError(f"{name} is not finite at {place.tolist()}")
+    return array
 
 
 def scalar_for(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -127,6 +138,10 @@ def readable(array: Operand, dtype: np.dtype[Any], name: str, by_columns: bool =
         and (array.flags.f_contiguous or not by_columns)
     ):
         return array
+    if array.size and not np.can_cast(array.dtype, dtype) and array.dtype.kind in "fc":
+        sizes = np.abs(array).max(axis=0)
+        if np.any((sizes > 0) & (sizes < np.finfo(dtype).tiny)):
+            raise ValueError(f"{name} is too small for {dtype}, which would round it to zero")
     return np.array(array, dtype, order="F")
 
 

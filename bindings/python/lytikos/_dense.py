@@ -26,7 +26,7 @@ class Factor(LinearMap):
     """What `lu` and `cholesky` return. As a LinearOperator it is the inverse of the matrix."""
 
     #: After a solve with `refine`, a bound for each column on its largest error over its largest
-    #: entry.
+    #: entry. A real factor takes the real and imaginary parts of b as columns of their own.
     error_bounds: NDArray[np.float64] | None = None
 
     def __init__(
@@ -77,7 +77,7 @@ class Factor(LinearMap):
         return inverse
 
     def log_determinant(self) -> float:
-        """log |det a|."""
+        """log |det a|. In mixed precision it takes a second factorization, in double."""
         return self._factor.log_determinant()
 
     def reciprocal_condition(self) -> float:
@@ -111,7 +111,9 @@ def lu(
     comm: the ranks that share the work. Without it, this process does all.
     options: pivoting, kernels and pipeline, as the program `lytikos lu` takes them.
     """
-    return Factor(a, False, overwrite, comm, {"refine": refine, "precision": precision, **options})
+    return Factor(
+        a, False, overwrite, comm, {"refine": bool(refine), "precision": precision, **options}
+    )
 
 
 def cholesky(
@@ -127,4 +129,6 @@ def cholesky(
     triangle alone. It raises NotPositiveDefiniteError or NotFiniteError. The arguments are those of
     `lu`.
     """
-    return Factor(a, True, overwrite, comm, {"refine": refine, "precision": precision, **options})
+    return Factor(
+        a, True, overwrite, comm, {"refine": bool(refine), "precision": precision, **options}
+    )

@@ -3,16 +3,16 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import in_c_order, on_host
+from ._arrays import finite, in_c_order, on_host
 from ._inversion import Inversion, Step
 from ._model import Model, along_axes
-from ._survey import Survey, survey
+from ._survey import survey, unmasked
 from ._team import Comm, Option, Team, words
 from ._wave_operator import WaveOperator
 
@@ -25,6 +25,8 @@ class WaveReport(NamedTuple):
     iterations: int
     #: The largest ‖b - Hx‖ / ‖b‖.
     residual: float
+    #: After a misfit with `estimate_amplitudes`, the factor on each solve, frequency by frequency.
+    amplitudes: list[complex]
 
 
 class Helmholtz:
@@ -41,9 +43,22 @@ class Helmholtz:
         max_iterations, restart, block, groups, field and background, as the program
         `lytikos helmholtz` takes them.
 
-    It copies the arrays. A point is (x, z) or (x, y, z), in the units of the spacing. Where a call
-    takes points, a single one adds no axis to the result. A factor is kept from call to call.
+    It copies the arrays, but for files that are mapped read-only, which must then not change. Only
+    its `model` can be set later. A point is (x, z) or (x, y, z), in the units of the spacing. Where a
+    call takes points, a single one adds no axis to the result. A factor is kept from call to call.
     """
+
+    # So that `waves.frequency = 5` is an error, and not without effect.
+    __slots__ = (
+        "__weakref__",
+        "_frequencies",
+        "_is_busy",
+        "_load",
+        "_lock",
+        "_model",
+        "_team",
+        "_waves",
+    )
 
     def __init__(
         self,
@@ -75,8 +90,6 @@ class Helmholtz:
             corner = along_axes(origin, "origin", len(model.shape))
             arguments.update({name: model.values}, density=model.density, quality=model.quality)
             arguments.update(origin=corner, frequency=self._frequencies)
-        #: That of the model.
-        self.shape = model.shape
         self._load = model.planes  # which the library only borrows
         self._waves = _core.Waves(
             self._team.ranks,
@@ -89,6 +102,14 @@ class Helmholtz:
             words({"free_surface": free_surface, **options}),
         )
         self._lock, self._is_busy = threading.RLock(), False
+
+    def __reduce__(self) -> NoReturn:
+        self._team.__reduce__()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """That of the model."""
+        return self._model.shape
 
     @property
     def model(self) -> NDArray[np.float64]:
@@ -123,13 +144,12 @@ class Helmholtz:
         sources: a point source for each shot, whose field in a uniform medium is exp(ikr) / 4πr.
         plane_waves: directions instead. The result is what the model scatters, unless the option
             field is "total".
-        amplitudes: a complex factor for each source.
+        amplitudes: a complex factor for each source, or for each frequency and source.
         """
         with self._turn():
-            shots = self._set_survey(sources, plane_waves, receivers, amplitudes)
+            shape = self._set_survey(sources, plane_waves, receivers, amplitudes)
             with self._team.agreeing() as arguments:
                 arguments["receivers"] = receivers is None
-                shape = self._data_shape(shots)
                 result = np.zeros(shape[:-1] + self.shape if receivers is None else shape, complex)
             self._waves.solve(receivers is None, result)
         return result
@@ -146,13 +166,13 @@ class Helmholtz:
     ) -> tuple[float, NDArray[Any]]:
         """The misfit ½ Σ |u - observed|², and its derivative by each value of the model.
 
-        `observed` has the shape that `solve` gives. With `estimate_amplitudes` each shot gets the
-        complex factor that fits best. The gradient of a complex model is complex: its imaginary
-        parts are the derivatives by the model's.
+        `observed` has the shape that `solve` gives. To leave out dead traces, make it a masked array.
+        With `estimate_amplitudes` each solve gets the complex factor that fits best, which `report`
+        then has. The gradient of a complex model has the derivatives by its imaginary parts as its own.
         """
         with self._turn():
-            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
-            data = self._agreed(observed, "observed", complex, shape)
+            shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
+            data = self._agreed(unmasked(observed), "observed", complex, shape)
             real = np.empty(self.shape)
             imaginary = np.empty(self.shape) if self._model.values.dtype.kind == "c" else None
             misfit = self._waves.gradient(data, bool(estimate_amplitudes), real, imaginary)
@@ -169,7 +189,7 @@ class Helmholtz:
     ) -> NDArray[np.complex128]:
         """What a small real `change` of the model does to the data."""
         with self._turn():
-            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
+            shape = self._set_survey(sources, plane_waves, receivers, amplitudes)
             data = np.zeros(shape, complex)
             self._waves.jacobian(self._agreed(change, "change", float, self.shape), data)
         return data
@@ -185,7 +205,7 @@ class Helmholtz:
     ) -> NDArray[np.float64]:
         """The real part of the Jacobian's conjugate transpose, applied to `data`."""
         with self._turn():
-            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
+            shape = self._set_survey(sources, plane_waves, receivers, amplitudes)
             image = np.empty(self.shape)
             self._waves.jacobian_adjoint(self._agreed(data, "data", complex, shape), image)
         return image
@@ -200,7 +220,7 @@ class Helmholtz:
         amplitudes: ArrayLike | None = None,
         iterations: int = 20,
         band: int = 3,
-        bounds: tuple[float, float] = (0, np.inf),
+        bounds: tuple[float | None, float | None] | None = None,
         mask: ArrayLike | None = None,
         smoothing: float = 0,
         total_variation: float = 0,
@@ -231,17 +251,16 @@ class Helmholtz:
                 "band": band,
                 "smoothing": smoothing,
                 "total_variation": total_variation,
-                "estimate_amplitudes": estimate_amplitudes,
+                "estimate_amplitudes": bool(estimate_amplitudes),
             }
         )
         with self._turn():
-            shape = self._data_shape(self._set_survey(sources, plane_waves, receivers, amplitudes))
-            data = self._agreed(observed, "observed", complex, shape)
-            limits = self._agreed(bounds, "bounds", float, (2,)).tolist()
-            with self._team.agreeing() as arguments:
-                arguments["mask"] = fixed = (
-                    None if mask is None else in_c_order(mask, "mask", bool, self.shape)
-                )
+            shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
+            data = self._agreed(unmasked(observed), "observed", complex, shape)
+            with self._team.agreeing():
+                low, high = (None, None) if bounds is None else bounds
+                limits = [max(0.0, float(low or 0)), np.inf if high is None else float(high)]
+            fixed = self._fixed(mask)
             try:
                 misfit = self._waves.invert(data, limits, fixed, settings, values, on_step)
             except StopIteration:
@@ -249,10 +268,13 @@ class Helmholtz:
             self._waves.values(values)
         return Inversion(values, misfit, history)
 
-    def operator(self, frequency: float | None = None) -> WaveOperator:
+    def operator(
+        self, *, frequency: float | None = None, wavelength: float | None = None
+    ) -> WaveOperator:
         """The matrix of the present model, as a LinearOperator, at its one frequency or another."""
         with self._turn():
             with self._team.agreeing() as arguments:
+                frequency = frequency if wavelength is None else 1 / wavelength
                 if frequency is None and self._frequencies.size > 1:
                     raise TypeError("name the frequency of the operator, since there are several")
                 chosen = float(self._frequencies.item() if frequency is None else frequency)
@@ -277,22 +299,39 @@ class Helmholtz:
         self, value: ArrayLike, name: str, dtype: type, shape: tuple[int, ...]
     ) -> NDArray[Any]:
         with self._team.agreeing() as arguments:
-            arguments[name] = array = in_c_order(value, name, dtype, shape)
+            arguments[name] = array = finite(in_c_order(value, name, dtype, shape), name)
         return array
 
     def _set_survey(
-        self, sources: Any, plane_waves: Any, receivers: Any, amplitudes: Any
-    ) -> Survey:
+        self, sources: Any, plane_waves: Any, receivers: Any, amplitudes: Any, observed: Any = None
+    ) -> tuple[int, ...]:
+        """Returns the shape of the data. Where `observed` is masked, no receiver listens."""
         with self._team.agreeing() as arguments:
-            shots = survey(len(self.shape), sources, plane_waves, receivers, amplitudes)
-            arguments["the survey"] = shots
+            given = survey(
+                len(self.shape),
+                self._frequencies.shape,
+                sources,
+                plane_waves,
+                receivers,
+                amplitudes,
+            )
+            dead = observed.mask if np.ma.is_masked(observed) else np.zeros(0, bool)
+            if dead.size:
+                in_c_order(dead, "observed", bool, given.shape)
+            arguments.update({"the survey": given, "the mask of observed": dead})
         self._waves.set_survey(
-            shots.shots.coordinates,
-            shots.are_plane_waves,
-            shots.receivers.coordinates,
-            shots.amplitudes,
+            given.shots.coordinates,
+            given.are_plane_waves,
+            given.receivers.coordinates,
+            given.amplitudes,
+            dead.ravel().tolist(),
         )
-        return shots
+        return given.shape
 
-    def _data_shape(self, shots: Survey) -> tuple[int, ...]:
-        return (*self._frequencies.shape, *shots.shots.shape, *shots.receivers.shape)
+    def _fixed(self, mask: ArrayLike | None) -> NDArray[np.bool_] | None:
+        if mask is None:
+            return None
+        flags = self._agreed(mask, "mask", float, self.shape)
+        if flags.all() or not np.isin(flags, (0, 1)).all():
+            raise ValueError("mask must be true where a value is fixed, and false for some others")
+        return flags == 1

@@ -1,6 +1,7 @@
 """What factors, solvers and wave operators share: they are linear maps of vectors."""
 
 import importlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
@@ -10,20 +11,23 @@ from ._arrays import AnyArray, DeviceArray, Operand, empty, operand, readable
 from ._team import Team
 
 
-class LinearMap:
-    """SciPy takes it wherever it takes a LinearOperator."""
+class LinearMap(ABC):
+    """SciPy's solvers take it as a LinearOperator."""
 
     shape: tuple[int, int]
     dtype: np.dtype[Any]
     _team: Team
 
+    @abstractmethod
     def matvec(self, x: AnyArray) -> Any:
         """Applies the map to a vector, or to each column of a matrix."""
-        raise NotImplementedError
 
+    @abstractmethod
     def rmatvec(self, x: AnyArray) -> Any:
         """Applies the conjugate transpose."""
-        raise NotImplementedError
+
+    def __matmul__(self, x: AnyArray) -> Any:
+        return self.matvec(x)
 
     def as_linear_operator(self) -> Any:
         """A scipy.sparse.linalg.LinearOperator, which also maps all columns of a matrix at once."""

@@ -1,6 +1,6 @@
 """Krylov solvers for SciPy's sparse matrices."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,10 +51,11 @@ class SparseSolver(LinearMap):
                 raise ValueError(f"a must be a square matrix, not of the shape {a.shape}")
             self.shape = a.shape
             self.dtype = np.result_type(scalar_for(a.dtype), np.float64)
+            arguments["a"] = a.diagonal()
             entries = a.tocoo()
-            arguments.update({"a": entries.data, "the shape of a": a.shape})
-            count = len(entries.data)
-            own = slice(count * ranks.rank // ranks.size, count * (ranks.rank + 1) // ranks.size)
+            # By rows, since ranks may hold the same entries in different orders.
+            begin, end = (a.shape[0] * each // ranks.size for each in (ranks.rank, ranks.rank + 1))
+            own = slice(None) if ranks.size == 1 else (begin <= entries.row) & (entries.row < end)
             rows, columns = (np.array(each[own], np.int64) for each in (entries.row, entries.col))
             values = np.ascontiguousarray(entries.data[own], self.dtype)
         options = words(
@@ -68,7 +69,8 @@ class SparseSolver(LinearMap):
         )
         system = _core.RealSystem if self.dtype.kind == "f" else _core.ComplexSystem
         self._system = system(ranks, self.shape[0], rows, columns, values, options)
-        #: One for each column of the last solve.
+        #: One for each column of the last solve. A real matrix takes the real and imaginary parts
+        #: of b as columns of their own.
         self.reports: list[KrylovReport] = []
 
     def solve(self, b: AnyArray, x0: AnyArray | None = None) -> Any:
@@ -104,6 +106,10 @@ class SparseSolver(LinearMap):
     def matvec(self, x: AnyArray) -> Any:
         """solve(x)."""
         return self.solve(x)
+
+    def rmatvec(self, x: AnyArray) -> NoReturn:
+        """It has none."""
+        raise NotImplementedError("for the conjugate transpose, make a SparseSolver of a.conj().T")
 
     def _start_for(self, x: Operand, start: Operand | None) -> Operand:
         if start is None:

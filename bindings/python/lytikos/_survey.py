@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import in_c_order, on_host
+from ._arrays import finite, in_c_order, on_host
 
 
 class Points(NamedTuple):
@@ -28,10 +28,21 @@ class Survey(NamedTuple):
     shots: Points
     are_plane_waves: bool
     receivers: Points
+    #: For each frequency and shot.
     amplitudes: list[complex]
+    #: Of the data.
+    shape: tuple[int, ...]
 
 
-def survey(axes: int, sources: Any, plane_waves: Any, receivers: Any, amplitudes: Any) -> Survey:
+def survey(
+    axes: int,
+    band: tuple[int, ...],
+    sources: Any,
+    plane_waves: Any,
+    receivers: Any,
+    amplitudes: Any,
+) -> Survey:
+    """`band` is the shape of the frequencies."""
     if (sources is None) == (plane_waves is None):
         raise TypeError("give either sources or plane_waves")
     if sources is None:
@@ -39,9 +50,16 @@ def survey(axes: int, sources: Any, plane_waves: Any, receivers: Any, amplitudes
     else:
         shots = points(sources, "sources", axes)
     listeners = Points([], (0,)) if receivers is None else points(receivers, "receivers", axes)
-    strengths = []
+    solves, strengths = band + shots.shape, []
     if amplitudes is not None:
-        given = on_host(amplitudes, "amplitudes")
-        given = np.broadcast_to(given, shots.shape) if given.ndim == 0 else given
-        strengths = in_c_order(given, "amplitudes", complex, shots.shape).ravel().tolist()
-    return Survey(shots, sources is None, listeners, strengths)
+        given = finite(on_host(amplitudes, "amplitudes"), "amplitudes")
+        if given.shape not in ((), shots.shape, solves):
+            raise ValueError(
+                f"amplitudes must have the shape {solves} or {shots.shape}, not {given.shape}"
+            )
+        strengths = np.broadcast_to(given, solves).astype(complex).ravel().tolist()
+    return Survey(shots, sources is None, listeners, strengths, solves + listeners.shape)
+
+
+def unmasked(observed: Any) -> Any:
+    return observed.filled(0) if isinstance(observed, np.ma.MaskedArray) else observed

@@ -1,14 +1,13 @@
 """The ranks that share a problem, and how they agree on their arguments."""
 
-import builtins
+import base64
 import functools
-import json
+import pickle
 import re
 import sys
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
@@ -28,27 +27,37 @@ class Team:
         self.ranks = alone() if comm is None else _core.Ranks(fortran_handle(comm))
         self.is_alone = self.ranks.size == 1
 
-    @contextmanager
-    def agreeing(self) -> Iterator[dict[str, Any]]:
-        """Raises on all ranks what the block raises on one, or if they put different things in
-        the dict. The block must not communicate."""
-        arguments: dict[str, Any] = {}
-        if self.is_alone:
-            yield arguments
+    def agreeing(self) -> "Agreement":
+        return Agreement(self)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a solver of Lytikos cannot be pickled or copied; make another")
+
+
+class Agreement:
+    """Raises on all ranks what its block raises on one, or if they put different things in the
+    dict. The block must not communicate."""
+
+    def __init__(self, team: Team) -> None:
+        self._team = team
+        self._arguments: dict[str, Any] = {}
+
+    def __enter__(self) -> dict[str, Any]:
+        return self._arguments
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._team.is_alone:
             return
-        own_error, own_fault, marks = None, None, {}
-        try:
-            yield arguments
-            marks = {name: fingerprint(value) for name, value in arguments.items()}
-        except BaseException as error:
-            kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
-            own_error, own_fault = error, (kind.__name__, str(error))
+        marks = {name: fingerprint(value) for name, value in self._arguments.items()}
+        own = base64.b64encode(pickle.dumps((portable(error), marks))).decode()
         reports = [
-            json.loads(each) for each in self.ranks.all_gather(json.dumps([own_fault, marks]))
+            pickle.loads(base64.b64decode(each)) for each in self._team.ranks.all_gather(own)
         ]
-        first = next((fault for fault, _ in reports if fault), None)
-        if first:
-            raise own_error if own_error and tuple(first) == own_fault else rebuilt(*first)
+        for rank, (fault, _) in enumerate(reports):
+            if fault is not None and rank == self._team.ranks.rank:
+                return  # its own goes on, with its traceback
+            if fault is not None:
+                raise fault
         for name in sorted({name for _, others in reports for name in others}):
             if any(others.get(name) != marks.get(name) for _, others in reports):
                 raise ValueError(f"{name} must be the same on every rank")
@@ -74,11 +83,12 @@ def fortran_handle(comm: Comm) -> int:
     return handle
 
 
-def rebuilt(kind: str, message: str) -> BaseException:
-    """Another rank's exception."""
-    if kind.startswith("Unicode"):  # these take more than a message
-        return ValueError(message)
-    error: BaseException = getattr(builtins, kind)(message)
+def portable(error: BaseException | None) -> BaseException | None:
+    """The exception, or a stand-in for one that another rank could not unpickle."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(f"another rank raised {error!r}")
     return error
 
 
@@ -96,6 +106,10 @@ def words(options: Mapping[str, Option]) -> dict[str, str]:
     def word(value: Option) -> str:
         if isinstance(value, bool | np.bool_):
             return "on" if value else "off"
-        return ",".join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)
+        return (
+            ",".join(sorted(map(str, value)))
+            if isinstance(value, list | tuple | set)
+            else str(value)
+        )
 
     return {name: word(value) for name, value in options.items() if value is not None}

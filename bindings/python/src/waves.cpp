@@ -50,9 +50,9 @@ PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
 
 void set_survey_of(const PythonWaves& waves, const std::vector<double>& sources,
                    bool are_plane_waves, const std::vector<double>& receivers,
-                   const std::vector<Phasor>& amplitudes) {
+                   const std::vector<Phasor>& amplitudes, const std::vector<bool>& dead) {
   call_library([&](Warnings& warnings) {
-    waves->set_survey({sources, are_plane_waves, receivers, amplitudes}, warnings);
+    waves->set_survey({sources, are_plane_waves, receivers, amplitudes, dead}, warnings);
   });
 }
 
@@ -104,7 +104,8 @@ double invert_data(const PythonWaves& waves, const HostArray<const Phasor>& obse
 
 nb::tuple last_report(const PythonWaves& waves) {
   const SurveyReport& report = waves->report();
-  return nb::make_tuple(report.plan.direct, report.solves, report.iterations, report.residual);
+  return nb::make_tuple(report.plan.direct, report.solves, report.iterations, report.residual,
+                        waves->amplitudes());
 }
 
 }  // namespace

@@ -268,17 +268,27 @@ Doubts doubts_about(WaveModel& model, const ModelSource& source, const Survey& s
   return doubts;
 }
 
-Doubts doubts_about(const InversionResult& result) {
+Doubts doubts_about(const InversionResult& result, const WaveModel& found) {
   if (!result) {
     return {
         "a solve did not meet the tolerance, so the inversion stopped, and its misfit and "
         "gradient are not to be trusted"};
   }
-  if (result.history.empty() || result.misfit <= 0.25 * result.energy) return {};
-  return {sentence(
+  if (result.history.empty()) return {};
+  Doubts doubts;
+  const double highest = result.history.back().frequency,
+               points = found.speeds().points_per_wavelength(found.grid_at(highest), highest);
+  if (points < 4) {
+    doubts.push_back(sentence("the model that was found has only ", points,
+                              " points per wavelength where it is slowest, so its waves are not "
+                              "accurate; a lower bound or a finer grid would mend that"));
+  }
+  if (result.misfit <= 0.25 * result.energy) return doubts;
+  doubts.push_back(sentence(
       "the model leaves ", std::lround(smaller(1e9, 100 * result.misfit / result.energy)),
       "% of the data's energy unexplained; it may need more iterations, lower frequencies or a "
-      "better start, or the data may have other amplitudes or the time factor exp(+iwt)")};
+      "better start, or the data may have other amplitudes or the time factor exp(+iwt)"));
+  return doubts;
 }
 
 }  // namespace lytikos

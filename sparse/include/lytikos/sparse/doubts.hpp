@@ -20,7 +20,7 @@ std::vector<std::string> doubts_about(WaveModel& model, const ModelSource& sourc
                                       const Survey& survey);
 
 /// Those that the model of an inversion deserves.
-std::vector<std::string> doubts_about(const InversionResult& result);
+std::vector<std::string> doubts_about(const InversionResult& result, const WaveModel& found);
 
 /// These give the end of a message, from its semicolon on, or nothing.
 std::string why_outside(const Medium& model, const Point& point);

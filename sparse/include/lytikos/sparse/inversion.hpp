@@ -72,10 +72,14 @@ InversionResult invert(WaveModel& model, const std::vector<double>& frequencies,
                        const MisfitFunction& misfit, const InversionOptions& options,
                        InversionState state = {});
 
+/// Throws InvalidArgument if all data of a frequency are zero, as those that were never filled in.
+void check_observed(const Survey& survey, const SurveyData& observed);
+
 template <class Scalar, class Exec>
 InversionResult invert(const Exec& exec, SurveySolver<Scalar, Exec>& solver,
                        const SurveyData& observed, const InversionOptions& options = {},
                        InversionState state = {}) {
+  check_observed(solver.survey(), observed);
   const auto misfit = [&](const MisfitOptions& which) {
     return solver.gradient(exec, observed, which);
   };
