@@ -44,8 +44,9 @@ class Helmholtz:
         `lytikos helmholtz` takes them.
 
     It copies the arrays, but for files that are mapped read-only, which must then not change. Only
-    its `model` can be set later. A point is (x, z) or (x, y, z), in the units of the spacing. Where a
-    call takes points, a single one adds no axis to the result. A factor is kept from call to call.
+    its `model` can be set later. A point is (x, z) or (x, y, z), in the units of the spacing.
+    Where a call takes points, a single one adds no axis to the result. A factor is kept from call
+    to call.
     """
 
     # So that `waves.frequency = 5` is an error, and not without effect.
@@ -166,9 +167,10 @@ class Helmholtz:
     ) -> tuple[float, NDArray[Any]]:
         """The misfit ½ Σ |u - observed|², and its derivative by each value of the model.
 
-        `observed` has the shape that `solve` gives. To leave out dead traces, make it a masked array.
-        With `estimate_amplitudes` each solve gets the complex factor that fits best, which `report`
-        then has. The gradient of a complex model has the derivatives by its imaginary parts as its own.
+        `observed` has the shape that `solve` gives; mask it to leave out dead traces. With
+        `estimate_amplitudes` each solve gets the complex factor that fits best, which `report`
+        then has. The gradient of a complex model is complex: its imaginary parts are the
+        derivatives by the model's.
         """
         with self._turn():
             shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
@@ -334,4 +336,4 @@ class Helmholtz:
         flags = self._agreed(mask, "mask", float, self.shape)
         if flags.all() or not np.isin(flags, (0, 1)).all():
             raise ValueError("mask must be true where a value is fixed, and false for some others")
-        return flags == 1
+        return flags.astype(np.bool_)
