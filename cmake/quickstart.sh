@@ -37,6 +37,7 @@ done
 cd "$(dirname "$(realpath "$0")")/.."
 deps=$(realpath -m "${LYTIKOS_DEPS:-build/deps}")
 program=build/$backend/bin/lytikos
+targets=(lytikos-program)
 python=${LYTIKOS_PYTHON:-/usr/bin/python3}
 
 install_missing() {
@@ -122,8 +123,12 @@ prepare_stack() {
 
 # Adds the options that build the Python package for the distribution's Python.
 prepare_python() {
-  [[ -d $deps/nanobind ]] ||
-    "$python" -m pip --quiet install --target "$deps/nanobind" nanobind==3.1.0
+  if [[ ! -d $deps/nanobind ]] &&
+    ! "$python" -m pip --quiet install --target "$deps/nanobind" nanobind==3.1.0; then
+    echo "pip could not get nanobind, so the Python package is left out." >&2
+    return
+  fi
+  targets+=(lytikos_python)
   cat >"$deps/python.cmake" <<SETTINGS
 set(LYTIKOS_BUILD_PYTHON ON CACHE BOOL "")
 set(Python_EXECUTABLE "$python" CACHE FILEPATH "")
@@ -146,7 +151,8 @@ solve_examples() {
     # shellcheck disable=SC2086 # a subcommand and its option
     "${launcher[@]}" "$program" $problem
   done
-  printf '\nFor Python: export PYTHONPATH=%s, and run %s\n' "$PWD/build/$backend/python" "$python"
+  [[ ! -d build/$backend/python ]] ||
+    printf '\nFor Python: export PYTHONPATH=%s, and run %s\n' "$PWD/build/$backend/python" "$python"
 }
 
 users_kokkos=$(find_in_prefixes "^#define KOKKOS_ENABLE_${backend^^}\$" \
@@ -156,7 +162,7 @@ prepare_stack
 prepare_python
 cmake --preset "$backend" "${stack[@]}" "${cmake_options[@]}"
 case $action in
-solve) cmake --build --preset "$backend" --target lytikos-program lytikos_python && solve_examples ;;
+solve) cmake --build --preset "$backend" --target "${targets[@]}" && solve_examples ;;
 build) cmake --build --preset "$backend" ;;
 test) cmake --build --preset "$backend" && ctest --preset "$backend" ;;
 esac

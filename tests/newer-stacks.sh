@@ -34,6 +34,8 @@ mkdir -p "$tree/lytikos"
 find "$tree/lytikos" -mindepth 1 -maxdepth 1 -not -name build -exec rm -rf {} +
 git ls-files -z | xargs -0 cp --parents --preserve=mode,timestamps --target-directory="$tree/lytikos"
 cp /etc/hosts "$tree/etc"
+# That tree lacks this machine's settings of pip.
+[[ ! -d build/deps/nanobind ]] || cp --recursive --parents build/deps/nanobind "$tree/lytikos"
 # The mounts end with the namespace.
 unshare --mount bash -ec "for each in dev proc sys; do mount --rbind /\$each $tree/\$each; done
   chroot $tree env PATH=/usr/sbin:/usr/bin /lytikos/tests/newer-stacks.sh --inside"

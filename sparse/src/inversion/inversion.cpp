@@ -99,7 +99,7 @@ class Inversion {
   }
 
   void evaluate(const MisfitOptions& which) {
-    last_ = misfit_(which);
+    static_cast<void>(last_ = misfit_(which));
     ++evaluations_;
     counts_.solves += last_.solves;
     counts_.iterations += last_.iterations;
