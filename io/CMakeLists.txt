@@ -65,7 +65,9 @@ endif()
 
 # CMake finds HDF5 through its C compiler wrapper. One rank writes, so a serial HDF5 will do.
 enable_language(C)
-set(HDF5_PREFER_PARALLEL ON)
+if(NOT DEFINED HDF5_PREFER_PARALLEL) # as Trilinos does; it must then be built on the same MPI
+  set(HDF5_PREFER_PARALLEL ON)
+endif()
 set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
 if(NOT TARGET hdf5::hdf5) # It is not used, and CMake fails to make it where the library is hdf5_openmpi.
   add_library(hdf5::hdf5 INTERFACE IMPORTED)

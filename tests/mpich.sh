@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Runs the tests under Debian's MPICH, in build/mpich. Run `cmake/quickstart.sh build` first.
-# Debian's Tpetra and mpi4py are built on Open MPI, so the first is left out and pip builds the second.
+# Runs the tests under Debian's MPICH, in build/mpich. Run `cmake/quickstart.sh build` first. Its
+# arguments go to ctest. Debian builds Tpetra, Teuchos and mpi4py on Open MPI, so the first is left
+# out and the others are built here.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,19 +9,24 @@ as_root=(env DEBIAN_FRONTEND=noninteractive)
 [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
 "${as_root[@]}" apt-get -qq install --no-install-recommends libmpich-dev libscalapack-mpich-dev libhdf5-dev
 
-deps=$(realpath -m "${LYTIKOS_DEPS:-build/deps}") build=$PWD/build/mpich
-cmake/stack/build.sh teuchos "$deps"
+build=$PWD/build/mpich
+mkdir -p "$build/path"
+for tool in mpicc mpicxx mpif90 mpifort mpiexec mpirun; do
+  ln -sf "$(command -v "$tool.mpich")" "$build/path/$tool"
+done
+export PATH=$build/path:$PATH
+
+cmake/stack/build.sh teuchos "$build/deps"
 if [[ ! -d $build/environment ]]; then
   /usr/bin/python3 -m venv --system-site-packages "$build/environment"
-  MPICC=mpicc.mpich "$build/environment/bin/pip" --quiet install --no-cache-dir --no-binary mpi4py mpi4py==4.1.1
+  "$build/environment/bin/pip" --quiet install mpi4py==4.1.1
 fi
-# The tests call mpirun by that name.
-mkdir -p "$build/path"
-ln -sf "$(command -v mpirun.mpich)" "$build/path/mpirun"
-
-cmake --preset serial -B "$build" -C "$deps/python.cmake" -DMPI_EXECUTABLE_SUFFIX=.mpich \
-  -DTeuchosParameterList_ROOT="$deps/teuchos" -DLYTIKOS_BUILD_TRILINOS=OFF -DLYTIKOS_SLOW_TESTS=OFF \
-  -DPython_EXECUTABLE="$build/environment/bin/python" -DCMAKE_UNITY_BUILD=ON \
-  -DLYTIKOS_SCALAPACK="/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)/libscalapack-mpich.so"
+cmake --preset serial -B "$build" -C "${LYTIKOS_DEPS:-build/deps}/python.cmake" \
+  -DPython_EXECUTABLE="$build/environment/bin/python" -DHDF5_PREFER_PARALLEL=OFF \
+  -DTeuchosParameterList_ROOT="$build/deps/teuchos" -DLYTIKOS_BUILD_TRILINOS=OFF \
+  -DLYTIKOS_SCALAPACK="/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)/libscalapack-mpich.so" \
+  -DLYTIKOS_SLOW_TESTS=OFF -DCMAKE_UNITY_BUILD=ON
 cmake --build "$build" --parallel "$(nproc)"
-PATH=$build/path:$PATH ctest --test-dir "$build" --output-on-failure "$@"
+
+cc -shared -fPIC tests/harness/yield.c -o "$build/yield.so"
+LD_PRELOAD=$build/yield.so MPI4PY_LIBMPI=libmpich.so.12 ctest --test-dir "$build" --output-on-failure "$@"

@@ -24,7 +24,9 @@ if(TARGET Lytikos::scalapack AND LYTIKOS_SCALAPACK)
   lytikos_add_suite(scalapack "Scalapack*" 6 1)
 
   cmake_path(GET LYTIKOS_SCALAPACK PARENT_PATH libraries)
-  find_path(LYTIKOS_SCALAPACK_TESTS xdlu PATHS ${libraries}/scalapack/openmpi-tests
+  cmake_path(GET LYTIKOS_SCALAPACK FILENAME name)
+  string(REGEX MATCH "openmpi|mpich" family ${name})
+  find_path(LYTIKOS_SCALAPACK_TESTS xdlu PATHS ${libraries}/scalapack/${family}-tests
             DOC "The folder of ScaLAPACK's own test programs")
   # A sanitized library cannot be preloaded into a program that is not.
   if(LYTIKOS_SCALAPACK_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

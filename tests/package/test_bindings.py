@@ -8,8 +8,6 @@ from pathlib import Path
 
 from project import BUILD, LAUNCHER, REPOSITORY, PackageTest
 
-SUFFIX = os.environ.get("LYTIKOS_MPI_SUFFIX", "")
-
 
 class Consumer(PackageTest):
     def make(self, folder, *variables):
@@ -28,18 +26,18 @@ class Consumer(PackageTest):
 
 class C(Consumer):
     def test_the_example_builds_by_make_and_by_cmake(self):
-        self.check_example("c", f"CC=mpicc{SUFFIX}", "CFLAGS=-std=c99 -Wall -Wpedantic -Werror")
+        self.check_example("c", "CFLAGS=-std=c99 -Wall -Wpedantic -Werror")
 
 
 class Fortran(Consumer):
     def test_the_example_builds_by_make_and_by_cmake(self):
-        self.check_example("fortran", f"FC=mpifort{SUFFIX}", "FFLAGS=-O2 -std=f2008")
+        self.check_example("fortran", "FFLAGS=-O2 -std=f2008")
 
     def test_each_call_works_with_the_older_module_of_mpi(self):
         self.install()
         shutil.copy(REPOSITORY / "examples/fortran/Makefile", self.folder)
         shutil.copy(Path(__file__).with_name("calls.f90"), self.folder / "solve.f90")
-        self.make(".", f"FC=mpifort{SUFFIX}", "FFLAGS=-O2 -fcheck=bounds")
+        self.make(".", "FFLAGS=-O2 -fcheck=bounds")
         self.assertEqual(self.call(*LAUNCHER, "2", "./solve").count("passed"), 2)
         output = self.call(*LAUNCHER, "2", "./solve", "unchecked", succeeds=False)
         self.assertIn("lytikos: the matrix is not positive definite", output)
