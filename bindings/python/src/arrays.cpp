@@ -35,6 +35,7 @@ nb::ndarray<nb::array_api> empty_on_device(const std::vector<std::size_t>& shape
   using Bytes = Held<Array<char, DefaultExecution>>;
   Index count = 1;
   std::vector<std::int64_t> steps;
+  steps.reserve(shape.size());
   for (const std::size_t size : shape) steps.push_back(std::exchange(count, count * size));
   auto* const bytes = new Bytes(Bytes::from([&] {
     return new Array<char, DefaultExecution>(allocate<char, DefaultExecution>(
