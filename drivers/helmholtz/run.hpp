@@ -38,7 +38,8 @@ struct HelmholtzRun {
       };
       job.single ? as(Kokkos::complex<float>()) : as(Kokkos::complex<double>());
     };
-    on_device ? in_space(DefaultExecution()) : in_space(HostExecution());
+    if (on_device) return in_space(DefaultExecution());
+    in_space(HostExecution());
   }
 };
 

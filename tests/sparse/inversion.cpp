@@ -77,8 +77,10 @@ TEST(SparseInversion, ThePenaltiesHaveTheirValuesAndGradients) {
       const Roughness roughness(model, start, options);
       const auto at_ramp = [&](double ripple) {
         Evaluation at{start, 0, std::vector<double>(start.size())};
-        for (std::size_t n = 0; n < start.size(); ++n)
-          at.x[n] += Bowl{model}.number(n) / 12 + ripple * Bowl{model}.target(n);
+        for (std::size_t n = 0; n < start.size(); ++n) {
+          const Index plane = Bowl{model}.number(n) / 12;
+          at.x[n] += plane + ripple * Bowl{model}.target(n);
+        }
         roughness.add_to(at);
         return at;
       };
