@@ -23,7 +23,7 @@ std::vector<std::string> loaded_libraries() {
   return files;
 }
 
-[[gnu::constructor]] void require_one_mpi() {
+[[gnu::constructor, maybe_unused]] void require_one_mpi() {
   std::map<bool, std::string> files;  // by whether they are Open MPI's
   for (const std::string& file : loaded_libraries()) {
     void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD);
