@@ -12,6 +12,8 @@ struct lytikos_grid {
 struct lytikos_factor {
   lytikos::ProcessGrid grid;
   lytikos::bindings::AnyDenseSolver solver;
+  /// The caller's memory of the matrix, if this rank has entries.
+  const void* local;
 };
 
 namespace lytikos::bindings {
@@ -77,7 +79,14 @@ lytikos_status make_factor(Factorization kind, const lytikos_grid* handle, const
           return std::make_unique<DenseSolver<Scalar>>(
               kind, resident<Scalar>(grid, *a).matrix().view(), choices);
         });
-    *factor = new lytikos_factor{grid, std::move(solver)};
+    const bool has_entries = std::visit(
+        [](const auto& each) {
+          return each->distribution().rows().local_size() *
+                     each->distribution().columns().local_size() >
+                 0;
+        },
+        solver);
+    *factor = new lytikos_factor{grid, std::move(solver), has_entries ? a->local : nullptr};
   });
 }
 
@@ -90,7 +99,9 @@ lytikos_status overwrite(lytikos_factor* handle, const lytikos_matrix* matrix, c
     const auto with_solver = [&](auto& solver) {
       using Scalar = typename std::decay_t<decltype(*solver)>::Matrix::LocalView::value_type;
       Resident<Scalar> result = resident<Scalar>(factor.grid, *matrix);
-      solver->require_apart(result.matrix());
+      require(
+          !factor.grid.all().any(!result.matrix().tile().empty() && matrix->local == factor.local),
+          "the result needs other memory than the matrix that was factored");
       write(*solver, result.matrix(), warnings);
       result.write_back();
     };

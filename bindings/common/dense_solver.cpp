@@ -50,13 +50,6 @@ DenseSolver<Scalar>::DenseSolver(Factorization kind, Matrix&& a, const DenseChoi
 }
 
 template <class Scalar>
-void DenseSolver<Scalar>::require_apart(const Matrix& result) const {
-  require(!a_.grid().all().any(!result.tile().empty() && !a_.tile().empty() &&
-                               result.tile().data == a_.tile().data),
-          "the result needs other memory than the matrix that was factored");
-}
-
-template <class Scalar>
 std::vector<double> DenseSolver<Scalar>::solve(Matrix& b, Op op, Warnings& warnings) {
   const RefinedReport report = solver_.solve(DefaultExecution(), b, op);
   require_sound(report.failure);

@@ -30,8 +30,6 @@ class DenseSolver {
 
   const Distribution& distribution() const { return a_.distribution(); }
 
-  /// Throws InvalidArgument if a result would overwrite the factor.
-  void require_apart(const Matrix& result) const;
   /// Returns the bound on each column's error, if it refines.
   std::vector<double> solve(Matrix& b, Op op, Warnings& warnings);
   /// Writes A⁻¹ to the entries that `storage` views.
