@@ -14,7 +14,6 @@ mkdir -p "$build/path"
 for tool in mpicc mpicxx mpif90 mpifort mpiexec mpirun; do
   ln -sf "$(command -v "$tool.mpich")" "$build/path/$tool"
 done
-for name in mpiCC mpic++; do ln -sf mpicxx "$build/path/$name"; done # which Trilinos tries first
 export PATH=$build/path:$PATH
 
 cmake/stack/build.sh teuchos "$build/deps"

@@ -54,12 +54,16 @@ install_project() { # source folder, prefix, CMake options
 build_teuchos() {
   [[ -e $stack/teuchos/complete ]] && return
   fetch_source
+  # Trilinos looks in the system's folders before the PATH.
+  local wrappers=()
+  ! command -v mpicxx >/dev/null ||
+    wrappers=(-DMPI_C_COMPILER="$(command -v mpicc)" -DMPI_CXX_COMPILER="$(command -v mpicxx)")
   # Options and timers gain nothing from optimization, and the parameter lists compile slowly.
   install_project "$source" "$stack/teuchos" -DCMAKE_BUILD_TYPE=NONE \
     -DCMAKE_CXX_FLAGS="-O0 -DOMPI_SKIP_MPICXX -w" -DTPL_ENABLE_MPI=ON -DTrilinos_ENABLE_Fortran=OFF \
     -DTrilinos_ENABLE_ALL_OPTIONAL_PACKAGES=OFF -DTrilinos_ENABLE_Kokkos=OFF \
     -DTrilinos_ENABLE_TeuchosCore=ON -DTrilinos_ENABLE_TeuchosParameterList=ON \
-    -DTrilinos_ENABLE_TeuchosComm=ON
+    -DTrilinos_ENABLE_TeuchosComm=ON "${wrappers[@]}"
   touch "$stack/teuchos/complete"
 }
 
