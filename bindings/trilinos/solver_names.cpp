@@ -26,8 +26,9 @@ Teuchos::ParameterList named_solver_parameters(const Teuchos::ParameterList& giv
       .set(iterations_setting.parameter, 1000)
       .set(restart_setting.parameter, KrylovOptions().restart)
       .sublist("Lytikos");
-  for (const auto& entry : given) {
-    if (list.isParameter(entry.key)) list.setEntry(entry.key, given.getEntry(entry.key));
+  for (auto each = given.begin(); each != given.end(); ++each) {
+    const std::string& name = given.name(each);
+    if (list.isParameter(name)) list.setEntry(name, given.getEntry(name));
   }
   return list;
 }
