@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the tests under Debian's MPICH, in build/mpich. Run `cmake/quickstart.sh build` first. Its
 # arguments go to ctest. Debian builds Tpetra, Teuchos and mpi4py on Open MPI, so the first is left
-# out and the others are built here.
+# out and the others get copies of their own.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,7 +14,10 @@ mkdir -p "$build/path"
 for tool in mpicc mpicxx mpif90 mpifort mpiexec mpirun; do
   ln -sf "$(command -v "$tool.mpich")" "$build/path/$tool"
 done
-export PATH=$build/path:$PATH
+ln -sf "$(command -v hydra_pmi_proxy)" "$build/path" # which mpiexec expects beside itself
+libraries=/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+ln -sf "$libraries/libmpich.so.12" "$build/path/libmpi.so.12" # the name that mpi4py asks for
+export LD_LIBRARY_PATH=$build/path MPI4PY_MPIABI=mpich PATH=$build/path:$PATH
 
 cmake/stack/build.sh teuchos "$build/deps"
 if [[ ! -d $build/environment ]]; then
@@ -24,9 +27,9 @@ fi
 cmake --preset serial -B "$build" -C "${LYTIKOS_DEPS:-build/deps}/python.cmake" \
   -DPython_EXECUTABLE="$build/environment/bin/python" -DHDF5_PREFER_PARALLEL=OFF \
   -DTeuchosParameterList_ROOT="$build/deps/teuchos" -DLYTIKOS_BUILD_TRILINOS=OFF \
-  -DLYTIKOS_SCALAPACK="/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)/libscalapack-mpich.so" \
+  -DLYTIKOS_SCALAPACK="$libraries/libscalapack-mpich.so" \
   -DLYTIKOS_SLOW_TESTS=OFF -DCMAKE_UNITY_BUILD=ON
 cmake --build "$build" --parallel "$(nproc)"
 
 cc -shared -fPIC tests/harness/yield.c -o "$build/yield.so"
-LD_PRELOAD=$build/yield.so MPI4PY_LIBMPI=libmpich.so.12 ctest --test-dir "$build" --output-on-failure "$@"
+LD_PRELOAD=$build/yield.so ctest --test-dir "$build" --output-on-failure "$@"

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include <unistd.h>
 
@@ -13,12 +14,23 @@
 namespace lytikos::drivers {
 namespace {
 
-/// Open MPI's mpirun gives a rank a pipe, which leads to its own standard error.
+std::string parent_of(const std::string& process) {
+  std::ifstream status("/proc/" + process + "/status");
+  std::string word;
+  while (status >> word && word != "PPid:") continue;
+  status >> word;
+  return word;
+}
+
+/// mpirun gives a rank a pipe, which leads to its own standard error. MPICH has a proxy between.
 bool errors_reach_terminal() {
-  if (std::getenv("OMPI_COMM_WORLD_RANK") == nullptr) return isatty(STDERR_FILENO) != 0;
+  const bool under_mpich = std::getenv("MPI_LOCALRANKID") != nullptr;
+  if (!under_mpich && std::getenv("OMPI_COMM_WORLD_RANK") == nullptr)
+    return isatty(STDERR_FILENO) != 0;
+  const std::string parent = std::to_string(getppid());
   std::error_code unknown;
-  const std::string launchers =
-      std::filesystem::read_symlink("/proc/" + std::to_string(getppid()) + "/fd/2", unknown);
+  const std::string launchers = std::filesystem::read_symlink(
+      "/proc/" + (under_mpich ? parent_of(parent) : parent) + "/fd/2", unknown);
   return launchers.rfind("/dev/pts/", 0) == 0 || launchers.rfind("/dev/tty", 0) == 0;
 }
 

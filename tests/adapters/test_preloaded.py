@@ -34,7 +34,8 @@ WIDE_MACHINE = """machine:
 
 class Preloaded(unittest.TestCase):
     def check(self, program, name, settings, machine=None):
-        preload = ["env", "LD_PRELOAD=" + os.environ["LYTIKOS_SHIM"], "LYTIKOS_SCALAPACK_REPORT=1"]
+        libraries = f"{os.environ['LYTIKOS_SHIM']} {os.environ.get('LD_PRELOAD', '')}"
+        preload = ["env", f"LD_PRELOAD={libraries}", "LYTIKOS_SCALAPACK_REPORT=1"]
         with self.subTest(program), tempfile.TemporaryDirectory() as folder:
             (Path(folder) / name).write_text(settings)
             if machine:

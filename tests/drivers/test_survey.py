@@ -47,8 +47,14 @@ class Survey(ProgramTest):
         return subprocess.Popen(
             [*launcher, "sh", "-c", f'{shell}; exec "$0" "$@"', PROGRAM, *shlex.split(command)],
             cwd=self.folder,
-            # Open MPI's shared memory is a file too.
-            env={**QUICK_START, **os.environ, "OMPI_MCA_btl": "self,tcp"},
+            # MPI's shared memory is a file too.
+            env={
+                **QUICK_START,
+                **os.environ,
+                "OMPI_MCA_btl": "self,tcp",
+                "UCX_TLS": "self,sysv",
+                "MPIR_CVAR_NOLOCAL": "1",
+            },
             text=True,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

@@ -16,7 +16,9 @@ class Installed(PackageTest):
         found = self.install()
         self.assertIn('"ok"', self.call("moved/bin/lytikos", "lu", "--n=100", "--json"))
         for config in self.folder.glob("moved/**/cmake/Lytikos/*"):
-            self.assertNotRegex(config.read_text(), re.escape(str(REPOSITORY)) + "/(?!build/deps)")
+            self.assertNotRegex(
+                config.read_text(), re.escape(str(REPOSITORY)) + r"/(?!build/(\w+/)?deps)"
+            )
 
         self.configure(self.consumer(), found)
         self.build()
