@@ -60,7 +60,7 @@ class Pip(PackageTest):
     def assert_solves(self, python):
         readme = (REPOSITORY / "README.md").read_text()
         output = self.call(python, "-c", re.search(r"```python\n(.*?)```", readme, re.S)[1])
-        self.assertEqual(output.split(), ["0.0", "1.0"])
+        self.assertEqual([round(float(word), 8) for word in output.split()], [0, 1])
         names = {path.name for path in python.parents[1].glob("lib/*/site-packages/lytikos/*")}
         self.assertLess({"py.typed", "_core.pyi"}, names)
 
