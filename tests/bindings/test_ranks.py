@@ -21,7 +21,7 @@ def report(call):
 
 class Launched(ScriptTest):
     def test_without_a_communicator_each_rank_works_alone(self):
-        script = "import os, lytikos; n = os.getpid(); assert lytikos.lu([[n]]).solve([n]) == 1"
+        script = "import os, lytikos; n = os.getpid(); assert lytikos.lu([[2]]).solve([n]) == n / 2"
         self.assertEqual(self.output_of(script, 2), "")
 
 
