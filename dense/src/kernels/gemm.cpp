@@ -58,6 +58,12 @@ void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile
 }
 
 template <class Scalar, class Exec>
+void gemm_batch(const Exec& exec, Op op_a, Op op_b, Tile<Scalar> a, Tile<Scalar> b, Tile<Scalar> c,
+                Batch batch) {
+  Queue<Scalar, Exec>(exec, Kernels::automatic).gemm_batch(op_a, op_b, a, b, c, batch);
+}
+
+template <class Scalar, class Exec>
 bool has_gemm3m(const Exec& exec) {
   const auto library = vendor_library<Scalar>(exec);
   return library && library->has_gemm3m();
@@ -89,6 +95,7 @@ GemmPath trace_gemm(const Exec& exec) {
 
 #define INSTANTIATE(S, Exec)                                                          \
   template void gemm(const Exec&, Op, Op, double, Tile<S>, Tile<S>, double, Tile<S>); \
+  template void gemm_batch(const Exec&, Op, Op, Tile<S>, Tile<S>, Tile<S>, Batch);    \
   template void portable_gemm(const Exec&, Op, Op, S, Tile<S>, Tile<S>, S, Tile<S>);  \
   template bool has_gemm3m<S>(const Exec&);                                           \
   template GemmPath trace_gemm<S>(const Exec&);

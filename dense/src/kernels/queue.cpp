@@ -47,8 +47,8 @@ struct ShowFailedPivot {
   }
 };
 
-/// Copies a vendor's pivots, and makes `info` nonzero unless its factors are what the twin's would
-/// be: finite, with pivots that can be inverted, each in the first of the rows that tie.
+/// Copies a vendor's pivots, and makes `info` nonzero unless its factors are finite, with pivots
+/// that can be inverted.
 template <class Scalar>
 struct InspectFactors {
   Tile<Scalar> a;
@@ -62,18 +62,8 @@ struct InspectFactors {
     return (wide ? given[j] : reinterpret_cast<const int*>(given)[j]) - 1;
   }
 
-  /// Whether row i of L tied with the pivot of column j, and stood above it then.
-  KOKKOS_FUNCTION bool was_passed_over(Index i, Index j) const {
-    // In a wide panel of floats, rounding alone would now and then fake a tie, at a high price.
-    if (pivot(j) == j || (is_single<Scalar> && a.columns > 4096)) return false;
-    constexpr auto nearly = Real<Scalar>(1 - 8 * unit_roundoff<Scalar>);
-    if (abs1(a(i, j) * a(j, j)) < nearly * abs1(a(j, j))) return false;
-    for (Index k = a.columns - 1; k >= j; --k) i = i == k ? pivot(k) : i == pivot(k) ? k : i;
-    return i < pivot(j);
-  }
-
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    bool plain = is_finite(a(i, j)) && !(i > j && was_passed_over(i, j));
+    bool plain = is_finite(a(i, j));
     if (i == j) {
       pivots[j] = first_row + pivot(j);
       plain =
@@ -114,12 +104,26 @@ void Queue<Scalar, Exec>::gemm(Op op_a, Op op_b, Scalar alpha, Matrix a, Matrix 
 }
 
 template <class Scalar, class Exec>
+void Queue<Scalar, Exec>::gemm_batch(Op op_a, Op op_b, Matrix a, Matrix b, Matrix c,
+                                     Batch batch) const {
+  if (a.empty() || c.empty() || batch.count == 0) return;
+  if (products_) {
+    const VendorCall call("gemm", products_->vendor().blas);
+    return products_->gemm_batch(op_a, op_b, a, b, c, batch);
+  }
+  for (Index n = 0; n < batch.count; ++n) {
+    gemm(op_a, op_b, 1, a.shifted(n * batch.a_step), b.shifted(n * batch.b_step), 0,
+         c.shifted(n * batch.c_step));
+  }
+}
+
+template <class Scalar, class Exec>
 void Queue<Scalar, Exec>::trsm(Side side, Triangle triangle, Op op, Matrix t, Matrix b) const {
   if (b.empty()) return;
-  if (!library_) return portable_trsm(*this, side, triangle, op, t, b);
+  if (!substitution()) return portable_trsm(*this, side, triangle, op, t, b);
   const VendorCall call("trsm", library_->vendor().blas);
-  if (side == Side::left && b.columns == 1) library_->trsv(triangle, op, t, b.data);
-  else library_->trsm(side, triangle, op, t, b);
+  if (side == Side::left && b.columns == 1) substitution()->trsv(triangle, op, t, b.data);
+  else substitution()->trsm(side, triangle, op, t, b);
 }
 
 template <class Scalar, class Exec>
@@ -134,20 +138,21 @@ void Queue<Scalar, Exec>::herk(Matrix a, Matrix c) const {
 template <class Scalar, class Exec>
 void Queue<Scalar, Exec>::prepare_potrf(Matrix a) const {
   if (a.empty()) return;
-  if (!library_) return static_cast<void>(scratch());
-  grow(exec_, "lytikos::workspace", workspace_, library_->potrf_bytes(a));
+  if (!substitution()) return static_cast<void>(scratch());
+  grow(exec_, "lytikos::workspace", workspace_, substitution()->potrf_bytes(a));
   grow(exec_, "lytikos::info", info_, 1);
 }
 
 template <class Scalar, class Exec>
 void Queue<Scalar, Exec>::potrf(Matrix a) const {
   if (a.empty()) return;
-  if (!library_) return portable_potrf(*this, a);
+  if (!substitution()) return portable_potrf(*this, a);
   prepare_potrf(a);
   make_diagonal_real(exec_, a, {{a.rows, a.rows}, {a.rows, a.rows}});
   {
     const VendorCall call("potrf", library_->vendor().lapack);
-    library_->potrf(a, info_.data(), {workspace_.data(), static_cast<Index>(workspace_.size())});
+    substitution()->potrf(a, info_.data(),
+                          {workspace_.data(), static_cast<Index>(workspace_.size())});
   }
   for_each_index("lytikos::failed_pivot", exec_, 1, ShowFailedPivot<Scalar>{a, info_.data()});
 }
@@ -166,7 +171,7 @@ void Queue<Scalar, Exec>::prepare_getrf(Matrix a) const {
   grow(exec_, "lytikos::info", info_, 1);
 }
 
-// Vendors differ on NaN, ties and tiny pivots, and on whether they go on past a zero. Where theirs
+// Vendors differ on NaN and on tiny pivots, and on whether they go on past a zero. Where theirs
 // met any of those, the twin does the work again, so the host waits for one word on that.
 template <class Scalar, class Exec>
 void Queue<Scalar, Exec>::getrf(Matrix a, Index* pivots, Index first_row) const {

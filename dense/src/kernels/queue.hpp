@@ -32,12 +32,14 @@ class Queue {
 
   const Exec& exec() const { return exec_; }
   bool has_vendor_gemm() const { return products_ != nullptr; }
-  /// Whether all other operations are the vendor's too.
+  /// Whether HERK and GETRF are the vendor's too. TRSM and POTRF are, if the vendor's substitute.
   bool is_vendors() const { return library_ != nullptr; }
 
   /// c = alpha op(a) op(b) + beta c. With no inner dimension, beta must be 1.
   void gemm(Op op_a, Op op_b, Scalar alpha, Matrix a, Matrix b, Scalar beta, Matrix c,
             Shortcuts shortcuts = {}) const;
+  /// c = op(a) op(b), for each product of a batch whose first tiles these are.
+  void gemm_batch(Op op_a, Op op_b, Matrix a, Matrix b, Matrix c, Batch batch) const;
   /// b = op(T)⁻¹ b, or b = b op(T)⁻¹, for the triangle T of `t`.
   void trsm(Side side, Triangle triangle, Op op, Matrix t, Matrix b) const;
   /// c -= a aᴴ, in the lower triangle.
@@ -49,7 +51,7 @@ class Queue {
   void prepare_potrf(Matrix a) const;
 
   /// P a = L U for a tile that is no wider than tall. `pivots`, in the tile's memory, count its
-  /// rows from `first_row`. NaN is taken as the largest entry, the first of equal ones wins, and a
+  /// rows from `first_row`. NaN is taken as the largest entry, any of equal ones may win, and a
   /// zero pivot is passed over.
   void getrf(Matrix a, Index* pivots, Index first_row) const;
   void prepare_getrf(Matrix a) const;
@@ -57,6 +59,10 @@ class Queue {
   Scalar* scratch() const;
 
  private:
+  VendorSubstitution<Scalar>* substitution() const {
+    return library_ ? library_->substitution() : nullptr;
+  }
+
   Exec exec_;
   std::shared_ptr<VendorLibrary<Scalar>> products_, library_;
   mutable Array<Scalar, Exec> scratch_, backup_;

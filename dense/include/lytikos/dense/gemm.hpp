@@ -14,6 +14,12 @@ template <class Scalar, class Exec>
 void gemm(const Exec& exec, Op op_a, Op op_b, double alpha, Tile<Scalar> a, Tile<Scalar> b,
           double beta, Tile<Scalar> c);
 
+/// Queues c = op(a) op(b) for each product of a batch whose first tiles these are. cuBLAS and
+/// rocBLAS take the whole batch in one call.
+template <class Scalar, class Exec>
+void gemm_batch(const Exec& exec, Op op_a, Op op_b, Tile<Scalar> a, Tile<Scalar> b, Tile<Scalar> c,
+                Batch batch);
+
 /// Whether the vendor's BLAS can form a complex product from three real ones.
 template <class Scalar, class Exec>
 bool has_gemm3m(const Exec& exec);

@@ -28,6 +28,14 @@ struct Tile {
   }
   Tile rows_in(Range range) const { return at(range, {0, columns}); }
   Tile columns_in(Range range) const { return at({0, rows}, range); }
+  /// The tile of the same shape that starts `entries` further on in memory.
+  Tile shifted(Index entries) const { return {data + entries, rows, columns, stride}; }
+};
+
+/// Products of one shape, whose tiles lie a fixed number of entries apart. A step may be zero.
+struct Batch {
+  Index count;
+  Index a_step, b_step, c_step;
 };
 
 /// A stride for `rows` rows that starts each column on a cache line and is an odd number of lines,
