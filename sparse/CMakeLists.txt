@@ -31,6 +31,7 @@ target_sources(lytikos PRIVATE
   src/inversion/inversion.cpp
   src/inversion/lbfgs.cpp
   src/inversion/roughness.cpp
+  src/kernels/projections.cpp
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
   src/multigrid/multigrid.cpp

@@ -79,9 +79,8 @@ void sum_lines_by_teams(const Exec& exec, const Lines lines) {
     const Index j = team.league_rank();
     const Range rows = lines.rows_of(j);
     double sum = 0;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(team, rows.begin, rows.end),
-        [&](Index i, double& partial) { partial += lines.size(i, j); }, sum);
+    reduce_in_team(
+        team, rows, [&](Index i, double& partial) { partial += lines.size(i, j); }, sum);
     Kokkos::single(Kokkos::PerTeam(team), [&] { lines.add_to_column(j, sum); });
   };
   const auto sum_row = KOKKOS_LAMBDA(Index i) {
@@ -157,8 +156,8 @@ std::vector<double> maxima_of(const Exec& exec, const MatrixOn<Scalar, Exec>& x,
       "lytikos::column_maxima", exec, tile.columns, 256, KOKKOS_LAMBDA(const Team<Exec>& team) {
         const Index j = team.league_rank();
         double most = 0;
-        Kokkos::parallel_reduce(
-            Kokkos::TeamThreadRange(team, upper ? rows.local(columns.global(j) + 1) : tile.rows),
+        reduce_in_team(
+            team, {0, upper ? rows.local(columns.global(j) + 1) : tile.rows},
             [&](Index i, double& own) { own = larger(own, nan_as_infinity(modulus(tile(i, j)))); },
             Kokkos::Max<double>(most));
         Kokkos::single(Kokkos::PerTeam(team),

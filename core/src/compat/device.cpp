@@ -13,15 +13,9 @@ namespace lytikos {
 
 namespace {
 
-int current_device() {
-  int device = 0;
-  compat::check(LYTIKOS_GPU(GetDevice)(&device));
-  return device;
-}
-
 compat::DeviceProperties device_properties() {
   compat::DeviceProperties properties{};
-  compat::check(LYTIKOS_GPU(GetDeviceProperties)(&properties, current_device()));
+  compat::check(LYTIKOS_GPU(GetDeviceProperties)(&properties, device_number()));
   return properties;
 }
 
@@ -31,7 +25,7 @@ double idle_in_memory_pool() {
 #if defined(LYTIKOS_POOL_ALLOCATION)
   using compat::check;
   LYTIKOS_GPU(MemPool_t) pool = nullptr;
-  check(LYTIKOS_GPU(DeviceGetDefaultMemPool)(&pool, current_device()));
+  check(LYTIKOS_GPU(DeviceGetDefaultMemPool)(&pool, device_number()));
   const auto ask = LYTIKOS_GPU(MemPoolGetAttribute);
   check(ask(pool, LYTIKOS_GPU(MemPoolAttrReservedMemCurrent), &reserved));
   check(ask(pool, LYTIKOS_GPU(MemPoolAttrUsedMemCurrent), &used));
@@ -54,11 +48,18 @@ DeviceKind device_kind() {
 #endif
 }
 
-int device_number() { return current_device(); }
+// The runtime's current GPU is the calling thread's, which other libraries change.
+int device_number() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return DefaultExecution().cuda_device();
+#else
+  return DefaultExecution().hip_device();
+#endif
+}
 
 std::string device_bus_address() {
   std::array<char, 32> bus{};
-  compat::check(LYTIKOS_GPU(DeviceGetPCIBusId)(bus.data(), int(bus.size()), current_device()));
+  compat::check(LYTIKOS_GPU(DeviceGetPCIBusId)(bus.data(), int(bus.size()), device_number()));
   for (char& digit : bus) digit = static_cast<char>(std::tolower(digit));
   return bus.data();
 }

@@ -58,11 +58,15 @@ std::shared_ptr<const DefaultExecution> urgent_on_device(const DefaultExecution&
   LYTIKOS_GPU(Stream_t) stream = nullptr;
   compat::check(
       LYTIKOS_GPU(StreamCreateWithPriority)(&stream, LYTIKOS_GPU(StreamNonBlocking), highest));
-  return {new DefaultExecution(stream), [stream](const DefaultExecution* instance) {
-            instance->fence();
-            delete instance;
-            static_cast<void>(LYTIKOS_GPU(StreamDestroy)(stream));
-          }};
+  std::shared_ptr<const DefaultExecution> urgent(
+      new DefaultExecution(stream), [stream](const DefaultExecution* instance) {
+        instance->fence();
+        delete instance;
+        static_cast<void>(LYTIKOS_GPU(StreamDestroy)(stream));
+      });
+  // An old Kokkos clears a new instance's flags on the null stream, which this one does not follow.
+  Kokkos::fence();
+  return urgent;
 }
 
 #elif defined(KOKKOS_ENABLE_SYCL)
@@ -86,7 +90,10 @@ std::shared_ptr<const DefaultExecution> urgent_on_device(const DefaultExecution&
 
 }  // namespace
 
-bool has_second_instance() { return is_device<DefaultExecution> && KOKKOS_VERSION >= 40100; }
+bool has_second_instance() {
+  return device_kind() == DeviceKind::cuda ||
+         (is_device<DefaultExecution> && KOKKOS_VERSION >= 40100);
+}
 
 double wall_time() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();

@@ -9,10 +9,10 @@ namespace lytikos {
 /// The Basis holds the vectors v and z of every system, and starts with the unit vectors v₀.
 /// `Numbers` has one number for each system.
 ///
-///   void extend(k)                    zₖ = M vₖ and vₖ₊₁ = A zₖ
-///   Numbers project_out(i, k)         h = vᵢᴴvₖ and vₖ −= h vᵢ; returns h
-///   Numbers make_unit(k)              returns the norm that vₖ had
-///   void add_direction(Numbers y, k)  x += y zₖ
+///   void extend(k)                     sets zₖ = M vₖ and vₖ₊₁ = A zₖ
+///   vector<Numbers> orthonormalize(k)  makes vₖ a unit vector that is orthogonal to those before
+///                                      it, and returns its k + 1 coefficients in the new basis
+///   void add_direction(Numbers y, k)   adds y zₖ to x
 template <class Basis>
 class FlexibleGmres {
  public:
@@ -29,10 +29,7 @@ class FlexibleGmres {
 
   void step() {
     basis_.extend(steps_++);
-    std::vector<Numbers> h;
-    h.reserve(steps_ + 1);
-    for (int i = 0; i < steps_; ++i) h.push_back(basis_.project_out(i, steps_));
-    h.push_back(basis_.make_unit(steps_));
+    const std::vector<Numbers> h = basis_.orthonormalize(steps_);
     for (std::size_t j = 0; j < problems_.size(); ++j) {
       std::vector<Double<Number>> column(h.size());
       for (std::size_t i = 0; i < h.size(); ++i) column[i] = scalar_cast<Double<Number>>(h[i][j]);

@@ -115,12 +115,11 @@ struct TeamElimination {
                                     const CandidateAt& at) const {
     Candidate best;
     if (range.empty()) return best;
-    const auto indices = Kokkos::TeamThreadRange(team, range.begin, range.end);
-    Kokkos::parallel_reduce(
-        indices, [&](Index i, double& key) { key = larger(key, at(i).key); },
+    reduce_in_team(
+        team, range, [&](Index i, double& key) { key = larger(key, at(i).key); },
         Kokkos::Max<double>(best.key));
-    Kokkos::parallel_reduce(
-        indices,
+    reduce_in_team(
+        team, range,
         [&](Index i, Index& row) {
           if (at(i).key == best.key) row = smaller(row, at(i).row);
         },

@@ -42,8 +42,8 @@ struct ColumnProducts {
     const Index j = team.league_rank();
     double parts[2] = {};
     for (int part = 0; part < (is_complex<Scalar> ? 2 : 1); ++part) {
-      Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(team, a.rows),
+      reduce_in_team(
+          team, {0, a.rows},
           [&](Index i, double& sum) {
             const auto term = conjugate(scalar_cast<Double<Scalar>>(a(i, j))) *
                               scalar_cast<Double<Scalar>>(b(i, j));

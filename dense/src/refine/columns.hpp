@@ -104,9 +104,9 @@ class ColumnAlgebra {
     KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
       const Index j = team.league_rank();
       Scalar dot = 0;
-      Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(team, x.rows),
-          [&](Index i, Scalar& sum) { sum += conjugate(x(i, j)) * y(i, j); }, dot);
+      reduce_in_team(
+          team, {0, x.rows}, [&](Index i, Scalar& sum) { sum += conjugate(x(i, j)) * y(i, j); },
+          dot);
       Kokkos::single(Kokkos::PerTeam(team), [&] { result[columns.global(j)] = dot; });
     }
   };

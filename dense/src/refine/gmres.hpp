@@ -31,9 +31,15 @@ class CorrectionBasis {
     scale_rows(exec_, system_.row_scales, next.tile());
   }
 
-  Numbers project_out(int i, int k) {
-    Numbers h = algebra_.dots(v_[i], v_[k]);
-    algebra_.add(transformed(h, std::negate<Scalar>()), v_[i], v_[k]);
+  /// By modified Gram-Schmidt, whose waits are short beside a solve with the factor.
+  std::vector<Numbers> orthonormalize(int k) {
+    std::vector<Numbers> h;
+    h.reserve(k + 1);
+    for (int i = 0; i < k; ++i) {
+      h.push_back(algebra_.dots(v_[i], v_[k]));
+      algebra_.add(transformed(h.back(), std::negate<Scalar>()), v_[i], v_[k]);
+    }
+    h.push_back(make_unit(k));
     return h;
   }
 

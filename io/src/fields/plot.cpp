@@ -20,7 +20,7 @@ std::vector<Slice> slices_through(const Communicator& comm, const Medium& medium
   const auto along = [&](int axis) {
     return SliceAxis{axis, n[axis], medium.origin[axis], medium.sides()[axis]};
   };
-  for (const auto& [across, down, normal] : {std::array{0, 2, 1}, {1, 2, 0}, {0, 1, 2}}) {
+  for (const auto& [across, down, normal] : {std::array<int, 3>{0, 2, 1}, {1, 2, 0}, {0, 1, 2}}) {
     if (medium.planar && normal != 1) continue;
     Extents node{};
     node[normal] = std::clamp<Index>(

@@ -32,7 +32,7 @@ struct Dispersion {
               ? fitted_weights(steps, omega_h / rounded_speed(omega_h / typical_wavenumber(bands)))
               : isotropic_weights(steps);
     }
-    if (medium.dispersion_correction) mass = MassSeries(steps, weights);
+    if (medium.dispersion_correction) mass = averaged_symbol(steps, weights);
   }
 
   Steps steps{};
@@ -44,10 +44,10 @@ struct Dispersion {
 }  // namespace
 
 Discretization::Discretization(const Medium& medium, const SpeedSurvey& speeds, double frequency)
-    : h_(finest_spacing(medium)), omega_h_(2 * math::pi * frequency * h_) {
+    : h_(finest_spacing(medium)) {
   const Dispersion dispersion(medium, speeds, frequency);
   weights_ = dispersion.weights;
-  mass_ = dispersion.mass;
+  mass_ = {2 * math::pi * frequency * h_, dispersion.mass};
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = axes_[a] = axis_of(medium, a, h_, speeds, frequency);
     roots_[a].assign(axis.size(), 1);
@@ -62,12 +62,6 @@ std::array<double, 3> Discretization::coupling() const {
   std::array<double, 3> coupling{};
   for (int a = 0; a < 3; ++a) coupling[a] = axes_[a].exists() ? std::pow(axes_[a].step, -2) : 0;
   return coupling;
-}
-
-Discretization::Complex Discretization::squared_wavenumber(Complex speed) const {
-  const Complex ratio = speed / omega_h_;
-  const Complex kh = std::conj(ratio) / std::norm(ratio);
-  return kh * kh;
 }
 
 double phase_error(const Medium& medium, const SpeedSurvey& speeds, double frequency) {

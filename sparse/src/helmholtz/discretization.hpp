@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sparse/src/helmholtz/dispersion.hpp"
+#include "sparse/src/kernels/host_numbers.hpp"
 #include "sparse/src/stencil/axis.hpp"
 
 namespace lytikos {
@@ -22,23 +23,17 @@ class Discretization {
   /// (h / spacing)² along each axis.
   std::array<double, 3> coupling() const;
 
-  /// (kh)².
-  Complex squared_wavenumber(Complex speed) const;
-  /// What stands for (kh)² on the diagonal.
-  Complex mass(Complex speed) const { return mass_(squared_wavenumber(speed)); }
-  /// With that mass, waves would be too strong by 1 / g².
-  Complex gain(Complex speed) const { return std::sqrt(mass_.slope(squared_wavenumber(speed))); }
-  /// The derivatives of those three by the speed; for the gain, that of its logarithm.
+  const MassOfSpeed& mass_of_speed() const { return mass_; }
+  /// These four are MassOfSpeed's, in the host's numbers.
+  Complex squared_wavenumber(Complex speed) const {
+    return to_host(mass_.squared_wavenumber(speed));
+  }
   Complex squared_wavenumber_slope(Complex speed) const {
-    return -2.0 * squared_wavenumber(speed) * std::conj(speed) / std::norm(speed);
+    return to_host(mass_.squared_wavenumber_slope(speed));
   }
-  Complex mass_slope(Complex speed) const {
-    return mass_.slope(squared_wavenumber(speed)) * squared_wavenumber_slope(speed);
-  }
-  Complex log_gain_slope(Complex speed) const {
-    const Complex square = squared_wavenumber(speed);
-    return mass_.curvature(square) / (2.0 * mass_.slope(square)) * squared_wavenumber_slope(speed);
-  }
+  Complex mass(Complex speed) const { return to_host(mass_.mass(speed)); }
+  Complex gain(Complex speed) const { return std::sqrt(to_host(mass_.squared_gain(speed))); }
+
   /// √V.
   Complex root_of_cell(Index i, Index j, Index k) const {
     return roots_[0][i] * roots_[1][j] * roots_[2][k];
@@ -48,9 +43,8 @@ class Discretization {
 
  private:
   double h_;
-  double omega_h_;
   StencilWeights weights_;
-  MassSeries mass_;
+  MassOfSpeed mass_{};
   std::array<Axis, 3> axes_;
   std::array<std::vector<Complex>, 3> roots_;
   std::array<std::vector<double>, 3> sponge_;

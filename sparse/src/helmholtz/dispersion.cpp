@@ -121,7 +121,8 @@ double typical_wavenumber(const std::vector<Band>& bands) {
 /// Multiplied out, a product of second differences is a sum of cos(k n·v), where v has the steps of
 /// some of its axes. The mean of cos(k n·v) is sin(x) / x in 3D and J₀(x) in 2D, with x = k |v|.
 /// Both are the series whose nth term is the one before times −x² / (2n (2n + dimensions − 2)).
-MassSeries::MassSeries(const Steps& steps, const StencilWeights& weights) : terms_(16) {
+MassSeries averaged_symbol(const Steps& steps, const StencilWeights& weights) {
+  MassSeries series{MassSeries::most_terms, {}};
   const int dimensions = steps[1] == 0 ? 2 : 3;
   for (int product = 1; product < product_count; ++product) {
     if (dimensions == 2 && has_factor(product, 1)) continue;
@@ -132,30 +133,13 @@ MassSeries::MassSeries(const Steps& steps, const StencilWeights& weights) : term
         if (has_factor(product, axis)) term *= (has_factor(cosines, axis) ? -2 : 2) / square;
         if (has_factor(cosines, axis)) squared_length += square;
       }
-      for (int n = 1; n <= static_cast<int>(terms_.size()); ++n) {
+      for (int n = 1; n <= series.count; ++n) {
         term *= -squared_length / (2 * n * (2 * n + dimensions - 2));
-        terms_[n - 1] += term;
+        series.terms[n - 1] += term;
       }
     }
   }
-}
-
-MassSeries::Complex MassSeries::operator()(Complex square) const {
-  Complex sum = 0;
-  for (std::size_t n = terms_.size(); n > 0; --n) sum = (sum + terms_[n - 1]) * square;
-  return sum;
-}
-
-MassSeries::Complex MassSeries::slope(Complex square) const {
-  Complex sum = 0;
-  for (std::size_t n = terms_.size(); n > 0; --n) sum = sum * square + n * terms_[n - 1];
-  return sum;
-}
-
-MassSeries::Complex MassSeries::curvature(Complex square) const {
-  Complex sum = 0;
-  for (std::size_t n = terms_.size(); n > 1; --n) sum = sum * square + n * (n - 1) * terms_[n - 1];
-  return sum;
+  return series;
 }
 
 double wavenumber_error(const Steps& steps, const StencilWeights& weights, const MassSeries& mass,
@@ -170,7 +154,7 @@ double wavenumber_error(const Steps& steps, const StencilWeights& weights, const
       for (int p = 1; p < product_count; ++p) deviation += weights[p] * symbols[p];
       worst = std::max(worst, std::abs(deviation));
     }
-    mean += share * std::min(k, worst / (2 * k * std::abs(mass.slope(k * k))));
+    mean += share * std::min(k, worst / (2 * k * modulus(mass.slope(k * k))));
   }
   return mean;
 }

@@ -8,6 +8,8 @@
 
 #include <lytikos/sparse/medium.hpp>
 
+#include "sparse/src/helmholtz/mass.hpp"
+
 namespace lytikos {
 
 /// The spacing along each axis, or zero for the one that a 2D grid lacks.
@@ -29,25 +31,9 @@ StencilWeights fitted_weights(const Steps& steps, double wavenumber);
 /// The one whose weights suit all these bands best.
 double typical_wavenumber(const std::vector<Band>& bands);
 
-/// What stands for k² on the diagonal, as a series in k².
-class MassSeries {
- public:
-  using Complex = std::complex<double>;
-
-  /// k² itself.
-  MassSeries() = default;
-  /// The stencil's symbol, averaged over directions, so that waves are as long as they should be on
-  /// average. It is exact to roundoff down to 2 points per wavelength.
-  MassSeries(const Steps& steps, const StencilWeights& weights);
-
-  Complex operator()(Complex square) const;
-  /// By k².
-  Complex slope(Complex square) const;
-  Complex curvature(Complex square) const;
-
- private:
-  std::vector<double> terms_{1};
-};
+/// The stencil's symbol, averaged over directions, so that waves are as long as they should be on
+/// average. It is exact to roundoff down to 2 points per wavelength.
+MassSeries averaged_symbol(const Steps& steps, const StencilWeights& weights);
 
 /// By how much the wavenumber is off in the worst direction, on average over the bands.
 double wavenumber_error(const Steps& steps, const StencilWeights& weights, const MassSeries& mass,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/src/gmres/flexible_gmres.hpp"
+#include "sparse/src/kernels/projections.hpp"
 #include "sparse/src/krylov/recurrence.hpp"
 
 namespace lytikos {
@@ -16,7 +17,8 @@ class KrylovBasis {
   using Numbers = std::vector<Number>;
 
   /// v₀ is the system's r.
-  KrylovBasis(const System<Scalar, Exec>& system, int steps) : system_(system), v_{system.r} {
+  KrylovBasis(const System<Scalar, Exec>& system, int steps)
+      : system_(system), v_{system.r}, projections_(steps) {
     for (int k = 0; k < steps; ++k) {
       z_.push_back(system.preconditioner ? system.make_vector(7) : v_.back());
       v_.push_back(system.make_vector(2 + k % 4));
@@ -28,21 +30,50 @@ class KrylovBasis {
     system_.A.apply(system_.exec, z_[k], v_[k + 1]);
   }
 
-  Numbers project_out(int i, int k) {
-    const Number h = system_.sum(Local::hermitian_products(system_.exec, v_[i], v_[k])).dot;
-    Local::combine(system_.exec, v_[k], {{1.0, v_[k]}, {-h, v_[i]}});
-    return {h};
-  }
+  /// By classical Gram-Schmidt, twice, which keeps the basis orthogonal to rounding (Giraud, Langou
+  /// and Rozložník, 2005). Each pass takes one wait and one global sum, however long the basis is.
+  std::vector<Numbers> orthonormalize(int k) {
+    const Numbers first = project(k).coefficients;
+    projections_.subtract(system_.exec, v_.data(), first, 1, v_[k]);
+    const auto [second, squared_norm] = project(k);
 
-  Numbers make_unit(int k) { return {normalize(system_.exec, system_.A.comm(), v_[k])}; }
+    std::vector<Numbers> h(k + 1);
+    double remaining = squared_norm;
+    for (int i = 0; i < k; ++i) {
+      h[i] = {first[i] + second[i]};
+      remaining -= squared_modulus(second[i]);
+    }
+    // Pythagoras gives the norm of what remains, unless it cancels or the squares left their range.
+    constexpr double least =
+        smallest_normal<Scalar> / unit_roundoff<Scalar> / unit_roundoff<Scalar>;
+    const bool is_known =
+        remaining > squared_norm / 2 && remaining > least && remaining < 1 / least;
+    const double norm = std::sqrt(remaining);
+    projections_.subtract(system_.exec, v_.data(), second, is_known ? 1 / norm : 1, v_[k]);
+    h[k] = {is_known ? norm : normalize(system_.exec, system_.A.comm(), v_[k])};
+    return h;
+  }
 
   void add_direction(const Numbers& y, int k) {
     Local::combine(system_.exec, system_.x, {{1.0, system_.x}, {system_.scale * y[0], z_[k]}});
   }
 
  private:
+  struct Projection {
+    Numbers coefficients;
+    double squared_norm;
+  };
+
+  /// Returns vᵢᴴvₖ for each i below k, and ‖vₖ‖². Collective.
+  Projection project(int k) const {
+    Numbers sums = projections_.products(system_.exec, v_.data(), k, v_[k]);
+    system_.A.comm().sum(reinterpret_cast<double*>(sums.data()), 2 * sums.size());
+    return {{sums.begin(), sums.end() - 1}, sums.back().real()};
+  }
+
   const System<Scalar, Exec>& system_;
   std::vector<Array<Scalar, Exec>> v_, z_;
+  Projections<Scalar, Exec> projections_;
 };
 
 /// One cycle for each start.

@@ -13,24 +13,6 @@
 
 namespace lytikos {
 
-/// Runs of ranks hand their planes to the one of them that has most of the finer level, until it
-/// has at least `least`. Collective.
-inline Slabs gather_slabs(const Slabs& fine, const Slabs& coarse, Index least) {
-  const int ranks = coarse.comm().size();
-  std::vector<double> planes(ranks);
-  for (int first = 0, end = 0; first < ranks; first = end) {
-    const Index begin = coarse.planes_of(first).begin;
-    int taker = first;
-    for (bool enough = false; end < ranks && !enough; ++end) {
-      if (fine.planes_of(end).size() > fine.planes_of(taker).size()) taker = end;
-      const Index reached = coarse.planes_of(end).end;
-      enough = reached - begin >= least && coarse.grid()[0] - reached >= least;
-    }
-    planes[taker] = static_cast<double>(coarse.planes_of(end - 1).end - begin);
-  }
-  return {coarse.comm(), coarse.grid(), planes};
-}
-
 template <class Scalar, class Exec>
 class Coarsening {
   using Level = Stencil<Scalar, Exec>;

@@ -5,6 +5,7 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/sparse/multigrid.hpp>
 
+#include "sparse/src/multigrid/agglomeration.hpp"
 #include "sparse/src/multigrid/coarsening.hpp"
 #include "sparse/src/multigrid/smoother.hpp"
 #include "sparse/src/multigrid/wide_multigrid.hpp"
@@ -83,19 +84,6 @@ std::array<bool, 3> axes_to_halve(const Extents& grid, std::array<double, 3> cou
   return {coupling[0] > half, coupling[1] > half, coupling[2] > half};
 }
 
-/// Where the coarse level goes, if not `beneath` the fine one. To a device a wait costs more than a
-/// few planes, so there every level is gathered; on CPUs only one that is tiny. Collective.
-std::optional<Slabs> gathered_slabs(const Slabs& fine, const Slabs& beneath, bool device_shape) {
-  if (!is_cut(fine)) return {};
-  const bool devices = fine.comm().any(device_shape);
-  const Index tuned =
-      tuning_of(fine.comm(), devices && is_device<DefaultExecution>).multigrid_grain;
-  const Index grain = tuned > 0 ? tuned : devices ? 1 << 19 : 512;
-  if (!devices && beneath.grid()[0] * beneath.plane_size() > grain) return {};
-  return gather_slabs(fine, beneath,
-                      larger(divide_up(grain, beneath.plane_size()), overlap_for(most_sweeps)));
-}
-
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -136,7 +124,7 @@ Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Sca
     for (int axis = 0; axis < 3; ++axis) coupling[axis] /= halve[axis] ? 4 : 1;
     const Slabs beneath = A.slabs.coarsened(halve);
     const std::optional<Slabs> gathered =
-        gathered_slabs(A.slabs, beneath, has_device_shape<Exec>());
+        gathered_slabs(A.slabs, beneath, has_device_shape<Exec>(), overlap_for(most_sweeps));
     const Index overlap = gathered && is_cut(*gathered) ? overlap_for(most_sweeps) : 0;
     level = std::make_shared<Level>();
     H.comm().collectively([&] {

@@ -2,22 +2,27 @@
 // level's length, and the step along z is taken on the fewer rows of the coarse level.
 #pragma once
 
+#include "sparse/src/multigrid/agglomeration.hpp"
 #include "sparse/src/multigrid/thinning.hpp"
 #include "sparse/src/stencil/wide_stencil.hpp"
 
 namespace lytikos {
 
+/// One term of an AxisBlends.
 template <class Scalar>
-struct BlendTable {
-  const Index* nodes;
-  const Scalar* weights;
+struct WeightedNode {
+  Scalar weight;
+  Index node;
 };
+
+template <class Scalar>
+using WeightedNodes = const WeightedNode<Scalar>*;
 
 /// Restriction (Count = 3) sets `to`. Prolongation (Count = 2) adds to it, times `factor` if there
 /// is one.
 template <class Scalar, int Count>
 struct AcrossRows {
-  BlendTable<Scalar> x, y;
+  WeightedNodes<Scalar> x, y;
   Field<Scalar> from;
   Box from_box, to_box;
   Index from_first, to_first;
@@ -26,12 +31,12 @@ struct AcrossRows {
 
   /// Of the nth of a row's Count² sources. One whose weight is zero must not be read.
   KOKKOS_FORCEINLINE_FUNCTION Scalar weight(Index row, int n) const {
-    return x.weights[along_x(row, n)] * y.weights[along_y(row, n)];
+    return x[along_x(row, n)].weight * y[along_y(row, n)].weight;
   }
   KOKKOS_FORCEINLINE_FUNCTION const Scalar* source(Index row, int n) const {
-    return from.plane(x.nodes[along_x(row, n)] - from_first, from_box.planes,
+    return from.plane(x[along_x(row, n)].node - from_first, from_box.planes,
                       from_box.plane_size()) +
-           y.nodes[along_y(row, n)] * from_box.nz;
+           y[along_y(row, n)].node * from_box.nz;
   }
   KOKKOS_FORCEINLINE_FUNCTION Index along_x(Index row, int n) const {
     return (to_first + row / to_box.ny) * Count + n / Count;
@@ -87,7 +92,7 @@ void blend_row(const AcrossRows<Scalar, Count> kernel, Index row) {
 
 template <class Scalar, int Count>
 struct AlongRows {
-  BlendTable<Scalar> z;
+  WeightedNodes<Scalar> z;
   const Scalar* from;
   Index from_length;
   Scalar* to;
@@ -96,7 +101,7 @@ struct AlongRows {
   KOKKOS_FUNCTION void operator()(Index k, Index row) const {
     Scalar sum = 0;
     for (Index n = k * Count; n < (k + 1) * Count; ++n)
-      sum += z.weights[n] * from[row * from_length + z.nodes[n]];
+      sum += z[n].weight * from[row * from_length + z[n].node];
     to[row * to_length + k] = sum;
   }
 };
@@ -104,22 +109,31 @@ struct AlongRows {
 template <class Scalar, class Exec>
 class UnevenTransfers {
   using Level = WideStencil<Scalar, Exec>;
-  using Tables = std::array<BlendTable<Scalar>, 3>;
+  using AxisTables = std::array<WeightedNodes<Scalar>, 3>;
 
  public:
-  /// `between` has the coarse rows at their fine length. It allocates on this rank alone.
+  /// `between` has the coarse rows at their fine length, on the ranks of the fine level. The coarse
+  /// level is there too, unless it has an `agglomeration`. It allocates on this rank alone.
   UnevenTransfers(const Exec& exec, const Level& fine, const Slabs& between,
-                  const std::array<Thinning, 3>& axes)
+                  const std::array<Thinning, 3>& axes,
+                  std::optional<Agglomeration<Scalar, Exec>> agglomeration)
       : fine_(fine),
+        agglomeration_(std::move(agglomeration)),
         between_(exec, Window(between), fine.transport),
         fine_box_(fine.box()),
         between_box_(between_.box()),
         coarse_length_(axes[2].coarse().size()),
         transit_(allocate<Scalar, Exec>("lytikos::level", between_.size())) {
-    for (int a = 0; a < 3; ++a) {
-      prolongation_[a] = keep(exec, axes[a].prolongation());
-      restriction_[a] = keep(exec, axes[a].restriction());
-      average_[a] = keep(exec, axes[a].average());
+    std::vector<std::vector<WeightedNode<Scalar>>> blends;
+    for (const Thinning& axis : axes) {
+      for (const AxisBlends& each : {axis.prolongation(), axis.restriction(), axis.average()})
+        blends.push_back(terms_of(each));
+    }
+    tables_ = {exec, blends};
+    for (std::size_t a = 0; a < 3; ++a) {
+      prolongation_[a] = tables_[3 * a];
+      restriction_[a] = tables_[3 * a + 1];
+      average_[a] = tables_[3 * a + 2];
     }
     const Range own = fine.held;
     drops_beyond_ = {axes[0].drops(own.begin - 1), axes[0].drops(own.end)};
@@ -135,6 +149,10 @@ class UnevenTransfers {
 
   /// to += factor · P from. A null factor is 1.
   void prolong_to(const Exec& exec, const Scalar* from, const Scalar* factor, Scalar* to) const {
+    if (agglomeration_) {
+      agglomeration_->scatter(exec, from);
+      from = agglomeration_->spread();
+    }
     along_rows<2>(exec, {prolongation_[2], from, coarse_length_, transit_.data(), fine_box_.nz});
     if (fine_.exchanges())
       between_.exchange(exec, fine_.slabs, transit_.data(), 0, drops_beyond_, drops_face_).wait();
@@ -144,18 +162,21 @@ class UnevenTransfers {
   }
 
  private:
-  BlendTable<Scalar> keep(const Exec& exec, const AxisBlends& blends) {
-    nodes_.push_back(copy_to("lytikos::table", exec, blends.nodes.data(), blends.nodes.size()));
-    return {nodes_.back().data(),
-            weights_.emplace_back(uploaded<Scalar>(exec, blends.weights)).data()};
+  static std::vector<WeightedNode<Scalar>> terms_of(const AxisBlends& blends) {
+    std::vector<WeightedNode<Scalar>> terms(blends.nodes.size());
+    for (std::size_t n = 0; n < terms.size(); ++n)
+      terms[n] = {from_host<Scalar>(blends.weights[n]), blends.nodes[n]};
+    return terms;
   }
 
-  void reduce(const Exec& exec, const Tables& tables, const Scalar* from, Scalar* to) const {
+  void reduce(const Exec& exec, const AxisTables& tables, const Scalar* from, Scalar* to) const {
     if (fine_.exchanges())
       fine_.exchange(exec, fine_.slabs, from, 1, drops_face_, drops_beyond_).wait();
     across_rows<3>(exec, {tables[0], tables[1], fine_.field(from, 1), fine_box_, between_box_,
                           fine_.held.begin, between_.held.begin, transit_.data(), nullptr});
-    along_rows<3>(exec, {tables[2], transit_.data(), fine_box_.nz, to, coarse_length_});
+    along_rows<3>(exec, {tables[2], transit_.data(), fine_box_.nz,
+                         agglomeration_ ? agglomeration_->spread() : to, coarse_length_});
+    if (agglomeration_) agglomeration_->gather(exec, to);
   }
 
   template <int Count>
@@ -180,15 +201,15 @@ class UnevenTransfers {
   }
 
   const Level& fine_;
+  std::optional<Agglomeration<Scalar, Exec>> agglomeration_;
   Halos<Scalar, Exec> between_;
   Box fine_box_, between_box_;
   Index coarse_length_;
   Array<Scalar, Exec> transit_;
   /// Whether the plane next to this rank's is dropped, and whether its own is, below and above.
   std::array<bool, 2> drops_beyond_, drops_face_;
-  Tables prolongation_, restriction_, average_;
-  std::vector<Array<Index, Exec>> nodes_;
-  std::vector<Array<Scalar, Exec>> weights_;
+  Tables<WeightedNode<Scalar>, Exec> tables_;
+  AxisTables prolongation_, restriction_, average_;
 };
 
 }  // namespace lytikos

@@ -69,6 +69,19 @@ Slabs slabs_beneath(const Slabs& fine, const std::array<Thinning, 3>& axes, Inde
   return {fine.comm(), {axes[0].coarse().size(), axes[1].coarse().size(), nz}, planes};
 }
 
+/// Returns where a coarse level goes, if fewer ranks take it than have planes `beneath` the fine
+/// level. These levels have no overlap, so moving planes among as many ranks would save no wait.
+std::optional<Slabs> fewer_ranks(const Slabs& fine, const Slabs& beneath, bool device_shape) {
+  const auto ranks_with_planes = [](const Slabs& slabs) {
+    int count = 0;
+    for (int rank = 0; rank < slabs.comm().size(); ++rank) count += !slabs.planes_of(rank).empty();
+    return count;
+  };
+  std::optional<Slabs> gathered = gathered_slabs(fine, beneath, device_shape, 1);
+  if (gathered && ranks_with_planes(*gathered) == ranks_with_planes(beneath)) gathered.reset();
+  return gathered;
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -135,10 +148,13 @@ WideMultigrid<Scalar, Exec>::WideMultigrid(const Exec& exec, const Slabs& slabs,
     if (!level->smoothing.is_coarsest && grid != A.slabs.grid()) {
       const Slabs beneath = slabs_beneath(A.slabs, thinned, grid[2]),
                   between = slabs_beneath(A.slabs, thinned, A.slabs.grid()[2]);
+      const std::optional<Slabs> gathered = fewer_ranks(A.slabs, beneath, has_device_shape<Exec>());
       comm.collectively([&] {
-        next = std::make_shared<Level>(exec, beneath, axes, isotropic_weights(steps_of(axes)),
-                                       has_density, false);
-        next->way.emplace(exec, A, between, thinned);
+        next = std::make_shared<Level>(exec, gathered.value_or(beneath), axes,
+                                       isotropic_weights(steps_of(axes)), has_density, false);
+        std::optional<Agglomeration<Scalar, Exec>> agglomeration;
+        if (gathered) agglomeration.emplace(beneath, *gathered);
+        next->way.emplace(exec, A, between, thinned, agglomeration);
       });
       next->way->average_to(exec, A.D.data(), next->A.D.data());
       if (has_density) next->way->average_to(exec, level->w.data(), next->w.data());

@@ -51,13 +51,8 @@ struct Separable<Scalar, Exec>::State {
   State(const Exec& exec, const Slabs& on, const Medium& medium, const Discretization& scheme,
         const Layering& layers)
       : slabs(on), nx(on.grid()[0]), ny(on.grid()[1]), nz(on.grid()[2]), transport(on.comm()) {
-    const auto keep = [&](const std::vector<std::complex<double>>& numbers) {
-      return tables.emplace_back(uploaded<Scalar>(exec, numbers)).data();
-    };
     const Modes x = lateral_modes(medium, scheme, 0, layers),
                 y = lateral_modes(medium, scheme, 1, layers);
-    x_modes = Matrix::contiguous(keep(x.vectors), nx, nx);
-    y_modes = Matrix::contiguous(keep(y.vectors), ny, ny);
 
     const Range share = share_of(slabs.comm().rank());
     const Index traded = share.size() * nz * nx;
@@ -71,16 +66,14 @@ struct Separable<Scalar, Exec>::State {
     for (auto* numbers : {&T.centre, &T.upper, &D}) {
       if (upwards) std::reverse(numbers->begin(), numbers->end());
     }
-    systems = {nx,
-               nz,
-               keep(x.values),
-               keep(y.values) + share.begin,
-               keep(T.centre),
-               keep(upwards ? T.upper : T.lower),
-               keep(D),
-               upwards,
-               {},
-               pivots.data()};
+    const auto rounded = [](const std::vector<HostComplex>& all) { return from_host<Scalar>(all); };
+    tables = {exec,
+              {rounded(x.vectors), rounded(y.vectors), rounded(x.values), rounded(y.values),
+               rounded(T.centre), rounded(upwards ? T.upper : T.lower), rounded(D)}};
+    x_modes = Matrix::contiguous(tables[0], nx, nx);
+    y_modes = Matrix::contiguous(tables[1], ny, ny);
+    systems = {nx,      nz, tables[2],    tables[3] + share.begin, tables[4], tables[5], tables[6],
+               upwards, {}, pivots.data()};
     std::copy(scheme.weights().begin(), scheme.weights().end(), systems.w);
     for_each_entry("lytikos::factor_depths", exec, nx, share.size(), FactorDepths<Scalar>{systems});
   }
@@ -91,14 +84,11 @@ struct Separable<Scalar, Exec>::State {
   }
 
   void turn_along_y(const Exec& exec, Op op, const Scalar* from, Scalar* to) const {
-    const auto plane = [&](const Scalar* data, Index i) {
-      return Matrix::contiguous(const_cast<Scalar*>(data) + i * ny * nz, nz, ny);
-    };
     if (ny == 1)
       return copy_tile(exec, Matrix::contiguous(const_cast<Scalar*>(from), slabs.local_size(), 1),
                        Matrix::contiguous(to, slabs.local_size(), 1));
-    for (Index i = 0; i < slabs.planes().size(); ++i)
-      gemm(exec, Op::plain, op, 1, plane(from, i), y_modes, 0, plane(to, i));
+    gemm_batch(exec, Op::plain, op, Matrix::contiguous(const_cast<Scalar*>(from), nz, ny), y_modes,
+               Matrix::contiguous(to, nz, ny), {slabs.planes().size(), ny * nz, 0, ny * nz});
   }
 
   /// In work[0], this rank's planes become its y modes on all planes, or the other way round.
@@ -137,7 +127,7 @@ struct Separable<Scalar, Exec>::State {
   Slabs slabs;
   Index nx, ny, nz;
   Transport<Exec> transport;
-  std::vector<Vector> tables;
+  Tables<Scalar, Exec> tables;
   Matrix x_modes, y_modes;
   Vector pivots;
   std::array<Vector, 2> work;

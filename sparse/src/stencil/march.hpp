@@ -50,21 +50,23 @@ struct March {
     const Range planes = tiling.planes.piece(
         tiling.planes.begin + team.league_rank() / tiling.tiles() * tiling.depth, tiling.depth);
     Totals<Body> totals;
-    for (int place = team.team_rank(); place < tiling.height * tiling.width;
-         place += team.team_size()) {
+    const auto march_from = [&](int place) {
       const Index j = tile / tiling.tiles_along_z * tiling.height + place / tiling.width;
       const Index k = tile % tiling.tiles_along_z * tiling.width + place % tiling.width;
-      if (j >= lattice.ny || k >= lattice.nz) continue;
+      if (place >= tiling.height * tiling.width || j >= lattice.ny || k >= lattice.nz) return;
       Subtotals<Body, Scalar> sums;
       march_along_x(lattice, planes, j, k, body, sums.values);
       sums.add_to(totals);
-    }
+    };
+    // A device has a thread for each place. A loop would keep the totals in registers throughout.
+    if (is_device<Exec>) march_from(team.team_rank());
+    else
+      for (int place = 0; place < lattice.shape.threads; ++place) march_from(place);
     constexpr int parts = 2 * Body::sums;
     for (int part = 0; part != parts; ++part) {
       double sum = 0;
-      Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(team, team.team_size()),
-          [&](int, double& own) { own += totals[part]; }, sum);
+      reduce_in_team(
+          team, {0, team.team_size()}, [&](int, double& own) { own += totals[part]; }, sum);
       if (team.team_rank() == 0) team_sums[Index{team.league_rank()} * parts + part] = sum;
     }
   }

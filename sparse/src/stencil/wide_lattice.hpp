@@ -48,41 +48,43 @@ struct WideSite : Entry<Value> {
 };
 
 /// The shape for devices. With L = B + T_x C, where B and C stay within a plane, a thread reads
-/// nine nodes of each plane once, and holds C of three planes in registers.
+/// nine nodes of each plane once. Between planes it holds the last C, and the terms of the next
+/// site that it knows so far.
 template <class Scalar, class Body>
 KOKKOS_FORCEINLINE_FUNCTION void march_along_x(const WideLattice<Scalar>& L, Range planes, Index j,
                                                Index k, const Body& body, Scalar* sums) {
   Scalar along_y[3], along_z[3];
-  Index to_row[3], to_node[3];
+  int to_row[3], to_node[3];
   for (int n = 0; n < 3; ++n) {
     along_y[n] = L.y.diagonals[n][j];
     along_z[n] = L.z.diagonals[n][k];
-    to_row[n] = (j + L.step(j, n, L.ny)) * L.nz;
-    to_node[n] = k + L.step(k, n, L.nz);
+    to_row[n] = static_cast<int>(L.step(j, n, L.ny) * L.nz);
+    to_node[n] = static_cast<int>(L.step(k, n, L.nz));
   }
-  Scalar v{}, B{}, C[3] = {};
+  const Index in_plane = j * L.nz + k;
+  Scalar v{}, C{}, known{};
   for (Index i = planes.begin - 2; i < planes.end; ++i) {
-    const Scalar here = v, within_plane = B;
-    const Scalar* ahead = body.x.plane(i + 1, L.planes, L.plane_size());
+    const Scalar here = v, last_C = C;
+    const Scalar* ahead = body.x.plane(i + 1, L.planes, L.plane_size()) + in_plane;
     Scalar Ty{}, Tz{}, Tyz{};
     for (int n = 0; n < 3; ++n) {
-      const Scalar* row = ahead + to_row[n];
-      const Scalar middle = row[k];
+      const Scalar* row = n == 1 ? ahead : ahead + to_row[n];
+      const Scalar middle = row[0];
       const Scalar difference =
           along_z[0] * row[to_node[0]] + along_z[1] * middle + along_z[2] * row[to_node[2]];
       Ty += along_y[n] * middle;
       Tyz += along_y[n] * difference;
       if (n == 1) v = middle, Tz = difference;
     }
-    B = L.w[y_bit] * Ty + L.w[z_bit] * Tz + L.w[y_bit + z_bit] * Tyz;
-    C[0] = C[1];
-    C[1] = C[2];
-    C[2] = L.w[x_bit] * v + L.w[x_bit + y_bit] * Ty + L.w[x_bit + z_bit] * Tz +
-           L.w[x_bit + y_bit + z_bit] * Tyz;
+    C = L.w[x_bit] * v + L.w[x_bit + y_bit] * Ty + L.w[x_bit + z_bit] * Tz +
+        L.w[x_bit + y_bit + z_bit] * Tyz;
+    const Scalar earlier_terms = known;
+    known = L.w[y_bit] * Ty + L.w[z_bit] * Tz + L.w[y_bit + z_bit] * Tyz;
+    if (planes.contains(i + 1))
+      known += L.x.diagonals[0][i + 1] * last_C + L.x.diagonals[1][i + 1] * C;
     if (i < planes.begin) continue;
-    Scalar laplacian = within_plane;
-    for (int n = 0; n < 3; ++n) laplacian += L.x.diagonals[n][i] * C[n];
-    body(WideSite<Scalar>{{(i * L.ny + j) * L.nz + k}, here, laplacian}, sums);
+    const Scalar laplacian = earlier_terms + L.x.diagonals[2][i] * C;
+    body(WideSite<Scalar>{{i * L.plane_size() + in_plane}, here, laplacian}, sums);
   }
 }
 

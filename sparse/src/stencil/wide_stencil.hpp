@@ -18,17 +18,20 @@ class WideLaplacian {
   WideLaplacian(const Exec& exec, const Box& box, Index first, const std::array<Axis, 3>& axes,
                 const std::array<double, 8>& weights,
                 Tridiagonal (Axis::*difference)() const = &Axis::second_difference) {
-    const auto table = [&](int a, Index from) {
+    std::vector<std::vector<Scalar>> diagonals;
+    std::array<Range, 3> plain;
+    for (int a = 0; a < 3; ++a) {
       const Tridiagonal T = (axes[a].*difference)();
-      AxisTable<Scalar> result{
-          {}, plain_rows(T, axes[a].step), Real<Scalar>(std::pow(axes[a].step, -2))};
-      result.plain = {result.plain.begin - from, result.plain.end - from};
-      int n = 0;
-      for (const auto* diagonal : {&T.lower, &T.centre, &T.upper}) {
-        result.diagonals[n++] =
-            arrays_.emplace_back(uploaded<Scalar>(exec, *diagonal)).data() + from;
-      }
-      return result;
+      plain[a] = plain_rows(T, axes[a].step);
+      for (const auto* diagonal : {&T.lower, &T.centre, &T.upper})
+        diagonals.push_back(from_host<Scalar>(*diagonal));
+    }
+    tables_ = {exec, diagonals};
+    const auto table = [&](std::size_t a, Index from) {
+      return AxisTable<Scalar>{
+          {tables_[3 * a] + from, tables_[3 * a + 1] + from, tables_[3 * a + 2] + from},
+          {plain[a].begin - from, plain[a].end - from},
+          Real<Scalar>(std::pow(axes[a].step, -2))};
     };
     lattice = {box, table(0, first), table(1, 0), table(2, 0), {}};
     std::copy(weights.begin(), weights.end(), lattice.w);
@@ -50,7 +53,7 @@ class WideLaplacian {
     return rows;
   }
 
-  std::vector<Array<Scalar, Exec>> arrays_;
+  Tables<Scalar, Exec> tables_;
 };
 
 /// The symmetric matrix L − D, of which only the diagonal D is stored.

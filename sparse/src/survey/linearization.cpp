@@ -40,6 +40,42 @@ void multiply_entries(const Exec& exec, Index size, const ProductOfEntries<Scala
   for_each_entry("lytikos::linearization", exec, size, 1, product);
 }
 
+/// How the nodes of a model lie among a rank's nodes of the grid, along one axis.
+struct AxisInGrid {
+  Index nodes, margin;
+  Range held;
+
+  /// Returns the held nodes that have the speed of a model's node, counted from the first held one.
+  KOKKOS_FUNCTION Range copies_of(Index node) const {
+    const Index begin = node == 0 ? 0 : node + margin;
+    const Index end = node + 1 == nodes ? held.end : node + margin + 1;
+    return {larger(begin, held.begin) - held.begin, smaller(end, held.end) - held.begin};
+  }
+};
+
+/// Adds up, for each node of some planes of the model, the entries that have its speed.
+template <class Scalar>
+struct SumOverCopies {
+  AxisInGrid x, y, z;
+  Index first_plane;
+  const Scalar* entries;
+  double* parts;
+
+  KOKKOS_FUNCTION void operator()(Index node, Index row) const {
+    const Range planes = x.copies_of(first_plane + row / y.nodes),
+                rows = y.copies_of(row % y.nodes), run = z.copies_of(node);
+    Double<Scalar> sum = 0;
+    for (Index i = planes.begin; i < planes.end; ++i) {
+      for (Index j = rows.begin; j < rows.end; ++j) {
+        for (Index k = run.begin; k < run.end; ++k)
+          sum += scalar_cast<Double<Scalar>>(entries[(i * y.held.end + j) * z.held.end + k]);
+      }
+    }
+    parts[2 * (row * z.nodes + node)] = sum.real();
+    parts[2 * (row * z.nodes + node) + 1] = sum.imag();
+  }
+};
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -51,12 +87,11 @@ Linearization<Scalar, Exec>::Linearization(const Exec& exec, ShotSolver<Scalar, 
       mass_slope_(H_.make_vector(exec)),
       model_(H_.make_vector(exec)) {
   const Discretization& scheme = H_.scheme();
-  fill_by_speed(
-      exec, H_.slabs(), H_.medium(), scheme, gain_slope_.data(),
-      [&](HostComplex speed) { return scheme.log_gain_slope(speed); }, false);
-  fill_by_speed(
-      exec, H_.slabs(), H_.medium(), scheme, mass_slope_.data(),
-      [&](HostComplex speed) { return scheme.mass_slope(speed); }, true);
+  using Coefficient = SpeedCoefficient<Scalar>;
+  fill_by_speed(exec, H_.slabs(), H_.medium(), scheme, gain_slope_.data(),
+                {scheme.mass_of_speed(), Coefficient::log_gain_slope});
+  fill_by_speed(exec, H_.slabs(), H_.medium(), scheme, mass_slope_.data(),
+                {scheme.mass_of_speed(), Coefficient::mass_slope});
 }
 
 template <class Scalar, class Exec>
@@ -161,17 +196,20 @@ template <class Scalar, class Exec>
 WaveModel::Slopes Linearization<Scalar, Exec>::sum(const Exec& exec) const {
   const Slabs& slabs = H_.slabs();
   const Extents& n = H_.medium().nodes;
-  const Index nz = slabs.grid()[2];
+  const auto along = [&](int axis, Range held) {
+    return AxisInGrid{n[axis], H_.medium().margin(axis, 0), held};
+  };
   WaveModel::Slopes slopes;
   slabs.comm().collectively([&] {
     slopes.resize(planes_read_.size() * n[1] * n[2]);
-    std::vector<Scalar> plane(slabs.plane_size());
-    for (Index i = slabs.planes().begin; i < slabs.planes().end; ++i) {
-      download(exec, plane.data(), model_.data() + (i - slabs.planes().begin) * plane.size(),
-               plane.size());
-      for (Index at = 0; at < slabs.plane_size(); ++at)
-        slopes[place_of(i, at / nz, at % nz)] += to_host(plane[at]);
-    }
+    auto* const on_host = reinterpret_cast<double*>(slopes.data());
+    const Index staged_size = has_device_shape<Exec>() ? 2 * slopes.size() : 0;
+    const auto staged = allocate<double, Exec>("lytikos::gradient", staged_size);
+    for_each_entry("lytikos::sum_over_copies", exec, n[2], planes_read_.size() * n[1],
+                   SumOverCopies<Scalar>{along(0, slabs.planes()), along(1, {0, slabs.grid()[1]}),
+                                         along(2, {0, slabs.grid()[2]}), planes_read_.begin,
+                                         model_.data(), staged_size > 0 ? staged.data() : on_host});
+    download(exec, on_host, staged.data(), staged_size);
   });
   return slopes;
 }

@@ -27,10 +27,14 @@ bool has_device_shape() {
   return is_device<Exec> || ForceDeviceShape::active();
 }
 
+/// Has a GPU get a kernel's functor as an argument. Kokkos would copy one of 512 bytes or more to
+/// constant memory, for which the host waits until the kernel before it has ended.
+using ByArgument = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+
 template <class Exec>
-using Indices = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
+using Indices = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, ByArgument>;
 template <class Exec>
-using Teams = Kokkos::TeamPolicy<Exec>;
+using Teams = Kokkos::TeamPolicy<Exec, ByArgument>;
 template <class Exec>
 using Team = typename Teams<Exec>::member_type;
 
@@ -49,10 +53,10 @@ void for_each_in_turn(const char* label, const Exec& exec, Index count, const Bo
   for (Index i = 0; i < count; ++i) body(i);
 }
 
-/// The scratch memory of a team that holds `count` elements.
+/// The scratch memory of a team that holds `count` elements. Kokkos hands out multiples of 8 bytes.
 template <class T>
 KOKKOS_INLINE_FUNCTION constexpr std::size_t scratch_bytes(Index count) {
-  return count * sizeof(T) + alignof(T);
+  return (count * sizeof(T) + alignof(T) + 7) / 8 * 8;
 }
 
 template <class T, class Member>
@@ -61,6 +65,15 @@ KOKKOS_INLINE_FUNCTION T* scratch_array(const Member& team, Index count) {
       reinterpret_cast<std::uintptr_t>(team.team_scratch(0).get_shmem(scratch_bytes<T>(count)));
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<T*>((address + alignof(T) - 1) / alignof(T) * alignof(T));
+}
+
+/// Has a team reduce over `range`, and gives each thread the result. Kokkos 3 on CUDA passes that
+/// result through shared memory, which the next reduction would overwrite without the barrier.
+template <class Member, class Body, class Result>
+KOKKOS_FORCEINLINE_FUNCTION void reduce_in_team(const Member& team, Range range, const Body& body,
+                                                Result&& result) {
+  Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, range.begin, range.end), body, result);
+  team.team_barrier();
 }
 
 /// Launches `count` teams, of `threads` threads on a device and of one on a host.

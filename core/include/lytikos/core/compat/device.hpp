@@ -35,8 +35,8 @@ bool device_shares_host_memory();
 /// Whether that device has matrix units for TF32 or XF32.
 bool device_has_matrix_units();
 
-/// Whether this build's device can run two instances side by side. A Kokkos before 4.1 cannot keep
-/// them apart.
+/// Whether this build's device can run two instances side by side. A Kokkos before 4.1 keeps them
+/// apart only on CUDA.
 bool has_second_instance();
 
 /// An execution space instance whose work may run beside that of `exec`, and goes first where the
