@@ -35,6 +35,15 @@ function(lytikos_add_binding name source)
   target_link_libraries(lytikos PRIVATE ${libraries})
 endfunction()
 
+# nvcc would put a copy of the CUDA runtime into each binary. The shared one can be replaced when the
+# program loads, as the tests' emulator does.
+if(CUDA IN_LIST device_backend)
+  find_package(CUDAToolkit QUIET)
+  if(CUDA_cudart_LIBRARY)
+    target_link_libraries(lytikos PUBLIC ${CUDA_cudart_LIBRARY})
+  endif()
+endif()
+
 if(LYTIKOS_VENDOR_LIBRARIES)
   set(BLA_SIZEOF_INTEGER 4)
   find_package(LAPACK QUIET)
@@ -43,7 +52,6 @@ if(LYTIKOS_VENDOR_LIBRARIES)
   endif()
 
   if(CUDA IN_LIST device_backend)
-    find_package(CUDAToolkit QUIET)
     # NVIDIA's HPC SDK keeps the math libraries apart from the toolkit.
     get_filename_component(math_libraries "${CUDA_cusolver_LIBRARY}/../.." ABSOLUTE)
     lytikos_add_binding(CUSOLVER cuda.cpp HEADERS cusolverDn.h LIBRARIES cusolver cublas

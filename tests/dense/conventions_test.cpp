@@ -3,7 +3,7 @@
 #include <lytikos/dense/mixed.hpp>
 
 #include "tests/dense/fixture.hpp"
-#include "tests/harness/tools.hpp"
+#include "tests/harness/device_counts.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -62,8 +62,9 @@ TEST(DenseConventions, TheKernelsThatWereAskedForDoTheWork) {
 }
 
 TEST(DenseConventions, KernelsRunOnTheInstanceThatWasPassedInOrOnItsUrgentOne) {
-  if (!has_second_instance()) GTEST_SKIP() << "this build has one instance";
-  const auto id_of = [](const Exec& exec) { return Kokkos::Tools::Experimental::device_id(exec); };
+  if (!InstancesInUse::can_be_seen())
+    GTEST_SKIP() << "it needs two instances that can be told apart";
+  const auto id_of = InstancesInUse::id_of;
   const Exec own = *make_urgent_instance(Exec());
   const std::set allowed{id_of(own), id_of(*make_urgent_instance(own))};
   EXPECT_EQ(allowed.count(id_of(Exec())), 0U);
@@ -75,16 +76,12 @@ TEST(DenseConventions, KernelsRunOnTheInstanceThatWasPassedInOrOnItsUrgentOne) {
         FactorOptions options;
         options.pivoting = pivoting;
         options.kernels = pivoting == Pivoting::partial ? Kernels::portable : Kernels::automatic;
-        const Observer observer;
+        const InstancesInUse used;
         EXPECT_TRUE(MixedSolver<double>(own, kind, a, options).solve(own, b));
         const auto factor = kind == Factorization::lu ? lu(own, std::move(a), options)
                                                       : cholesky(own, std::move(a), options);
         EXPECT_GT(factor.reciprocal_condition(own), 0);
-        std::set<std::uint32_t> used;
-        for (const Observer::Launch& launch : observer.launches) {
-          if (launch.label.back() != ']') used.insert(launch.instance);
-        }
-        EXPECT_EQ(used, allowed);
+        EXPECT_EQ(used.ids(), allowed);
       }
     }
   });

@@ -4,6 +4,7 @@
 #include <lytikos/dense/cost.hpp>
 
 #include "tests/dense/fixture.hpp"
+#include "tests/harness/device_counts.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -58,6 +59,7 @@ struct EntriesUpTo {
 // On a host this shows the order of issue. On a device the times are the device's own.
 TEST(DensePipeline, EachScheduleOverlapsWhatItClaimsTo) {
   if (is_device<Exec> && !has_second_instance()) GTEST_SKIP() << "this build has one stream";
+  if (is_emulated()) GTEST_SKIP() << "the emulator runs one stream at a time";
   // A few steps whose updates outlast their panels: LU has few rows, and Cholesky stops early.
   const Index scale = visible_device_count() > 0 ? 8 : 1, block = 16 * scale, order = 8 * block;
   const std::set<std::string> rows{"swap rows", "transpose panel", "row broadcast"};

@@ -22,8 +22,14 @@ void note_kernel(const char* name, std::uint32_t instance, std::uint64_t*) {
   if (!inside_kokkos_kernels()) listener->kernels.insert(name);
 }
 
+void note_reduction(const char* name, std::uint32_t instance, std::uint64_t* id) {
+  listener->copies_and_reductions.push_back(open_regions);
+  note_kernel(name, instance, id);
+}
+
 void note_copy(Kokkos::Tools::SpaceHandle to, const char*, const void*,
                Kokkos::Tools::SpaceHandle from, const char*, const void*, std::uint64_t bytes) {
+  listener->copies_and_reductions.push_back(open_regions);
   const std::string device = DefaultMemory::name();
   if (from.name != device || to.name == device) return;
   listener->downloads.push_back({open_regions.empty() ? "" : open_regions.back(), bytes});
@@ -34,7 +40,7 @@ void note_copy(Kokkos::Tools::SpaceHandle to, const char*, const void*,
 Observer::Observer() : before_(tools::get_callbacks()) {
   listener = this;
   tools::set_begin_parallel_for_callback(note_kernel);
-  tools::set_begin_parallel_reduce_callback(note_kernel);
+  tools::set_begin_parallel_reduce_callback(note_reduction);
   tools::set_begin_deep_copy_callback(note_copy);
   tools::set_allocate_data_callback(
       [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {

@@ -41,6 +41,8 @@ class Observer {
   std::set<std::string> regions;
   /// Copies from a device to the host.
   std::vector<Download> downloads;
+  /// The open regions at each copy in any direction, and at each reduction.
+  std::vector<std::vector<std::string>> copies_and_reductions;
 
  private:
   Kokkos::Tools::Experimental::EventSet before_;

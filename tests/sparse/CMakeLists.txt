@@ -1,6 +1,7 @@
 target_sources(lytikos-tests PRIVATE
   balance.cpp
   conventions.cpp
+  device_costs.cpp
   direct.cpp
   inversion.cpp
   krylov.cpp
@@ -15,3 +16,6 @@ target_sources(lytikos-tests PRIVATE
 lytikos_add_suite(sparse.ranks "Sparse*" 6 1)
 lytikos_add_suite(sparse.threads "Sparse*" 1 2)
 lytikos_add_suite(sparse.physics "Physics*" 2 1)
+if(CUDA IN_LIST device_backend)
+  lytikos_add_suite(sparse.device-costs "DeviceCosts*" 1 1)
+endif()

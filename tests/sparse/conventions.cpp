@@ -2,8 +2,9 @@
 #include <iostream>
 
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/sparse/survey.hpp>
 
-#include "tests/harness/tools.hpp"
+#include "tests/harness/device_counts.hpp"
 #include "tests/harness/traffic.hpp"
 #include "tests/sparse/problems.hpp"
 
@@ -56,6 +57,42 @@ TEST(SparseConventions, AVCycleOfFourLevelsWaitsAtMostEightTimes) {
   }
 }
 
+TEST(SparseConventions, CoarseLevelsOf27PointsGatherOnFewerRanks) {
+  const Medium medium = wide_medium({90, 8, 8}, 2);
+  std::vector<double> messages;
+  for (const Index grain : {0, 1}) {
+    on_ranks(3, tuned({{}, {}, {}, grain}), [&](const Communicator& comm) {
+      const HelmholtzOperator<ComplexDouble> H(Exec(), Slabs(comm, medium.grid()), medium, 0.05);
+      const Multigrid M(Exec(), H);
+      const long before = traffic.messages;
+      M.apply(Exec(), H.make_vector(Exec()), H.make_vector(Exec()));
+      messages.push_back(comm.sum(double(traffic.messages - before)));
+    });
+  }
+  EXPECT_TRUE(messages.empty() || messages[0] < 0.75 * messages[1])
+      << testing::PrintToString(messages);
+}
+
+TEST(SparseConventions, AGradientBlocksTheHostFewTimesOutsideItsSolves) {
+  if (is_emulated()) GTEST_SKIP() << "the grid is too large for the emulator";
+  const ForceDeviceShape shape;
+  const Medium medium = wide_medium({110, 110, 110}, 8);
+  on_ranks(1, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, {{}, 8});
+    const Survey survey{{{0.1, {{{50, 50, 50}}}}}, {{52, 50, 50}}};
+    const SurveyOptions options{{Method::bicgstab, Preconditioning::multigrid}, {0.5}};
+    SurveySolver<ComplexDouble> solver(Exec(), model, survey, options);
+    const Observer observer;
+    EXPECT_TRUE(solver.gradient(Exec(), {{1.0}}));
+    const auto count = std::count_if(
+        observer.copies_and_reductions.begin(), observer.copies_and_reductions.end(),
+        [](const auto& regions) { return regions.empty() || regions[0] != "lytikos::bicgstab"; });
+    std::cout << count << " copies and reductions\n";
+    EXPECT_GT(count, 0);
+    EXPECT_LE(count, 30);
+  });
+}
+
 /// How much `count` grows in one step of a method, after the first.
 long growth_in_a_step(const Communicator& comm, Method method, bool multigrid, const long& count) {
   const Medium medium = rough_medium({14, 12, 12}, 2);
@@ -79,7 +116,7 @@ TEST(SparseConventions, AStepOfBicgOrCocgSumsTwiceAndWaitsForTheDeviceTwice) {
       on_ranks(2, {}, [&](const Communicator& comm) {
         EXPECT_EQ(growth_in_a_step(comm, method, multigrid, traffic.reductions), 2);
       });
-      if (!has_second_instance()) continue;  // an older Kokkos tells its tools of no fence
+      if (!is_device<Exec> || !tools_see_instances) continue;
       on_ranks(1, {}, [&](const Communicator& comm) {
         const Observer observer;
         static const std::vector<Observer::Launch>* launches = nullptr;
@@ -126,21 +163,19 @@ TEST(SparseConventions, TheInteriorIsQueuedBeforeTheHostWaitsForHalos) {
 }
 
 TEST(SparseConventions, KernelsRunOnTheInstanceThatWasPassedIn) {
-  if (!has_second_instance()) GTEST_SKIP() << "this build has one instance";
+  if (!InstancesInUse::can_be_seen())
+    GTEST_SKIP() << "it needs two instances that can be told apart";
   const Medium medium = rough_medium({14, 6, 6}, 2);
   const Exec own = *make_urgent_instance(Exec());
   on_ranks(2, {}, [&](const Communicator& comm) {
-    const Observer observer;
+    const InstancesInUse used;
     const HelmholtzOperator<ComplexDouble> H(own, Slabs(comm, medium.grid()), medium, 0.1);
     const auto b = H.make_vector(own), x = H.make_vector(own);
     Wavefield(H).radiate(own, {{{4.5, 1.2, 2.7}}}, b);
     for (const Method method : all_methods) {
       EXPECT_FALSE(Krylov{method}(own, H, Multigrid(own, H), b, x, {0, 2}));
     }
-    EXPECT_GT(observer.launches_in(), 50);
-    for (const Observer::Launch& launch : observer.launches) {
-      EXPECT_EQ(launch.instance, Kokkos::Tools::Experimental::device_id(own)) << launch.label;
-    }
+    EXPECT_EQ(used.ids(), std::set{InstancesInUse::id_of(own)});
   });
 }
 

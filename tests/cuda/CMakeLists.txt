@@ -1,0 +1,13 @@
+if(NOT CUDA IN_LIST device_backend)
+  return()
+endif()
+
+lytikos_add_script(cuda.emulator test_emulator.py)
+if(LYTIKOS_BUILD_PROGRAM)
+  lytikos_add_script(cuda.answers test_answers.py LYTIKOS_PROGRAM=$<TARGET_FILE:lytikos-program>
+                     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/drivers)
+endif()
+if(TARGET lytikos_python)
+  lytikos_add_script(cuda.devices test_devices.py
+                     PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/bindings)
+endif()
