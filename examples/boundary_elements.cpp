@@ -2,6 +2,7 @@
 // patches of equal area, factored once, and solved for many incidences.
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/dense/host_copy.hpp>
 #include <lytikos/dense/lu.hpp>
 
@@ -63,6 +64,7 @@ bool solve(MPI_Comm comm) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   const bool solved = solve(MPI_COMM_WORLD);
   Kokkos::finalize();

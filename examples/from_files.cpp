@@ -1,6 +1,7 @@
 // Solves A x = b from two files, with error bounds, and writes x.
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/dense/refined.hpp>
 #include <lytikos/io/dense_matrix.hpp>
 
@@ -28,6 +29,7 @@ bool solve(MPI_Comm comm, const char* a_path, const char* b_path, const char* x_
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   bool solved = false;
   try {

@@ -2,6 +2,7 @@
 // jitter is added to its diagonal until Cholesky succeeds.
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/host_copy.hpp>
 
@@ -50,6 +51,7 @@ bool solve(MPI_Comm comm) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   const bool solved = solve(MPI_COMM_WORLD);
   Kokkos::finalize();

@@ -1,6 +1,7 @@
 // A point source in front of a lens, and the field along the lens's axis.
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/sparse/multigrid.hpp>
 #include <lytikos/sparse/wavefield.hpp>
 
@@ -34,6 +35,7 @@ bool solve(MPI_Comm comm) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   const bool solved = solve(MPI_COMM_WORLD);
   Kokkos::finalize();

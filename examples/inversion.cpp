@@ -1,6 +1,7 @@
 // A lens between two boreholes, recovered from data that a finer grid gave.
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/sparse/inversion.hpp>
 
 using Solver = lytikos::SurveySolver<Kokkos::complex<double>>;
@@ -56,6 +57,7 @@ bool recover(const lytikos::Communicator& comm) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   const bool recovered = recover(MPI_COMM_WORLD);
   Kokkos::finalize();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/host_copy.hpp>
 #include <lytikos/dense/products.hpp>
@@ -146,6 +147,7 @@ bool solve(MPI_Comm comm) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   const bool solved = solve(MPI_COMM_WORLD);
   Kokkos::finalize();

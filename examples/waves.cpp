@@ -1,6 +1,7 @@
 // A source in water above rock, and the field at a receiver.
 #include <cstdio>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/sparse/shots.hpp>
 
 bool solve(const lytikos::Communicator& comm) {
@@ -35,6 +36,7 @@ bool solve(const lytikos::Communicator& comm) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
+  lytikos::share_cores(MPI_COMM_WORLD);
   Kokkos::initialize(argc, argv);
   const bool solved = solve(MPI_COMM_WORLD);
   Kokkos::finalize();

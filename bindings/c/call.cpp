@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "comm/adapters/startup/guest.hpp"
-
 namespace lytikos::bindings {
 namespace {
 
@@ -23,6 +21,7 @@ lytikos_status status_of(const std::exception& error) {
 lytikos_status with_message(const std::function<void(Warnings&)>& work) {
   try {
     require(mpi_is_running(), "call Lytikos between MPI_Init and MPI_Finalize");
+    const GuestCall call;
     Warnings warnings;
     work(warnings);
     for (const std::string& warning : warnings)

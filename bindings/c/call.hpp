@@ -8,6 +8,7 @@
 #include <lytikos/comm/communicator.hpp>
 
 #include "bindings/common/outcome.hpp"
+#include "comm/adapters/startup/guest.hpp"
 
 namespace lytikos::bindings {
 
@@ -30,7 +31,9 @@ Pointee& given(Pointee* pointer, const std::string& name) {
 /// Kokkos ends with MPI, and would then abort at any memory that is given back.
 template <class Handle>
 void destroy(Handle* handle) {
-  if (mpi_is_running()) delete handle;
+  if (handle == nullptr || !mpi_is_running()) return;
+  const GuestCall call;
+  delete handle;
 }
 
 }  // namespace lytikos::bindings

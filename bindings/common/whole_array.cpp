@@ -137,17 +137,20 @@ auto WholeArrays<Scalar>::taking(const WholeArray& array, const Distribution& la
 
 template <class Scalar>
 auto WholeArrays<Scalar>::room_for(const WholeArray& array, const Distribution& layout) -> Matrix {
-  if (!can_wrap<Scalar>(array, layout, 1, array.rows)) return {layout, Uninitialized{}};
+  if (!can_wrap<Scalar>(array, layout, array.row_step, array.rows))
+    return {layout, Uninitialized{}};
   return {layout, static_cast<Scalar*>(array.data), array.rows};
 }
 
 template <class Scalar>
 void WholeArrays<Scalar>::deliver(const Matrix& result, const WholeArray& array) {
   const Distribution& layout = result.distribution();
-  if (array.rows * array.columns == 0 || can_wrap<Scalar>(array, layout, 1, array.rows)) return;
+  if (array.rows * array.columns == 0 ||
+      can_wrap<Scalar>(array, layout, array.row_step, array.rows))
+    return;
   const DefaultExecution exec;
   const StridedEntries<Scalar> whole(array);
-  if (array.on_device) {
+  if (array.on_device || array.row_step != 1) {
     for_each_entry("lytikos::store", exec, array.rows, array.columns,
                    StoreEntry<Scalar>{result.tile(), whole});
     return exec.fence();

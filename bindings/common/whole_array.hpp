@@ -41,8 +41,9 @@ struct WholeArrays {
   /// rows is transposed in its place.
   static Matrix taking(const WholeArray& array, const Distribution& layout);
 
-  /// For a result, which goes to an array that is stored by columns without gaps: its own memory
-  /// where that will do. `deliver` then completes the array on every rank.
+  /// Returns room for a result, which is the array's own memory where that will do. `deliver` then
+  /// completes the array on every rank. The array has no gaps. It may be stored by rows only where
+  /// there is one rank, and it lies where the library computes.
   static Matrix room_for(const WholeArray& array, const Distribution& layout);
   static void deliver(const Matrix& result, const WholeArray& array);
 

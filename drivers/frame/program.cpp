@@ -11,8 +11,8 @@
 #include <lytikos/comm/settings.hpp>
 #include <lytikos/core/compat/device.hpp>
 
-#include "comm/adapters/startup/cores.hpp"
 #include "comm/adapters/startup/start_kokkos.hpp"
+#include "comm/src/cores.hpp"
 #include "comm/src/gpu_awareness.hpp"
 #include "drivers/frame/machine_option.hpp"
 #include "drivers/frame/trial_messages.hpp"

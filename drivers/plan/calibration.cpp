@@ -8,7 +8,7 @@
 #include <lytikos/dense/matrix.hpp>
 #include <lytikos/sparse/cost.hpp>
 
-#include "comm/adapters/startup/cores.hpp"
+#include "comm/src/cores.hpp"
 #include "drivers/frame/program.hpp"
 #include "drivers/frame/turns.hpp"
 

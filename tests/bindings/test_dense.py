@@ -188,7 +188,7 @@ class Memory(BindingTest):
 
     def test_a_device_array_is_factored_where_it_is(self):
         a, b = general(complex), random((N, 2), complex)
-        on_device = lytikos.to_device(a)
+        on_device = lytikos.to_device(np.asfortranarray(a))
         factor = lytikos.lu(Foreign(on_device))
         np.testing.assert_array_equal(on_device.to_numpy(), a)
         x = factor.solve(lytikos.to_device(b))
@@ -202,6 +202,28 @@ class Memory(BindingTest):
         self.assert_near(factor.solve(b), x.to_numpy(), 1e-15)
         with self.assertRaisesRegex(TypeError, "on a device, so it must be complex128"):
             factor.solve(lytikos.to_device(b.real))
+
+    def test_a_result_on_the_device_has_the_order_of_its_argument(self):
+        a, b = general(), random((N, 3))
+        for order, steps in (("C", [3, 1]), ("F", [1, N])):
+            factor = lytikos.lu(lytikos.to_device(np.array(a, order=order)))
+            self.assertEqual(factor.inverse()._steps, [N, 1] if order == "C" else [1, N])
+            self.assert_near(factor.inverse().to_numpy(), np.linalg.inv(a), 1e-14)
+            for solver in (factor, lytikos.SparseSolver(scipy.sparse.csr_matrix(a), tolerance=1e-13, restart=N)):
+                x = solver.solve(lytikos.to_device(np.array(b, order=order)))
+                self.assertEqual(x._steps, steps)
+                self.assert_near(x.to_numpy(), np.linalg.solve(a, b), 1e-11)
+
+    def test_an_exporters_own_error_is_raised(self):
+        class LazilyConjugated:
+            def __dlpack_device__(self):
+                return 2, 0
+
+            def __dlpack__(self, **options):
+                raise RuntimeError("the conjugate bit is set")
+
+        with self.assertRaisesRegex(RuntimeError, "the conjugate bit is set"):
+            lytikos.lu(LazilyConjugated())
 
     def test_host_memory_passes_by_dlpack(self):
         a = general()

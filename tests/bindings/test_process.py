@@ -97,11 +97,7 @@ time.sleep(0.3)
             from concurrent.futures import ThreadPoolExecutor
             import numpy as np, lytikos
             def work(n):
-                try:
-                    return np.allclose(lytikos.lu(n * np.eye(n)).solve(np.ones(n)), 1 / n)
-                except RuntimeError as error:
-                    return lytikos.backend == "OpenMP" and "before 4.0" in str(error)
-            work(1)
+                return np.allclose(lytikos.lu(n * np.eye(n)).solve(np.ones(n)), 1 / n)
             print(all(ThreadPoolExecutor(4).map(work, range(1, 100))))
         """
         self.assertEqual(self.output_of(script), "True\n")

@@ -1,8 +1,8 @@
 #include <cstdlib>
 
-#include "comm/adapters/startup/cores.hpp"
-#include "comm/adapters/startup/launcher.hpp"
 #include "comm/adapters/startup/start_kokkos.hpp"
+#include "comm/src/cores.hpp"
+#include "comm/src/launcher.hpp"
 #include "tests/harness/ranks.hpp"
 #include "tests/harness/variable.hpp"
 

@@ -23,7 +23,8 @@ class DeviceArray:
     """A vector or matrix in the memory of the GPU that Lytikos works on.
 
     It is what a call returns that was given device arrays. `cupy.from_dlpack(x)` or
-    `torch.from_dlpack(x)` takes it over with no copy.
+    `torch.from_dlpack(x)` takes it over with no copy. A result is stored by columns if the
+    argument was, and otherwise by rows, as JAX needs.
     """
 
     def __init__(self, array: SupportsDLPack) -> None:
@@ -61,14 +62,13 @@ AnyArray = ArrayLike | SupportsDLPack
 
 
 def to_device(array: AnyArray) -> DeviceArray:
-    """A copy of a vector or matrix, on the GPU. A build without one keeps it on the host."""
+    """A copy of a vector or matrix, in the same order, on the GPU. A build without one keeps it
+    on the host."""
     source = operand(array, "the array")
     if source.ndim not in (1, 2):
         raise ValueError(f"expected a vector or a matrix, not the shape {source.shape}")
-    source = readable(source, scalar_for(source.dtype), "the array")
-    copy = empty_on_device(source.shape, source.dtype)
-    _core.copy(alone(), source, copy)
-    return copy
+    by_columns = is_by_columns(source)
+    return copy_on_device(readable(source, scalar_for(source.dtype), "the array"), by_columns)
 
 
 def operand(value: Any, name: str, team: Team | None = None) -> Operand:
@@ -129,7 +129,7 @@ def readable(array: Operand, dtype: np.dtype[Any], name: str, by_columns: bool =
         if array.dtype != dtype:
             raise TypeError(f"{name} is on a device, so it must be {dtype}, not {array.dtype}")
         if by_columns and array.shape[0] > 1 and array._steps[0] != 1:
-            raise ValueError(f"{name} is on a device, so it must be stored by columns")
+            return copy_on_device(array, by_columns=True)
         return array
     if (
         array.dtype == dtype
@@ -149,11 +149,30 @@ def is_writeable(array: Operand) -> bool:
     return array._is_writeable if isinstance(array, DeviceArray) else array.flags.writeable
 
 
-def empty_on_device(shape: tuple[int, ...], dtype: np.dtype[Any]) -> DeviceArray:
+def is_by_columns(array: Operand) -> bool:
+    """False for a single row or column, where the order makes no difference."""
+    steps = array._steps if isinstance(array, DeviceArray) else array.strides
+    return array.ndim == 2 and min(array.shape) > 1 and abs(steps[0]) < abs(steps[1])
+
+
+def empty_on_device(shape: tuple[int, ...], dtype: np.dtype[Any], by_columns: bool) -> DeviceArray:
     alone()
-    return DeviceArray(_core.empty_on_device(shape, SCALARS.index(dtype)))
+    steps = (1, shape[0]) if by_columns else (shape[-1], 1)
+    return DeviceArray(
+        _core.empty_on_device(shape, steps if len(shape) == 2 else (1,), SCALARS.index(dtype))
+    )
 
 
-def empty(shape: tuple[int, ...], dtype: np.dtype[Any], on_device: bool) -> Operand:
-    """For a result. It is stored by columns."""
-    return empty_on_device(shape, dtype) if on_device else np.empty(shape, dtype, order="F")
+def copy_on_device(array: Operand, by_columns: bool) -> DeviceArray:
+    copy = empty_on_device(array.shape, array.dtype, by_columns)
+    _core.copy(alone(), array, copy)
+    return copy
+
+
+def empty(
+    shape: tuple[int, ...], dtype: np.dtype[Any], on_device: bool, by_columns: bool
+) -> Operand:
+    """For a result. On the host it is always stored by columns."""
+    if on_device:
+        return empty_on_device(shape, dtype, by_columns)
+    return np.empty(shape, dtype, order="F")

@@ -11,6 +11,7 @@ from ._arrays import (
     DeviceArray,
     Operand,
     empty,
+    is_by_columns,
     is_writeable,
     operand,
     readable,
@@ -45,7 +46,7 @@ class Factor(LinearMap):
             matrix = readable(given, scalar_for(given.dtype), "a")
             arguments.update(a=matrix, factorization=is_cholesky)
         self.shape, self.dtype = (matrix.shape[0], matrix.shape[1]), matrix.dtype
-        self._on_device = isinstance(matrix, DeviceArray)
+        self._on_device, self._by_columns = isinstance(matrix, DeviceArray), is_by_columns(matrix)
         takes = matrix is not given or (overwrite and is_writeable(matrix))
         self._memory = matrix if takes and self._team.is_alone else None
         self._factor = _core.Factor(
@@ -72,7 +73,7 @@ class Factor(LinearMap):
     def inverse(self) -> Any:
         """The inverse of the matrix, where the matrix was. The factor stays usable."""
         with self._team.agreeing():
-            inverse = empty(self.shape, self.dtype, self._on_device)
+            inverse = empty(self.shape, self.dtype, self._on_device, self._by_columns)
         self._factor.inverse(inverse)
         return inverse
 

@@ -7,7 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import AnyArray, DeviceArray, Operand, empty, operand, readable
+from ._arrays import (
+    AnyArray,
+    DeviceArray,
+    Operand,
+    copy_on_device,
+    empty,
+    is_by_columns,
+    operand,
+    readable,
+)
 from ._team import Team
 
 
@@ -55,14 +64,16 @@ class LinearMap(ABC):
         parts, followed by their imaginary parts."""
         with self._team.agreeing() as arguments:
             arguments[name] = x = self._vectors(value, name)
-            shape, splits = x.shape, False
+            shape, given_by_columns, splits = x.shape, is_by_columns(x), False
             if isinstance(x, np.ndarray) and x.dtype.kind == "c" and self.dtype.kind == "f":
                 x, splits = np.column_stack([x.real, x.imag]), True
             x = readable(x, self.dtype, name, by_columns)
-            y = empty(x.shape, self.dtype, isinstance(x, DeviceArray))
+            y = empty(x.shape, self.dtype, isinstance(x, DeviceArray), is_by_columns(x))
         if 0 not in x.shape:
             work(x, y)
         if splits and isinstance(y, np.ndarray):
             real, imaginary = np.hsplit(y, 2)
             return (real + 1j * imaginary).reshape(shape)
+        if isinstance(y, DeviceArray) and is_by_columns(y) and not given_by_columns:
+            return copy_on_device(y, by_columns=False)
         return y

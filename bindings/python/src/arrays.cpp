@@ -1,5 +1,7 @@
 #include "bindings/python/src/arrays.hpp"
 
+#include <numeric>
+
 #include <nanobind/stl/vector.h>
 
 #include <lytikos/core/compat/device.hpp>
@@ -21,7 +23,12 @@ ScalarType type_of(const AnyArray& array) {
 
 /// Its shape, its steps, its ScalarType, and whether it may be written.
 nb::tuple describe(nb::handle exporter) {
-  const auto array = nb::cast<AnyArray>(exporter, false);
+  AnyArray array;
+  if (!nb::try_cast(exporter, array, false)) {
+    // nanobind drops the exporter's own exception, which names the cause.
+    exporter.attr("__dlpack__")();
+    throw nb::type_error("the array's __dlpack__ gave no array that Lytikos can read");
+  }
   const std::vector<Index> shape(array.shape_ptr(), array.shape_ptr() + array.ndim()),
       steps(array.stride_ptr(), array.stride_ptr() + array.ndim());
   nb::ndarray<> writable;
@@ -30,13 +37,11 @@ nb::tuple describe(nb::handle exporter) {
                         nb::try_cast(exporter, writable, false));
 }
 
-/// It is stored by columns.
-nb::ndarray<nb::array_api> empty_on_device(const std::vector<std::size_t>& shape, int type) {
+/// `steps` leave no gaps.
+nb::ndarray<nb::array_api> empty_on_device(const std::vector<std::size_t>& shape,
+                                           const std::vector<std::int64_t>& steps, int type) {
   using Bytes = Held<Array<char, DefaultExecution>>;
-  Index count = 1;
-  std::vector<std::int64_t> steps;
-  steps.reserve(shape.size());
-  for (const std::size_t size : shape) steps.push_back(std::exchange(count, count * size));
+  const Index count = std::accumulate(shape.begin(), shape.end(), Index{1}, std::multiplies<>());
   auto* const bytes = new Bytes(Bytes::from([&] {
     return new Array<char, DefaultExecution>(allocate<char, DefaultExecution>(
         "lytikos::array", larger<Index>(count, 1), dlpack_types.at(type).bits / 8));
@@ -52,7 +57,7 @@ nb::ndarray<nb::array_api> empty_on_device(const std::vector<std::size_t>& shape
           device_number()};
 }
 
-/// `to` is stored by columns without gaps.
+/// `to` has no gaps. On the host of a GPU build it is stored by columns.
 void copy_array(const Ranks& alone, const AnyArray& from, const AnyArray& to) {
   const WholeArray source = whole(from), target = whole(to);
   call_library([&](Warnings&) {

@@ -10,7 +10,6 @@
 
 #include <lytikos/comm/communicator.hpp>
 #include <lytikos/core/compat/device.hpp>
-#include <lytikos/core/compat/host_thread.hpp>
 
 namespace lytikos::bindings {
 namespace {
@@ -82,9 +81,9 @@ void call_library(const std::function<void(Warnings&)>& work) {
   Warnings warnings;
   try {
     const Turn turn;
+    const GuestCall call;
     if (Kokkos::is_initialized()) {
       if (!mpi_is_running()) throw Error("MPI has been finalized");
-      admit_host_thread();
       // Another library may still be writing the arrays, on streams of its own.
       Kokkos::fence();
     }
@@ -97,6 +96,7 @@ void call_library(const std::function<void(Warnings&)>& work) {
 }
 
 void call_python(const std::function<void()>& work) {
+  const CurrentDeviceGuard our_device;
   const nb::gil_scoped_acquire acquired;
   try {
     work();

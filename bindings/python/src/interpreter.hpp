@@ -7,6 +7,7 @@
 #include <nanobind/nanobind.h>
 
 #include "bindings/common/outcome.hpp"
+#include "comm/adapters/startup/guest.hpp"
 
 namespace lytikos::bindings {
 
@@ -38,6 +39,7 @@ struct DeleteInTurn {
   template <class Object>
   void operator()(Object* object) const {
     const Turn turn;
+    const GuestCall call;
     delete object;
   }
 };

@@ -45,7 +45,7 @@ void ensure_mpi() {
 }
 
 void end_what_was_started() {
-  if (started_kokkos && Kokkos::is_initialized()) Kokkos::finalize();
+  if (started_kokkos) end_kokkos();
   if (started_mpi && mpi_is_running()) MPI_Finalize();
 }
 

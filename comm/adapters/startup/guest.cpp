@@ -2,10 +2,14 @@
 
 #include <lytikos/core/compat/spaces.hpp>
 
-#include "comm/adapters/startup/cores.hpp"
 #include "comm/adapters/startup/start_kokkos.hpp"
+#include "comm/src/cores.hpp"
 
 namespace lytikos {
+
+GuestCall::GuestCall() {
+  if (Kokkos::is_initialized()) admit_host_thread();
+}
 
 bool ensure_kokkos(const Communicator& comm) {
   const bool running = Kokkos::is_initialized();
@@ -14,13 +18,19 @@ bool ensure_kokkos(const Communicator& comm) {
   const double cores = share_of_cores(comm);
   if (!running && std::string(HostExecution::name()) != "Serial") limit_threads(cores);
   start_kokkos(comm, {"lytikos"});
+  admit_host_thread();
   return !running;
+}
+
+void end_kokkos() {
+  const GuestCall call;
+  if (Kokkos::is_initialized()) Kokkos::finalize();
 }
 
 void end_kokkos_with_mpi() {
   // MPI_Finalize begins by freeing MPI_COMM_SELF.
   const int key = make_attribute_key([](MPI_Comm, int, void*, void*) {
-    if (Kokkos::is_initialized()) Kokkos::finalize();
+    end_kokkos();
     return MPI_SUCCESS;
   });
   MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);

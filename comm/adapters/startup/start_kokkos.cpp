@@ -5,7 +5,7 @@
 
 #include <lytikos/core/compat/device.hpp>
 
-#include "comm/adapters/startup/launcher.hpp"
+#include "comm/src/launcher.hpp"
 
 namespace lytikos {
 namespace {

@@ -9,6 +9,7 @@
 #include <lytikos/comm/communicator.hpp>
 #include <lytikos/core/scalar.hpp>
 
+#include "comm/adapters/startup/guest.hpp"
 #include "dense/adapters/scalapack/routines.hpp"
 #include "dense/adapters/scalapack/tally.hpp"
 
@@ -21,6 +22,7 @@ template <class Scalar, class... Arguments>
 bool answer(const Call& call, int* info, Arguments... arguments) {
   try {
     if (call.fits_blocks()) {
+      const GuestCall guest;
       ++tally.served;
       *info = call.check();
       if (*info == 0) *info = perform<Scalar>(call);

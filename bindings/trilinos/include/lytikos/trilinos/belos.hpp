@@ -113,8 +113,8 @@ class BelosSolver final
 template <class... Types>
 void register_with_belos() {
   using MultiVector = Tpetra::MultiVector<Types...>;
-  using Factory = Belos::Impl::SolverFactoryParent<typename MultiVector::scalar_type, MultiVector,
-                                                   Tpetra::Operator<Types...>>;
+  using Factory = Belos::SolverFactory<typename MultiVector::scalar_type, MultiVector,
+                                       Tpetra::Operator<Types...>>;
   for (const std::string& name : solver_names())
     Factory::registerSolver(Teuchos::StrUtils::allCaps("Lytikos " + name),
                             Teuchos::rcp(new BelosSolver<Types...>(name)));

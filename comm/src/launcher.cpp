@@ -1,4 +1,4 @@
-#include "comm/adapters/startup/launcher.hpp"
+#include "comm/src/launcher.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "comm/adapters/startup/cores.hpp"
+#include "comm/src/cores.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -11,9 +11,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <lytikos/comm/share_cores.hpp>
 #include <lytikos/core/compat/spaces.hpp>
 
-#include "comm/adapters/startup/launcher.hpp"
+#include "comm/src/launcher.hpp"
 #include "core/src/control_group.hpp"
 
 namespace lytikos {
@@ -119,6 +120,8 @@ void limit_threads(double cores) {
   call_if_loaded<void>("openblas_set_num_threads", for_openblas > 0 ? for_openblas : threads);
   if (!serial || for_openblas == 0) call_if_loaded<void>("omp_set_num_threads", threads);
 }
+
+void share_cores(MPI_Comm comm) { limit_threads(share_of_cores(Communicator(comm))); }
 
 int threads_in_use() {
   return std::max({HostExecution().concurrency(), call_if_loaded<int>("openblas_get_num_threads"),

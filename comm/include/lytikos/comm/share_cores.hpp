@@ -1,0 +1,13 @@
+// Keeps the threads of several ranks from competing for one node's cores.
+#pragma once
+
+#include <mpi.h>
+
+namespace lytikos {
+
+/// Gives each rank as many OpenMP and BLAS threads as it has cores to itself. Without this call,
+/// every rank that the launcher has not bound takes all cores of its node. OMP_NUM_THREADS
+/// overrides the choice. Call it on all ranks, between MPI_Init and Kokkos::initialize.
+void share_cores(MPI_Comm comm);
+
+}  // namespace lytikos
