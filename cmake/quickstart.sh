@@ -4,15 +4,20 @@ set -euo pipefail
 
 usage() {
   cat <<'USAGE'
-Usage: cmake/quickstart.sh [test|build] [--backend=serial|openmp|cuda|hip] [-- CMAKE_OPTIONS]
+Usage: cmake/quickstart.sh [test|build] [--backend=openmp|serial|cuda|hip] [-- CMAKE_OPTIONS]
 
 Installs what is missing, builds build/BACKEND/bin/lytikos and the Python package in
 build/BACKEND/python, and solves one LU, one Cholesky and one Helmholtz problem on all cores.
 `test` runs the tests instead, and `build` stops after building.
 
-serial, the default, uses the distribution's Trilinos with a rank for each core. The others use the
-Kokkos in CMAKE_PREFIX_PATH if it has that backend, and otherwise build one from the distribution's
-Trilinos source in LYTIKOS_DEPS (build/deps), for the GPU that LYTIKOS_GPU_ARCH names.
+  openmp   The default. One process uses every core, and MPI ranks share the cores out.
+  serial   One core for each MPI rank. It uses the distribution's Trilinos, as its users' codes do.
+  cuda     NVIDIA GPUs. It builds for the card that nvidia-smi shows.
+  hip      AMD GPUs.
+
+A Kokkos in CMAKE_PREFIX_PATH is used if it has the backend. Otherwise openmp, cuda and hip build
+one from the distribution's Trilinos source, in LYTIKOS_DEPS (build/deps). LYTIKOS_GPU_ARCH names
+another GPU than this machine's, such as ADA89, HOPPER90, BLACKWELL100 or VEGA908.
 LYTIKOS_PYTHON names another Python than /usr/bin/python3.
 USAGE
 }
@@ -22,7 +27,7 @@ fail() {
   exit 2
 }
 
-action=solve backend=serial cmake_options=()
+action=solve backend=openmp cmake_options=()
 while (($#)); do
   case $1 in
   test | build) action=$1 ;;
@@ -82,7 +87,8 @@ install_packages() {
   # Not every release of Debian has these.
   local optional=(libsegyio-dev) package
   [[ $action == solve ]] ||
-    packages+=(python3-{h5py,mpi4py,venv} libblas3 gfortran make git file libscalapack-openmpi-dev)
+    packages+=(python3-{h5py,mpi4py,venv} libblas3 gfortran make git file libscalapack-openmpi-dev
+      libzstd-dev)
   [[ $action == solve ]] || optional+=(python3-segyio scalapack-mpi-test)
   if [[ -z $users_kokkos ]]; then
     case $backend in
@@ -116,6 +122,7 @@ prepare_stack() {
     hip:) stack+=(-DCMAKE_CXX_COMPILER=hipcc) ;;
     esac
   elif [[ $backend != serial ]]; then
+    cmake/stack/build.sh teuchos "$deps"
     cmake/stack/build.sh "$backend" "$deps"
     stack+=(-C "$deps/$backend/settings.cmake")
   fi
@@ -139,17 +146,17 @@ SETTINGS
 
 solve_examples() {
   export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-  # One unbound rank takes all cores as threads, or drives one GPU.
-  local launcher=(mpirun -np 1 --bind-to none) problem
+  # One process takes all cores as threads, or drives one GPU.
+  local command=("$program") problem
   if [[ $backend == serial ]]; then
     local cores
     cores=$("$program" info | sed -n 's/.*, cores \([0-9]*\).*/\1/p')
-    launcher=(mpirun -np "$((cores > 0 ? cores : 1))" --bind-to none)
+    command=(mpirun -np "$((cores > 0 ? cores : 1))" --bind-to none "$program")
   fi
   for problem in 'lu --n=4000' 'cholesky --n=4000' 'helmholtz --n=64'; do
-    printf '\n$ %s\n' "${launcher[*]} $program $problem"
+    printf '\n$ %s\n' "${command[*]} $problem"
     # shellcheck disable=SC2086 # a subcommand and its option
-    "${launcher[@]}" "$program" $problem
+    "${command[@]}" $problem
   done
   [[ ! -d build/$backend/python ]] ||
     printf '\nFor Python: export PYTHONPATH=%s, and run %s\n' "$PWD/build/$backend/python" "$python"
@@ -157,6 +164,11 @@ solve_examples() {
 
 users_kokkos=$(find_in_prefixes "^#define KOKKOS_ENABLE_${backend^^}\$" \
   include/{,*/}KokkosCore_config.h) || true
+if [[ -z $users_kokkos && $backend =~ cuda|hip ]]; then
+  LYTIKOS_GPU_ARCH=$(cmake/stack/gpu-arch.sh "$backend")
+  export LYTIKOS_GPU_ARCH
+  echo "Building for $LYTIKOS_GPU_ARCH. LYTIKOS_GPU_ARCH names another GPU."
+fi
 install_packages
 prepare_stack
 prepare_python

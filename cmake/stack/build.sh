@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Builds Teuchos, Kokkos and Kokkos Kernels from the distribution's Trilinos source package.
+# Builds Teuchos, or Kokkos and Kokkos Kernels, from the distribution's Trilinos source package.
 #
 #   cmake/stack/build.sh teuchos|openmp|cuda|hip FOLDER
 #
 # Teuchos, which is built without Kokkos and serves every backend, goes to FOLDER/teuchos. A
 # backend goes to FOLDER/BACKEND, with the compiler and flags that its users need in
-# FOLDER/BACKEND/settings.cmake. LYTIKOS_GPU_ARCH names the GPU as Kokkos does (VOLTA70, VEGA906).
+# FOLDER/BACKEND/settings.cmake. For a GPU, gpu-arch.sh chooses the architecture.
 set -euo pipefail
 
 part=$1
@@ -67,13 +67,23 @@ build_teuchos() {
   touch "$stack/teuchos/complete"
 }
 
+# Prepares a copy of Kokkos for an NVIDIA card that is newer than it. Kokkos compares the card with
+# the architecture that nvcc compiled for, so its Ampere build serves once that has the card's flag.
+# It also looks up how much shared memory a card keeps when it prefers cache, which is 8 KiB on all.
+adapt_kokkos() { # compute capability, folder of the copy
+  rm -rf "$2"
+  cp -r "$source/packages/kokkos" "$2"
+  sed -i -E "s/^(CHECK_CUDA_ARCH\(AMPERE80 +sm_)80/\1$1/" "$2/cmake/kokkos_arch.cmake"
+  sed -i "s/case 86:/& case $1:/" "$2/core/src/Cuda/Kokkos_Cuda_BlockSize_Deduction.hpp"
+}
+
 build_backend() {
-  local prefix=$stack/$part compiler flags='' kokkos=() kernels=()
-  local stamp="# For the GPU ${LYTIKOS_GPU_ARCH:-that is the default}"
-  if [[ -e $prefix/settings.cmake ]]; then
-    if [[ -z ${LYTIKOS_GPU_ARCH:-} ]] || grep -qxF "$stamp" "$prefix/settings.cmake"; then return; fi
-    rm -rf "$prefix"
-  fi
+  local prefix=$stack/$part kokkos_source=$source/packages/kokkos compiler flags='' kokkos=() kernels=()
+  local arch=host
+  [[ $part == openmp ]] || arch=$("$here/gpu-arch.sh" "$part")
+  local stamp="# For $arch"
+  if grep -qsxF "$stamp" "$prefix/settings.cmake"; then return; fi
+  rm -rf "$prefix"
   fetch_source
   case $part in
   openmp)
@@ -81,28 +91,24 @@ build_backend() {
     kokkos=(-DKokkos_ENABLE_OPENMP=ON)
     ;;
   cuda)
-    echo "This Kokkos is old: it drives NVIDIA GPUs up to Ampere, and not Ada, Hopper or later."
-    local arch=${LYTIKOS_GPU_ARCH:-AMPERE80}
-    echo "Building for $arch; LYTIKOS_GPU_ARCH names another, such as VOLTA70 or TURING75."
+    local capability=${arch##*[A-Z]}
+    if ! grep -qiw "$arch" "$kokkos_source/cmake/kokkos_arch.cmake"; then
+      kokkos_source=$stack/adapted-kokkos arch=AMPERE80
+      adapt_kokkos "$capability" "$kokkos_source"
+    fi
     compiler=$source/packages/kokkos/bin/nvcc_wrapper
-    flags="-arch=sm_${arch: -2} -DKOKKOS_CUDA_HALF_HPP_ -include $stack/cuda13.hpp"
+    flags="-arch=sm_$capability -DKOKKOS_CUDA_HALF_HPP_ -include $stack/cuda13.hpp"
     cp "$here/cuda13.hpp" "$stack"
     kokkos=(-DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON "-DKokkos_ARCH_$arch=ON")
     kernels=(-DKokkosKernels_ENABLE_TPL_CUBLAS=ON -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF)
     ;;
   hip)
-    echo "This Kokkos is old: it drives AMD GPUs up to MI100, not MI200 or later, and has no rocBLAS."
     compiler=$(command -v hipcc)
-    kokkos=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_${LYTIKOS_GPU_ARCH:-VEGA908}=ON")
-    ;;
-  *)
-    echo "build.sh: '$part' is not teuchos, openmp, cuda or hip" >&2
-    exit 2
+    kokkos=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_$arch=ON")
     ;;
   esac
   local common=(-DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_FLAGS="$flags")
-  install_project "$source/packages/kokkos" "$prefix" "${common[@]}" -DKokkos_ENABLE_SERIAL=ON \
-    "${kokkos[@]}"
+  install_project "$kokkos_source" "$prefix" "${common[@]}" -DKokkos_ENABLE_SERIAL=ON "${kokkos[@]}"
   install_project "$source/packages/kokkos-kernels" "$prefix" "${common[@]}" -DKokkos_ROOT="$prefix" \
     -DKokkosKernels_ADD_DEFAULT_ETI=OFF -DKokkosKernels_ENABLE_TPL_BLAS=ON -DBLAS_LIBRARIES=openblas \
     "${kernels[@]}"
@@ -114,5 +120,11 @@ set(CMAKE_PREFIX_PATH "$prefix;$stack/teuchos" CACHE PATH "")
 SETTINGS
 }
 
-build_teuchos
-[[ $part == teuchos ]] || build_backend
+case $part in
+teuchos) build_teuchos ;;
+openmp | cuda | hip) build_backend ;;
+*)
+  echo "build.sh: '$part' is not teuchos, openmp, cuda or hip" >&2
+  exit 2
+  ;;
+esac

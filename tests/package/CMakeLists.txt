@@ -1,3 +1,5 @@
+lytikos_add_script(package.gpu-arch test_gpu_arch.py)
+
 if(NOT LYTIKOS_INSTALL OR NOT LYTIKOS_BUILD_PROGRAM)
   return()
 endif()
@@ -14,7 +16,7 @@ endforeach()
 
 set(variables LYTIKOS_CMAKE=${CMAKE_COMMAND} LYTIKOS_BUILD=${PROJECT_BINARY_DIR}
     LYTIKOS_SETTINGS=${settings} LYTIKOS_HAS_BELOS=$<TARGET_EXISTS:Lytikos::belos>
-    CMAKE_GENERATOR=${CMAKE_GENERATOR} OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
+    LYTIKOS_BACKEND=${LYTIKOS_BACKEND} CMAKE_GENERATOR=${CMAKE_GENERATOR} OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
 lytikos_add_script(package.installed test_package.Installed ${variables})
 find_program(LYTIKOS_MPIF90 mpif90)
 if(TARGET Lytikos::scalapack AND LYTIKOS_MPIF90 AND LYTIKOS_SCALAPACK MATCHES "scalapack-openmpi"

@@ -50,8 +50,14 @@ class Pip(PackageTest):
         # In a folder as deep as this build's, ccache has most objects already.
         self.settings = [
             f"--config-settings=build-dir=build/{BUILD.name}",
-            f"--config-settings=cmake.args=-C{os.environ['LYTIKOS_SETTINGS']}",
         ]
+        # pip makes a Kokkos like the quick start's default by itself.
+        self.is_default = (BUILD.parent / "deps/openmp").exists() and BUILD.name == "openmp"
+        if not self.is_default:
+            self.settings += [
+                f"--config-settings=cmake.args=-C{os.environ['LYTIKOS_SETTINGS']}",
+                f"--config-settings=cmake.define.LYTIKOS_BACKEND={os.environ['LYTIKOS_BACKEND']}",
+            ]
 
     def environment(self, name):
         self.call(sys.executable, "-m", "venv", name)
@@ -61,6 +67,9 @@ class Pip(PackageTest):
         readme = (REPOSITORY / "README.md").read_text()
         output = self.call(python, "-c", re.search(r"```python\n(.*?)```", readme, re.S)[1])
         self.assertEqual([round(float(word), 8) for word in output.split()], [0, 1])
+        if self.is_default:
+            backend = self.call(python, "-c", "import lytikos; print(lytikos.backend)")
+            self.assertEqual(backend, "OpenMP\n")
         names = {path.name for path in python.parents[1].glob("lib/*/site-packages/lytikos/*")}
         self.assertLess({"py.typed", "_core.pyi"}, names)
 
@@ -81,6 +90,7 @@ class Pip(PackageTest):
             ("KokkosKernels", "kokkos-kernels-dev"),
         ):
             hidden = f"--config-settings=cmake.define.CMAKE_DISABLE_FIND_PACKAGE_{missing}=ON"
+            serial = "--config-settings=cmake.define.LYTIKOS_BACKEND=SERIAL"
             self.assertIn(
-                package, self.call(python, "-m", "pip", "install", self.url, hidden, succeeds=False)
+                package, self.call(python, "-m", "pip", "install", self.url, hidden, serial, succeeds=False)
             )
