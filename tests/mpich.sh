@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Runs the tests under Debian's MPICH, in build/mpich. Run `cmake/quickstart.sh build` first. Its
-# arguments go to ctest. Debian builds Tpetra, Teuchos and mpi4py on Open MPI, so the first is left
-# out and the others get copies of their own.
+# Runs the tests under Debian's MPICH, in build/mpich. Its arguments go to ctest. Run
+# `cmake/quickstart.sh build --backend=serial` first. Debian builds Tpetra, Teuchos and mpi4py on
+# Open MPI, so the first is left out and the others get copies of their own.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

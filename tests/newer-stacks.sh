@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if [[ ${1:-} == --inside ]]; then
-  cmake/quickstart.sh test -- -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1
+  cmake/quickstart.sh test --backend=serial -- -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1
   dpkg-query --show libtrilinos-tpetra-dev
 
   # It cannot be installed beside Trilinos, and no Kokkos Kernels matches it.

@@ -72,7 +72,7 @@ Route quicker_route(const Communicator& comm, Index bytes) {
 
 template <class Exec>
 Transport<Exec>::Transport(const Communicator& comm) {
-  const bool staged = comm.path(is_device<Exec>).path == Path::staged && comm.size() > 1;
+  const bool staged = comm.path(is_device<Exec>).path == Path::staged;
   hub_ = std::make_shared<RelayHub>(comm.options(), staged ? pieces_of<Exec>(comm) : nullptr);
 }
 

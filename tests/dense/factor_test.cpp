@@ -110,14 +110,16 @@ TEST(DenseLu, ChoosesLapacksPivotsOnAnyShape) {
   });
 }
 
-TEST(DenseLu, GivesTiesToTheLowestRow) {
+TEST(DenseLu, OurKernelsGiveTiesToTheLowestRow) {
+  FactorOptions options;
+  if (is_device<Exec>) options.kernels = Kernels::portable;
   const Index n = 600;  // more rows than one team or one thread takes
   Whole a(n, 1);
   for (const Index i : {5, 6, 9, 300, 599}) a(i, 0) = i == 5 ? -2 : 2;
   for (const bool device_shape : {false, true}) {
     const ForceDeviceShape shape(device_shape);
     on_each_grid([&](const ProcessGrid& grid) {
-      EXPECT_EQ(lu(Exec(), spread<double>(grid, a, {2})).pivots(), std::vector<Index>{5});
+      EXPECT_EQ(lu(Exec(), spread<double>(grid, a, {2}), options).pivots(), std::vector<Index>{5});
     });
   }
 }

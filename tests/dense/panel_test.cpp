@@ -24,11 +24,14 @@ Whole matrix_of_ties(Index n) {
 TEST(DensePanel, EveryStrategyGivesLapacksPivotsOnTiesToo) {
   for (const GridShape shape : {GridShape{1, 1}, {3, 1}, {2, 2}}) {
     on_grid(shape, {}, [](const ProcessGrid& grid) {
-      for (const Whole& a : {matrix_of_ties(32), random_matrix(37, 21, false)}) {
+      for (const bool ties : {true, false}) {
+        const Whole a = ties ? matrix_of_ties(32) : random_matrix(37, 21, false);
         const std::vector<Index> lapacks = Oracle(a).pivots;
         for (const auto& [word, panel] : panel_setting.choices) {
           if (panel == PanelStrategy::whole && grid.all().size() > 1) continue;
           for (const Kernels kernels : all_kernels()) {
+            // A GPU's library may break a tie in its own way.
+            if (ties && is_device<Exec> && kernels != Kernels::portable) continue;
             FactorOptions options = with_panel(panel);
             options.kernels = kernels;
             const Blocking blocking{5, grid.rows() - 1, 0};

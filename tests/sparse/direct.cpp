@@ -1,6 +1,7 @@
 // Nested dissection, and blocks of right-hand sides, against solutions that are known.
 #include <lytikos/sparse/solver.hpp>
 
+#include "tests/faults/nan_filled.hpp"
 #include "tests/sparse/problems.hpp"
 
 namespace lytikos::test {
@@ -54,6 +55,7 @@ TEST(SparseDirect, OnePassSolvesAwkwardGridsOnEveryCut) {
 }
 
 TEST(SparseDirect, ASingleFactorRefinesToDoublePrecision) {
+  const NanFilledHeap heap;  // the column of zeros never gets a residual
   Medium planar = wide_medium({150, 1, 70}, 5);
   planar.planar = true;
   for (const Medium& medium : {planar, wide_medium({15, 14, 13}, 3)}) {

@@ -16,7 +16,7 @@ namespace lytikos {
 /// The most vectors that are solved for at once.
 constexpr Index widest_block = 64;
 
-/// A factor for each vector.
+/// A factor for each vector. A vector whose factor is zero counts as zero, whatever it holds.
 struct ColumnScales {
   double of[widest_block];
 };
@@ -39,7 +39,7 @@ struct Interleave {
     Outer& outer = vectors(nodes[slot], column);
     Inner& inner = slots(column, slot);
     if constexpr (Move == SlotMove::to_slots) {
-      inner = make_scalar<Inner>(scale * outer.real(), scale * outer.imag());
+      inner = scale == 0 ? Inner() : make_scalar<Inner>(scale * outer.real(), scale * outer.imag());
     } else {
       const auto value = make_scalar<Outer>(scale * inner.real(), scale * inner.imag());
       outer = Move == SlotMove::to_slabs ? value : outer + value;

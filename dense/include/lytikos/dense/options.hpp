@@ -18,7 +18,7 @@ enum class Structure { general, hermitian, lower, unit_lower };
 using PanelPlace = PanelStrategy;
 
 enum class Pivoting {
-  partial,    ///< LAPACK's pivots
+  partial,    ///< A column's largest entry, as in LAPACK
   tournament  ///< each process row nominates rows, which meet in pairs: few messages, other pivots
 };
 
