@@ -5,11 +5,11 @@ import itertools
 from scripts import LAUNCHER, ScriptTest, python, with_mpi4py
 
 SOLVE = "factor = lytikos.lu([[2]]); print(factor.solve([4]))"
-#: `endless.solve(b)` would take hours.
+#: `endless.solve(b)` would take an hour or more.
 ENDLESS = """
 import os, signal, threading, time
 import numpy as np, scipy.sparse, lytikos
-n = 200000
+n = 20000
 line = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], (n, n))
 endless = lytikos.SparseSolver(line, method="gmres", restart=2, max_iterations=10**9)
 b = np.ones(n)

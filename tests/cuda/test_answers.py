@@ -7,10 +7,9 @@ import unittest
 
 import numpy as np
 import scipy.io
-from program import REPOSITORY, ProgramTest, relative_error
+from program import IS_EMULATED, REPOSITORY, ProgramTest, relative_error
 
 SERIAL = os.environ.get("LYTIKOS_SERIAL_PROGRAM", REPOSITORY / "build/serial/bin/lytikos")
-IS_EMULATED = "libemulator" in os.environ.get("LD_PRELOAD", "")
 
 
 @unittest.skipUnless(

@@ -75,7 +75,9 @@ TEST(DenseConventions, KernelsRunOnTheInstanceThatWasPassedInOrOnItsUrgentOne) {
         auto b = spread<double>(grid, random_matrix(50, 2, false), {8});
         FactorOptions options;
         options.pivoting = pivoting;
-        options.kernels = pivoting == Pivoting::partial ? Kernels::portable : Kernels::automatic;
+        // An old Kokkos Kernels multiplies on the default instance alone.
+        if (pivoting == Pivoting::partial && KOKKOS_VERSION >= 30600)
+          options.kernels = Kernels::portable;
         const InstancesInUse used;
         EXPECT_TRUE(MixedSolver<double>(own, kind, a, options).solve(own, b));
         const auto factor = kind == Factorization::lu ? lu(own, std::move(a), options)

@@ -148,7 +148,7 @@ TEST(DenseRefinedLimits, GrowthInPlaceIsInaccurate) {
     Whole wilkinson = identity(n);
     for (Index i = 0; i < n; ++i) {
       wilkinson(i, n - 1) = 1;
-      for (Index j = 0; j < i; ++j) wilkinson(i, j) = -1;
+      for (Index j = 0; j < i; ++j) wilkinson(i, j) = -0.99;  // so that no pivots tie
     }
     auto a = spread<double>(grid, wilkinson, {8}),
          b = spread<double>(grid, random_matrix(n, 1, false), {8});

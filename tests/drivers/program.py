@@ -13,7 +13,9 @@ import numpy as np
 PROGRAM = str(Path(os.environ["LYTIKOS_PROGRAM"]).resolve())
 LAUNCHER = shlex.split(os.environ.get("LYTIKOS_LAUNCHER", "mpirun -np"))
 REPOSITORY = Path(__file__).resolve().parents[2]
-SECONDS_ALLOWED = 120
+IS_EMULATED = "libemulator" in os.environ.get("LD_PRELOAD", "")
+SECONDS_ALLOWED = 900 if IS_EMULATED else 120
+too_large_to_emulate = unittest.skipIf(IS_EMULATED, "it is too large for the emulator")
 
 # Open MPI otherwise looks for networks, starts a daemon for a lone process, and lingers after a
 # non-zero status, which together take longer than most of these runs.
@@ -74,6 +76,10 @@ class ProgramTest(unittest.TestCase):
         report = json.loads(result.stdout)
         self.assertEqual(report["status"], status)
         return report
+
+    def memories(self, ranks):
+        """How many memories that many ranks use: the host's, or one for each device."""
+        return len({rank.get("device") for rank in self.report("info", ranks)["ranks"]})
 
     def assert_refused(self, command, pattern, ranks=1):
         """The run must end in status 2, no output, and one message that matches `pattern`."""

@@ -8,7 +8,8 @@ def planted(fault):
     library = os.environ["LYTIKOS_PLANTED_FAULTS"]
     return {
         "PLANTED_FAULT": fault,
-        "LD_PRELOAD": library,
+        "LD_PRELOAD": f"{library} {os.environ.get('LD_PRELOAD', '')}",
+        "LYTIKOS_EMULATOR_AWARE_MPI": "1",
         "KOKKOS_PROFILE_LIBRARY": library,
         "KOKKOS_TOOLS_LIBS": library,
         "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0",

@@ -151,7 +151,7 @@ class Failures(ProgramTest):
             self.report(f"lu --n=3 --rhs=b.npy --precision={precision}", 2, "not-finite")
 
     def test_growth_fails_the_check_unless_the_answer_is_refined(self):
-        a = np.eye(70) - np.tri(70, k=-1)
+        a = np.eye(70) - 0.99 * np.tri(70, k=-1)
         a[:, -1] = 1
         self.save("a.npy", a)
         self.save("b.npy", random((70,)))
@@ -168,7 +168,8 @@ class Failures(ProgramTest):
         self.assert_refused("cholesky --matrix=a.npy", "not Hermitian")
 
     def test_too_large_a_problem_is_refused_at_once(self):
-        self.assert_refused("lu --n=10000000", r"needs 7\d\d\.?\d* TiB .* are available", 2)
+        size = r"7\d\d" if self.memories(2) == 1 else r"36\d"
+        self.assert_refused("lu --n=10000000", rf"needs {size}\.?\d* TiB .* are available", 2)
         self.assert_refused("lu --n=10000000 --precision=mixed", r"needs 1\.4\d* PiB")
         self.assert_refused("cholesky --n=100000 --nrhs=2000000000", "too large")
 

@@ -129,4 +129,4 @@ class Hpl(ProgramTest):
         free, unit = re.search(r"where (\S+) (\w+) are", self.launch("hpl").stderr).groups()
         share = 2**26 / (float(free) * {"MiB": 2**20, "GiB": 2**30, "TiB": 2**40}[unit])
         (test,) = self.report(f"hpl --memory={share}", ranks=2)["tests"]
-        self.assertTrue(0.25 < 8 * test["n"] ** 2 / 2**26 < 1, test)
+        self.assertTrue(0.25 < 8 * test["n"] ** 2 / self.memories(2) / 2**26 < 1, test)

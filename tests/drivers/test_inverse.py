@@ -101,7 +101,7 @@ class Inverse(ProgramTest):
             self.assertEqual((self.folder / "i.npy").read_text(), "earlier")
 
     def test_growth_and_overflow_are_not_ok(self):
-        grows = np.eye(70) - np.tri(70, k=-1)
+        grows = np.eye(70) - 0.99 * np.tri(70, k=-1)
         grows[:, -1] = RANDOM.uniform(0.5, 1, 70)
         self.save("a.npy", grows)
         self.report("lu --matrix=a.npy --inverse=i.npy", 1, "inaccurate")

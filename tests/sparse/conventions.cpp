@@ -167,6 +167,8 @@ TEST(SparseConventions, KernelsRunOnTheInstanceThatWasPassedIn) {
     GTEST_SKIP() << "it needs two instances that can be told apart";
   const Medium medium = rough_medium({14, 6, 6}, 2);
   const Exec own = *make_urgent_instance(Exec());
+  // An old Kokkos makes an instance with a kernel on the default one.
+  const auto for_halos = make_urgent_instance(own);
   on_ranks(2, {}, [&](const Communicator& comm) {
     const InstancesInUse used;
     const HelmholtzOperator<ComplexDouble> H(own, Slabs(comm, medium.grid()), medium, 0.1);

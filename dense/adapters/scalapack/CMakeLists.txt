@@ -13,3 +13,7 @@ target_link_options(lytikos_scalapack PRIVATE -Wl,-z,lazy)
 # What it took from static libraries must not mix with the program's own copy.
 target_link_options(lytikos_scalapack PRIVATE -Wl,--exclude-libs,ALL)
 lytikos_compile_options(lytikos_scalapack)
+# Its interface is ScaLAPACK's, which needs no version. nvcc_wrapper would move a library whose name
+# has one, and a program would then silently get ScaLAPACK's routines.
+set_property(TARGET lytikos_scalapack PROPERTY VERSION)
+set_property(TARGET lytikos_scalapack PROPERTY SOVERSION)
