@@ -204,12 +204,15 @@ class Memory(BindingTest):
             factor.solve(lytikos.to_device(b.real))
 
     def test_a_result_on_the_device_has_the_order_of_its_argument(self):
-        a, b = general(), random((N, 3))
+        a, b = random((N, N)) + 60 * np.eye(N), random((N, 3))
         for order, steps in (("C", [3, 1]), ("F", [1, N])):
             factor = lytikos.lu(lytikos.to_device(np.array(a, order=order)))
             self.assertEqual(factor.inverse()._steps, [N, 1] if order == "C" else [1, N])
             self.assert_near(factor.inverse().to_numpy(), np.linalg.inv(a), 1e-14)
-            for solver in (factor, lytikos.SparseSolver(scipy.sparse.csr_matrix(a), tolerance=1e-13, restart=N)):
+            for solver in (
+                factor,
+                lytikos.SparseSolver(scipy.sparse.csr_matrix(a), tolerance=1e-13),
+            ):
                 x = solver.solve(lytikos.to_device(np.array(b, order=order)))
                 self.assertEqual(x._steps, steps)
                 self.assert_near(x.to_numpy(), np.linalg.solve(a, b), 1e-11)

@@ -60,6 +60,7 @@ class Process(ScriptTest):
 
     def test_another_thread_runs_and_ctrl_c_stops_a_call(self):
         script = f"""{ENDLESS}
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     endless.solve(b)

@@ -29,7 +29,10 @@ class OnAnotherGpu:
     def __dlpack__(self, **options):
         capsule = self.array.__dlpack__()
         address_of = ctypes.pythonapi.PyCapsule_GetPointer
-        address_of.restype, address_of.argtypes = ctypes.c_void_p, [ctypes.py_object, ctypes.c_char_p]
+        address_of.restype, address_of.argtypes = (
+            ctypes.c_void_p,
+            [ctypes.py_object, ctypes.c_char_p],
+        )
         ctypes.c_int32.from_address(address_of(capsule, b"dltensor") + 12).value = 1
         return capsule
 

@@ -26,11 +26,12 @@ std::map<const char*, const char*>& device_memory() {
   return *views;
 }
 
+}  // namespace
+
+/// In an unnamed namespace, this type would make nvcc hide the functions that take it.
 struct SpaceName {
   char name[64];
 };
-
-}  // namespace
 
 extern "C" {
 

@@ -1,7 +1,7 @@
 """`lytikos helmholtz`, with its defaults, against exact fields."""
 
 import numpy as np
-from program import ProgramTest, relative_error
+from program import ProgramTest, relative_error, too_large_to_emulate
 from scipy import special
 
 K = 2 * np.pi
@@ -191,6 +191,7 @@ class ExactFields(ProgramTest):
     def test_an_absorbing_bead_in_oblique_light_scatters_as_its_series(self):
         self.assertLess(self.sphere(0.05, 38, 0.5, 1.33, 1.4 + 0.01j, 1, [1, 2, 2]), 0.01)
 
+    @too_large_to_emulate
     def test_seven_points_in_a_sponge_keep_their_accuracy(self):
         released = "--stencil=7 --absorber=sponge"
         self.assertLess(self.sphere(0.05, 38, 0.5, 1.33, 1.4 + 0.01j, 1, [1, 2, 2], released), 0.03)

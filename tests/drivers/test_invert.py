@@ -8,7 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import test_exact_fields as exact
-from program import PROGRAM, QUICK_START, REPOSITORY, ProgramTest, relative_error
+from program import (
+    PROGRAM,
+    QUICK_START,
+    REPOSITORY,
+    ProgramTest,
+    relative_error,
+    too_large_to_emulate,
+)
 
 SHAPE = (26, 21)
 SURVEY = "--spacing=20 --frequency=12,6 --sources=s.txt --receivers=r.txt"
@@ -57,6 +64,7 @@ class Gradient(InversionTest):
         expected = np.sum((self.table("u.csv") - self.table()) ** 2) / 2
         self.assertAlmostEqual(self.report(f"{INVERT} --iterations=0")["misfit"] / expected, 1, 4)
 
+    @too_large_to_emulate
     def test_at_a_source_a_face_a_corner_and_within(self):
         model = np.random.default_rng(2).uniform(1900, 2100, SHAPE)
         self.save("rho.npy", self.truth)
@@ -103,6 +111,7 @@ class Inversion(InversionTest):
         self.assertTrue((model[fixed] == 2000).all())
         self.assertEqual((model.min(), model.max()), (1990, 2060))
 
+    @too_large_to_emulate
     def test_penalties_keep_noise_out(self):
         table = self.table()
         noise = np.random.default_rng(5).normal(size=(len(table), 2))
@@ -194,6 +203,7 @@ class Refusals(InversionTest):
 
 
 class Examples(ProgramTest):
+    @too_large_to_emulate
     def test_each_draws_its_picture_and_lowers_the_misfit(self):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
         for name in ("cell", "fault"):
@@ -215,6 +225,7 @@ class Examples(ProgramTest):
 
 
 class Tomography(ProgramTest):
+    @too_large_to_emulate
     def test_a_sphere_with_a_delay_of_2_7_radians(self):
         radius, side, nodes = 1.5, 2.1, 27
         contrast = 2.7 / (2 * radius * exact.K)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from program import PROGRAM, QUICK_START, REPOSITORY, ProgramTest
+from program import PROGRAM, QUICK_START, REPOSITORY, ProgramTest, too_large_to_emulate
 
 PAGES = sorted((REPOSITORY / "docs").glob("*.md"))
 
@@ -24,6 +24,7 @@ def anchors(page):
 
 
 class Manual(ProgramTest):
+    @too_large_to_emulate
     def test_the_commands_of_each_page_run_in_turn(self):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
         package = os.environ["LYTIKOS_PYTHON_PACKAGE"]

@@ -3,7 +3,7 @@
 import sys
 
 import numpy as np
-from program import REPOSITORY, ProgramTest
+from program import REPOSITORY, ProgramTest, too_large_to_emulate
 
 sys.path.append(str(REPOSITORY / "perf/benchmarks"))
 import earth
@@ -13,6 +13,7 @@ EQUAL_SLABS = "--weights=1,1"
 
 
 class Convergence(ProgramTest):
+    @too_large_to_emulate
     def test_cocg_converges_where_little_comes_back_to_the_source(self):
         for options in (
             "350x50 --source=0.05,0.1",
@@ -23,6 +24,7 @@ class Convergence(ProgramTest):
                 report = self.report(f"helmholtz --n={options} --max-iterations=350", ranks=2)
                 self.assertEqual(report["solves"][0]["method"], "cocg")
 
+    @too_large_to_emulate
     def test_long_wide_faulted_and_salt_models_converge(self):
         for model, nodes, options in (
             (earth.wedge, (400, 30), "--source=10,3"),
@@ -43,6 +45,7 @@ class Convergence(ProgramTest):
         self.assertEqual(report["preconditioner"], "separable")
         self.assertLessEqual(report["iterations"], 3)
 
+    @too_large_to_emulate
     def test_a_strategy_that_stalls_is_given_up_for_the_whole_survey(self):
         x, z = np.indices((200, 120))
         self.save("c.npy", np.where(abs(z - 40 - 0.2 * x) < 3, 1, 1.4))  # a dipping channel

@@ -92,5 +92,6 @@ class Pip(PackageTest):
             hidden = f"--config-settings=cmake.define.CMAKE_DISABLE_FIND_PACKAGE_{missing}=ON"
             serial = "--config-settings=cmake.define.LYTIKOS_BACKEND=SERIAL"
             self.assertIn(
-                package, self.call(python, "-m", "pip", "install", self.url, hidden, serial, succeeds=False)
+                package,
+                self.call(python, "-m", "pip", "install", self.url, hidden, serial, succeeds=False),
             )

@@ -28,14 +28,19 @@ class GpuArchitecture(unittest.TestCase):
     def test_the_first_card_is_built_for(self):
         for cards, name in {"8.9": "ADA89", "9.0\n8.0": "HOPPER90", "10.0": "BLACKWELL100"}.items():
             self.assertEqual(arch("cuda", {"nvidia-smi": cards}).stdout, name + "\n")
-        self.assertEqual(arch("hip", {"rocm_agent_enumerator": "gfx000\ngfx906"}).stdout, "VEGA906\n")
+        self.assertEqual(
+            arch("hip", {"rocm_agent_enumerator": "gfx000\ngfx906"}).stdout, "VEGA906\n"
+        )
 
     def test_the_variable_overrides_the_card(self):
         result = arch("cuda", {"nvidia-smi": "8.0"}, LYTIKOS_GPU_ARCH="HOPPER90")
         self.assertEqual(result.stdout, "HOPPER90\n")
 
     def test_what_cannot_be_built_is_refused_with_its_cause(self):
-        for name, cause in {"HOPPER80": "not an NVIDIA", "VOLTA70": "toolkit that has sm_70"}.items():
+        for name, cause in {
+            "HOPPER80": "not an NVIDIA",
+            "VOLTA70": "toolkit that has sm_70",
+        }.items():
             result = arch("cuda", {}, LYTIKOS_GPU_ARCH=name)
             self.assertEqual(result.returncode, 2)
             self.assertIn(cause, result.stderr)
