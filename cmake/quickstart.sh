@@ -165,7 +165,7 @@ solve_examples() {
 users_kokkos=$(find_in_prefixes "^#define KOKKOS_ENABLE_${backend^^}\$" \
   include/{,*/}KokkosCore_config.h) || true
 if [[ -z $users_kokkos && $backend =~ cuda|hip ]]; then
-  LYTIKOS_GPU_ARCH=$(cmake/stack/gpu-arch.sh "$backend")
+  LYTIKOS_GPU_ARCH=$(cmake/stack/gpu-arch.sh "$backend" "$deps")
   export LYTIKOS_GPU_ARCH
   echo "Building for $LYTIKOS_GPU_ARCH. LYTIKOS_GPU_ARCH names another GPU."
 fi

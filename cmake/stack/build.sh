@@ -80,7 +80,7 @@ adapt_kokkos() { # compute capability, folder of the copy
 build_backend() {
   local prefix=$stack/$part kokkos_source=$source/packages/kokkos compiler flags='' kokkos=() kernels=()
   local arch=host
-  [[ $part == openmp ]] || arch=$("$here/gpu-arch.sh" "$part")
+  [[ $part == openmp ]] || arch=$("$here/gpu-arch.sh" "$part" "$stack")
   local stamp="# For $arch"
   if grep -qsxF "$stamp" "$prefix/settings.cmake"; then return; fi
   rm -rf "$prefix"

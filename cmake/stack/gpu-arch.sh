@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
 # Prints Kokkos's name for the GPU to build for: the one in LYTIKOS_GPU_ARCH, or else this machine's
-# first. It fails, with advice, for a GPU that the distribution's Kokkos cannot drive.
+# first, or else the one for which build.sh last built in FOLDER. It fails, with advice, for a GPU
+# that the distribution's Kokkos cannot drive.
 #
-#   cmake/stack/gpu-arch.sh cuda|hip
+#   cmake/stack/gpu-arch.sh cuda|hip FOLDER
 set -euo pipefail
+
+earlier=$(sed -n 's/^# For //p' "$2/$1/settings.cmake" 2>/dev/null) || true
 
 refuse() {
   echo "$*" >&2
@@ -39,6 +42,7 @@ nvidia_arch() {
     capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
       sed -nE '1s/^([0-9]+)\.([0-9])$/\1\2/p') || true
     [[ -n $capability ]] || echo "nvidia-smi shows no GPU on this machine." >&2
+    capability=${capability:-${earlier##*[A-Z]}}
     capability=${capability:-80}
     arch=$(nvidia_name "$capability")
     [[ -n $arch ]] || refuse_for_sites_kokkos cuda "The distribution's Kokkos cannot drive an sm_$capability card."
@@ -61,7 +65,7 @@ amd_card() {
 
 amd_arch() {
   local card=${LYTIKOS_GPU_ARCH:-$(amd_card)}
-  case ${card:-gfx908} in
+  case ${card:-${earlier:-gfx908}} in
   gfx900 | VEGA900) echo VEGA900 ;;
   gfx906 | VEGA906) echo VEGA906 ;;
   gfx908 | VEGA908) echo VEGA908 ;;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <bitset>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
-#include <numeric>
+#include <thread>
 #include <vector>
 
 #include <dlfcn.h>
 #include <sched.h>
-#include <unistd.h>
 
 #include <lytikos/comm/share_cores.hpp>
 #include <lytikos/core/compat/spaces.hpp>
@@ -30,19 +30,24 @@ Result call_if_loaded(const char* name, Arguments... arguments) {
   return function == nullptr ? Result() : function(arguments...);
 }
 
+std::vector<int> processors_of_this_thread() {
+  cpu_set_t mask{};
+  sched_getaffinity(0, sizeof mask, &mask);
+  std::vector<int> processors;
+  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+    if (CPU_ISSET(processor, &mask)) processors.push_back(processor);
+  }
+  return processors;
+}
+
 /// The hardware threads that this process may use. With OMP_PROC_BIND set, OpenMP has narrowed the
 /// mask to its first place already.
 std::vector<int> allowed_processors() {
-  std::vector<int> processors;
+  std::vector<int> processors = processors_of_this_thread();
   for (int place = 0; place < call_if_loaded<int>("omp_get_num_places"); ++place) {
     const std::size_t known = processors.size();
     processors.resize(known + call_if_loaded<int>("omp_get_place_num_procs", place));
     call_if_loaded<void>("omp_get_place_proc_ids", place, processors.data() + known);
-  }
-  cpu_set_t mask{};
-  sched_getaffinity(0, sizeof mask, &mask);
-  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
-    if (CPU_ISSET(processor, &mask)) processors.push_back(processor);
   }
   return processors;
 }
@@ -61,9 +66,16 @@ CoreSet cores_among(const std::vector<int>& processors) {
   return cores;
 }
 
-double cores_of_node() {
-  std::vector<int> processors(sysconf(_SC_NPROCESSORS_ONLN));
-  std::iota(processors.begin(), processors.end(), 0);
+/// The cores that a batch system or a container gives the whole job on this node. A thread that
+/// asks for all cores gets these.
+double cores_of_job() {
+  std::vector<int> processors;
+  std::thread([&] {
+    cpu_set_t all;
+    std::memset(&all, 0xff, sizeof all);
+    sched_setaffinity(0, sizeof all, &all);
+    processors = processors_of_this_thread();
+  }).join();
   return static_cast<double>(cores_among(processors).count());
 }
 
@@ -95,7 +107,7 @@ double share_of_cores(const Communicator& world) {
   }
   // The ranks of the node that are not in `world` need their share too.
   const int ranks = place_on_node(world).ranks;
-  if (ranks > static_cast<int>(all.size())) share = std::min(share, cores_of_node() / ranks);
+  if (ranks > static_cast<int>(all.size())) share = std::min(share, cores_of_job() / ranks);
   // A container may see all cores and be given the time of a few. Unseen ranks may be in it too.
   const CpuQuota quota = cpu_quota();
   const std::vector<std::string> groups = node.all_gather(quota.folder);

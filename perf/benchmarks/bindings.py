@@ -6,9 +6,15 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Callable
 
+import numpy as np
+
+from . import earth
 from .model import SECONDS, Benchmark, Comparison, Contender, Metric, Target
-from .site import Site
+from .site import Figures, Site
+from .surveys import WHOLE
+from .waves import scratch_folder
 
 ADDED = Metric("MiB added to the peak", lambda run: run["added_bytes"] / 2**20, False)
 
@@ -36,4 +42,29 @@ def overhead(site: Site, size: int) -> Iterator[Comparison]:
         )
 
 
-BENCHMARKS = [Benchmark("python", "calls from Python beside those from C++", 2000, overhead)]
+def threads(site: Site, n: int) -> Iterator[Comparison]:
+    with scratch_folder() as folder:
+        model, source = folder / "wedge.npy", f"{n / 30},{n / 20},{n / 100}"
+        np.save(model, earth.sampled(earth.wedge, [n] * 3))
+        script = f"""
+import numpy, lytikos
+lytikos.Helmholtz(numpy.load("{model}"), spacing=0.1, frequency=1).solve(({source}))
+print('{{"status": "ok"}}')"""
+        settings: dict[str, Callable[[], Figures]] = {}
+        if site.for_threads and (site.for_threads.folder / "python").exists():
+            python = ["env", f"PYTHONPATH={site.for_threads.folder}/python", sys.executable]
+            settings[""] = partial(site.run, [*python, "-c", script], 1, site.cores)
+        program = f"lytikos helmholtz --velocity={model} --spacing=0.1 --frequency=1"
+        ranks = site.settings(site.for_ranks, f"{program} --source={source}", site.cores)
+        yield Comparison(
+            f"wedge at {n}³",
+            [Contender("Python", settings), Contender("ranks", ranks)],
+            WHOLE,
+            [Target("Python", "ranks", 1 / 1.15)],
+        )
+
+
+BENCHMARKS = [
+    Benchmark("python", "calls from Python beside those from C++", 2000, overhead),
+    Benchmark("python-threads", "one Python process beside a rank on each core", 128, threads),
+]

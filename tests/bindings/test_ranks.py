@@ -1,8 +1,13 @@
 """The package under a launcher."""
 
+import os
 import textwrap
+import unittest
+from unittest import mock
 
 from scripts import ScriptTest, python, with_mpi4py
+
+import lytikos
 
 START = """
 import os, signal, numpy as np, scipy.sparse, lytikos
@@ -23,6 +28,18 @@ class Launched(ScriptTest):
     def test_without_a_communicator_each_rank_works_alone(self):
         script = "import os, lytikos; n = os.getpid(); assert lytikos.lu([[2]]).solve([n]) == n / 2"
         self.assertEqual(self.output_of(script, 2), "")
+
+    @unittest.skipUnless(lytikos.backend == "OpenMP", "this build has no threads")
+    def test_ranks_without_a_communicator_share_out_the_cores(self):
+        script = """
+            import ctypes, lytikos
+            lytikos.lu([[2]])
+            print(ctypes.CDLL(lytikos._core.__file__).omp_get_max_threads(), end=" ")
+        """
+        with mock.patch.dict(os.environ, OMPI_MCA_hwloc_base_binding_policy="none"):
+            del os.environ["OMP_NUM_THREADS"]
+            threads = sum(map(int, self.output_of(script, 2).split()))
+        self.assertTrue(2 <= threads <= max(2, len(os.sched_getaffinity(0))), threads)
 
 
 @with_mpi4py

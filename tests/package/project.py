@@ -51,7 +51,11 @@ class PackageTest(unittest.TestCase):
 
     def run_sample(self):
         """Its matrix has min(i, j) + 1 in row i and column j, and so the determinant 1."""
-        output = self.call(*LAUNCHER, "2", "build/sample")
+        unbound = ["env", "-u", "OMP_NUM_THREADS", "OMPI_MCA_hwloc_base_binding_policy=none"]
+        show_teams = ["OMP_DISPLAY_AFFINITY=true", "OMP_AFFINITY_FORMAT=a team of %N"]
+        output = self.call(*unbound, *show_teams, *LAUNCHER, "2", "build/sample")
+        for threads in re.findall(r"a team of (\d+)", output):
+            self.assertLessEqual(int(threads), max(1, len(os.sched_getaffinity(0)) // 2))
         self.assertEqual(re.findall(r"log det A = (\S+), ‖x‖ = (\S+)", output), [("0", "1")])
 
     def repository(self):

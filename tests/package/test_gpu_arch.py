@@ -20,8 +20,8 @@ def run(command, tools, **variables):
         return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=20)
 
 
-def arch(backend, tools, **variables):
-    return run([CMAKE / "stack/gpu-arch.sh", backend], {"nvcc": NVCC, **tools}, **variables)
+def arch(backend, tools, deps="none", **variables):
+    return run([CMAKE / "stack/gpu-arch.sh", backend, deps], {"nvcc": NVCC, **tools}, **variables)
 
 
 class GpuArchitecture(unittest.TestCase):
@@ -35,6 +35,14 @@ class GpuArchitecture(unittest.TestCase):
     def test_the_variable_overrides_the_card(self):
         result = arch("cuda", {"nvidia-smi": "8.0"}, LYTIKOS_GPU_ARCH="HOPPER90")
         self.assertEqual(result.stdout, "HOPPER90\n")
+
+    def test_a_machine_without_a_card_keeps_its_earlier_build(self):
+        with tempfile.TemporaryDirectory() as deps:
+            self.assertEqual(arch("cuda", {"nvidia-smi": ""}, deps).stdout, "AMPERE80\n")
+            (Path(deps) / "cuda").mkdir()
+            (Path(deps) / "cuda/settings.cmake").write_text("# For HOPPER90\n")
+            self.assertEqual(arch("cuda", {"nvidia-smi": ""}, deps).stdout, "HOPPER90\n")
+            self.assertEqual(arch("cuda", {"nvidia-smi": "8.9"}, deps).stdout, "ADA89\n")
 
     def test_what_cannot_be_built_is_refused_with_its_cause(self):
         for name, cause in {
