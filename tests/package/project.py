@@ -61,7 +61,7 @@ class PackageTest(unittest.TestCase):
     def repository(self):
         """A copy of the sources as they are now, for which git gives a URL."""
         source = self.folder / "source"
-        shutil.copytree(REPOSITORY, source, ignore=shutil.ignore_patterns("build*", ".*"))
+        shutil.copytree(REPOSITORY, source, ignore=shutil.ignore_patterns("build", "build-*", ".*"))
         git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@invalid"]
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", "--all")
