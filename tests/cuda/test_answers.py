@@ -23,11 +23,12 @@ class SerialsAnswers(ProgramTest):
         for ranks, aware in ((1, "0"), (4, "0"), (4, "1")):
             variables = {"LYTIKOS_EMULATOR_AWARE_MPI": aware, "LYTIKOS_EMULATOR_DEVICES": "4"}
             output = f"cuda-{ranks}-{aware}.npy"
-            report = self.report(f"{command} --output={output}", ranks, variables=variables)
+            self.report(f"{command} --output={output}", ranks, variables=variables)
             self.assertLess(relative_error(self.load(output), self.load("serial.npy")), tolerance)
-            self.assertEqual(report["backend"], "Cuda")
-            if IS_EMULATED and ranks > 1:
-                self.assertEqual(report["transport"], "direct" if aware == "1" else "staged")
+            machine = self.report("info", ranks, variables=variables)
+            self.assertEqual(machine["backend"], "Cuda")
+            if IS_EMULATED:
+                self.assertEqual(machine["transport"], "direct" if aware == "1" else "staged")
 
     def test_lu_and_cholesky_from_a_matrix_file(self):
         random = np.random.default_rng(1)
