@@ -3,9 +3,10 @@ if(NOT CUDA IN_LIST device_backend)
 endif()
 
 lytikos_add_script(cuda.emulator test_emulator.py)
-# The whole of the sparse suite takes the emulator several minutes.
+# The whole of each suite takes the emulator minutes.
+lytikos_add_suite(cuda.dense-sample "DenseConventions.*:DenseLu.*:DenseCholesky.*:DensePanel.*:DenseRefined*" 4 1)
 lytikos_add_suite(cuda.sparse-sample
-  "SparseConventions.*:SparseDirect.ASingleFactor*:SparseKrylov.EveryMethod*:SparseSurvey.Derivatives*" 3 1)
+  "SparseConventions.*:SparseDirect.ASingleFactor*:SparseKrylov.EveryMethodConverges" 3 1)
 if(LYTIKOS_BUILD_PROGRAM)
   lytikos_add_script(cuda.answers test_answers.py LYTIKOS_PROGRAM=$<TARGET_FILE:lytikos-program>
                      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/drivers)

@@ -72,6 +72,12 @@ TEST(SparseKrylov, EveryMethodConverges) {
   expect_all_methods_converge<ComplexDouble>(rough_medium({1, 1, 1}, 0), 1e-10);
 }
 
+TEST(SparseKrylov, EveryMethodConvergesWithTheKernelsOfADevice) {
+  const ForceDeviceShape shape;
+  expect_all_methods_converge<ComplexDouble>(rough_medium({2, 3, 4}, 0), 1e-10);
+  expect_all_methods_converge<ComplexFloat>(rough_medium({5, 2, 4}, 2), 1e-4);
+}
+
 TEST(SparseKrylov, FusedStepsEqualPlainOnes) {
   // The second grid has planes wide enough to be swept in bands.
   for (const Extents& nodes : {Extents{21, 9, 30}, {6, 70, 251}}) {

@@ -30,9 +30,31 @@ class KrylovBasis {
     system_.A.apply(system_.exec, z_[k], v_[k + 1]);
   }
 
-  /// By classical Gram-Schmidt, twice, which keeps the basis orthogonal to rounding (Giraud, Langou
-  /// and Rozložník, 2005). Each pass takes one wait and one global sum, however long the basis is.
+  /// A GPU gains by waiting seldom, and a CPU by half the arithmetic. All ranks must choose alike,
+  /// so host ranks in a GPU build follow the devices.
   std::vector<Numbers> orthonormalize(int k) {
+    return has_device_shape<DefaultExecution>() ? by_classical_gram_schmidt(k)
+                                                : by_modified_gram_schmidt(k);
+  }
+
+  void add_direction(const Numbers& y, int k) {
+    Local::combine(system_.exec, system_.x, {{1.0, system_.x}, {system_.scale * y[0], z_[k]}});
+  }
+
+ private:
+  std::vector<Numbers> by_modified_gram_schmidt(int k) {
+    std::vector<Numbers> h(k + 1);
+    for (int i = 0; i < k; ++i) {
+      h[i] = {system_.sum(Local::hermitian_products(system_.exec, v_[i], v_[k])).dot};
+      Local::combine(system_.exec, v_[k], {{1.0, v_[k]}, {-h[i][0], v_[i]}});
+    }
+    h[k] = {normalize(system_.exec, system_.A.comm(), v_[k])};
+    return h;
+  }
+
+  /// Two passes keep the basis orthogonal to rounding (Giraud, Langou and Rozložník, 2005). Each
+  /// pass takes one wait and one global sum, however long the basis is.
+  std::vector<Numbers> by_classical_gram_schmidt(int k) {
     const Numbers first = project(k).coefficients;
     projections_.subtract(system_.exec, v_.data(), first, 1, v_[k]);
     const auto [second, squared_norm] = project(k);
@@ -54,11 +76,6 @@ class KrylovBasis {
     return h;
   }
 
-  void add_direction(const Numbers& y, int k) {
-    Local::combine(system_.exec, system_.x, {{1.0, system_.x}, {system_.scale * y[0], z_[k]}});
-  }
-
- private:
   struct Projection {
     Numbers coefficients;
     double squared_norm;
