@@ -2,6 +2,8 @@
 // of Ax = b itself.
 #pragma once
 
+#include <lytikos/core/launch.hpp>
+
 #include "core/src/gmres/flexible_gmres.hpp"
 #include "sparse/src/kernels/projections.hpp"
 #include "sparse/src/krylov/recurrence.hpp"
