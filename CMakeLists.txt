@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(Lytikos VERSION 0.1.0 LANGUAGES CXX
+project(Lytikos VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Dense LU and Cholesky, and Helmholtz solvers, on Kokkos and MPI")
 
 option(LYTIKOS_BUILD_PROGRAM "Build the lytikos program" ${PROJECT_IS_TOP_LEVEL})

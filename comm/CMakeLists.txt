@@ -10,6 +10,7 @@ target_sources(lytikos PRIVATE
   src/launcher.cpp
   src/machine.cpp
   src/machine_file.cpp
+  src/memory_check.cpp
   src/pivot_search.cpp
   src/process_grid.cpp
   src/relay.cpp

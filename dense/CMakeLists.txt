@@ -4,6 +4,7 @@ target_sources(lytikos PRIVATE
   src/distribution.cpp
   src/factor.cpp
   src/factorization.cpp
+  src/hermitian.cpp
   src/host_copy.cpp
   src/inverse/inverse.cpp
   src/inverse/triangular_inverse.cpp
@@ -34,6 +35,7 @@ target_sources(lytikos PRIVATE
   src/refine/balance.cpp
   src/refine/equilibration.cpp
   src/refine/solver.cpp
+  src/refine/warnings.cpp
   src/solve/batches.cpp
   src/solve/block_substitution.cpp
   src/solve/condition.cpp

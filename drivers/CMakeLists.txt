@@ -6,7 +6,6 @@ add_library(lytikos-frame STATIC
   frame/command_line.cpp
   frame/crash_guard.cpp
   frame/machine_option.cpp
-  frame/memory_check.cpp
   frame/option.cpp
   frame/options.cpp
   frame/program.cpp

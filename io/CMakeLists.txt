@@ -13,7 +13,6 @@ add_library(lytikos_io
   src/arrays/market_reader.cpp
   src/arrays/matrix_file.cpp
   src/arrays/matrix_market.cpp
-  src/arrays/mirror_check.cpp
   src/arrays/npy_header.cpp
   src/arrays/npy_reader.cpp
   src/arrays/sparse_matrix.cpp
@@ -26,7 +25,12 @@ add_library(lytikos_io
   src/input_file.cpp
   src/models/model_file.cpp
   src/models/raw_model.cpp
+  src/models/segy_file.cpp
+  src/models/segy_layout.cpp
+  src/models/segy_model.cpp
+  src/output_claim.cpp
   src/output_file.cpp
+  src/shared_files.cpp
   src/survey/inversion_file.cpp
   src/survey/journal.cpp
   src/survey/npy_fields.cpp
@@ -74,20 +78,11 @@ if(NOT TARGET hdf5::hdf5) # It is not used, and CMake fails to make it where the
 endif()
 find_package(HDF5 COMPONENTS C)
 if(HDF5_FOUND)
-  target_sources(lytikos_io PRIVATE src/factors/hdf5_factors.cpp src/survey/hdf5_fields.cpp)
+  target_sources(lytikos_io PRIVATE src/factors/hdf5_factors.cpp src/survey/hdf5_fields.cpp
+                 src/survey/hdf5_repair.cpp)
   target_include_directories(lytikos_io SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
   target_link_libraries(lytikos_io PRIVATE ${HDF5_LIBRARIES})
 endif()
 
-find_path(LYTIKOS_SEGYIO_INCLUDE segyio/segy.h)
-find_library(LYTIKOS_SEGYIO_LIBRARY segyio)
-set(segyio_found OFF)
-if(LYTIKOS_SEGYIO_INCLUDE AND LYTIKOS_SEGYIO_LIBRARY)
-  set(segyio_found ON)
-  target_sources(lytikos_io PRIVATE src/models/segy_model.cpp)
-  target_include_directories(lytikos_io SYSTEM PRIVATE ${LYTIKOS_SEGYIO_INCLUDE})
-  target_link_libraries(lytikos_io PRIVATE ${LYTIKOS_SEGYIO_LIBRARY})
-endif()
-
-target_compile_definitions(lytikos_io PRIVATE LYTIKOS_HAS_SEGY=$<BOOL:${segyio_found}>
+target_compile_definitions(lytikos_io PRIVATE
   LYTIKOS_HAS_PNG=$<BOOL:${PNG_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)

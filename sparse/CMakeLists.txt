@@ -22,18 +22,22 @@ target_sources(lytikos PRIVATE
   src/helmholtz/models.cpp
   src/helmholtz/plane_wave.cpp
   src/helmholtz/probe.cpp
+  src/helmholtz/shot_checks.cpp
   src/helmholtz/shots.cpp
   src/helmholtz/solver.cpp
   src/helmholtz/strategies.cpp
+  src/helmholtz/wave_memory.cpp
   src/helmholtz/wave_model.cpp
   src/helmholtz/wave_plan.cpp
   src/helmholtz/wavefield.cpp
+  src/inversion/checks.cpp
   src/inversion/inversion.cpp
   src/inversion/lbfgs.cpp
   src/inversion/roughness.cpp
   src/kernels/projections.cpp
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
+  src/krylov/reports.cpp
   src/multigrid/multigrid.cpp
   src/multigrid/thinning.cpp
   src/multigrid/wide_multigrid.cpp

@@ -25,10 +25,10 @@ lytikos_status with_message(const std::function<void(Warnings&)>& work) {
     Warnings warnings;
     work(warnings);
     for (const std::string& warning : warnings)
-      last_message.append(last_message.empty() ? "" : "\n").append(respelled(warning));
+      last_message.append(last_message.empty() ? "" : "\n").append(with_keywords(warning));
     return LYTIKOS_OK;
   } catch (const std::exception& error) {
-    last_message = respelled(error.what());
+    last_message = with_keywords(error.what());
     return status_of(error);
   }
 }

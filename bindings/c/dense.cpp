@@ -71,7 +71,7 @@ lytikos_status make_factor(Factorization kind, const lytikos_grid* handle, const
     });
     check_matrix(grid.all(), a);
     WordReader reader(grid.all(), words);
-    const DenseChoices choices(reader);
+    const DenseChoices choices(kind, reader);
     reader.finish();
     auto solver =
         with_scalar(static_cast<ScalarType>(a->scalar), [&](auto scalar) -> AnyDenseSolver {
@@ -111,10 +111,10 @@ lytikos_status overwrite(lytikos_factor* handle, const lytikos_matrix* matrix, c
 
 template <class Figure>
 lytikos_status tell(lytikos_factor* handle, double* value, const Figure& figure) {
-  return call_from_c([&](Warnings&) {
+  return call_from_c([&](Warnings& warnings) {
     lytikos_factor& factor = given(handle, "the factor");
     check_arguments(factor.grid.all(), [&] { given(value, "the place for the value"); });
-    *value = std::visit(figure, factor.solver);
+    *value = std::visit([&](auto& solver) { return figure(*solver, warnings); }, factor.solver);
   });
 }
 
@@ -183,11 +183,12 @@ lytikos_status lytikos_inverse(lytikos_factor* factor, const lytikos_matrix* inv
 }
 
 lytikos_status lytikos_log_determinant(lytikos_factor* factor, double* value) {
-  return tell(factor, value, [](auto& solver) { return solver->log_determinant(); });
+  return tell(factor, value,
+              [](auto& solver, Warnings& warnings) { return solver.log_determinant(warnings); });
 }
 
 lytikos_status lytikos_reciprocal_condition(lytikos_factor* factor, double* value) {
-  return tell(factor, value, [](auto& solver) { return solver->reciprocal_condition(); });
+  return tell(factor, value, [](auto& solver, Warnings&) { return solver.reciprocal_condition(); });
 }
 }
 

@@ -40,7 +40,7 @@ WaveInput input_of(const lytikos_model& model, double frequency) {
           load};
 }
 
-void set_survey(Waves& waves, const lytikos_survey* survey, Warnings& warnings) {
+void set_survey(Waves& waves, const lytikos_survey* survey) {
   const auto coordinates = [&](const double* points, Index count, const std::string& name) {
     require(count >= 0, "the number of " + name + " is negative");
     require(points != nullptr || count == 0, "the array of " + name + " is NULL");
@@ -52,7 +52,7 @@ void set_survey(Waves& waves, const lytikos_survey* survey, Warnings& warnings) 
     input = {coordinates(survey->sources, survey->shots, "sources"), survey->plane_waves != 0,
              coordinates(survey->receivers, survey->listeners, "receivers")};
   });
-  waves.set_survey(input, warnings);
+  waves.set_survey(input);
 }
 
 }  // namespace
@@ -74,6 +74,8 @@ lytikos_status lytikos_helmholtz_create(MPI_Comm comm, const lytikos_model* mode
     const Index count =
         std::accumulate(input.nodes.begin(), input.nodes.end(), Index{1}, std::multiplies<>());
     require_same_entries(ranks, "the model", model->values, count);
+    require_same_entries(ranks, "the density", model->density, count);
+    require_same_entries(ranks, "the quality", model->quality, count);
     *waves = new lytikos_helmholtz(ranks, input, words);
   });
 }
@@ -83,20 +85,21 @@ void lytikos_helmholtz_destroy(lytikos_helmholtz* waves) { destroy(waves); }
 lytikos_status lytikos_helmholtz_solve(lytikos_helmholtz* waves, const lytikos_survey* survey,
                                        void* data, void* fields) {
   return call_from_c([&](Warnings& warnings) {
-    set_survey(given(waves, "the handle"), survey, warnings);
-    waves->solve(static_cast<Phasor*>(data), static_cast<Phasor*>(fields));
+    set_survey(given(waves, "the handle"), survey);
+    waves->solve(static_cast<Phasor*>(data), static_cast<Phasor*>(fields), warnings);
   });
 }
 
 lytikos_status lytikos_helmholtz_gradient(lytikos_helmholtz* waves, const lytikos_survey* survey,
                                           const void* observed, double* misfit, double* gradient) {
   return call_from_c([&](Warnings& warnings) {
-    set_survey(given(waves, "the handle"), survey, warnings);
+    set_survey(given(waves, "the handle"), survey);
     check_arguments(waves->model().comm(), [&] {
       require(observed != nullptr && misfit != nullptr && gradient != nullptr,
               "the observed data, the misfit or the gradient is NULL");
     });
-    *misfit = waves->gradient(static_cast<const Phasor*>(observed), false, gradient, nullptr);
+    *misfit =
+        waves->gradient(static_cast<const Phasor*>(observed), false, gradient, nullptr, warnings);
   });
 }
 

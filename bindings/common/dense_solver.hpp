@@ -10,8 +10,8 @@
 namespace lytikos::bindings {
 
 struct DenseChoices {
-  /// Reads precision, refine, pivoting, kernels and pipeline.
-  explicit DenseChoices(WordReader& words);
+  /// Reads precision, refine, pivoting, kernels and pipeline, and for Cholesky lower.
+  DenseChoices(Factorization kind, WordReader& words);
 
   RefinedOptions options;
   /// Whether the matrix is kept beside its factors.
@@ -35,12 +35,10 @@ class DenseSolver {
   /// Writes A⁻¹ to the entries that `storage` views.
   void invert_into(Matrix&& storage, Warnings& warnings);
   /// A mixed solver factors in double precision for it.
-  double log_determinant();
+  double log_determinant(Warnings& warnings);
   double reciprocal_condition() { return solver_.reciprocal_condition(DefaultExecution()); }
 
  private:
-  void doubt_condition(const std::string& result, Warnings& warnings);
-
   Matrix a_;
   RefinedSolver<Scalar> solver_;
 };

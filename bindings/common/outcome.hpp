@@ -21,16 +21,13 @@ class Failed : public Error {
   Index column;
 };
 
-using Warnings = std::vector<std::string>;
+/// Throws Failed unless the status of a report is ok. Otherwise it adds the report's warnings,
+/// which are `given`, to the caller's.
+void pass_on(Status status, const std::string& cause, const Warnings& given, Warnings& warnings,
+             Index column = -1);
 
-/// Throws Failed unless the status of an iterative or refined solve is ok.
-void require_converged(Status status, Index iterations, double residual);
-
-/// With two digits.
-std::string rounded(double figure);
-
-/// A message of the library, with options as the bindings spell them: free_surface for
-/// --free-surface.
-std::string respelled(const std::string& message);
+/// Returns a message of the library with its settings spelt as C's options are, as in
+/// free_surface=zmin.
+std::string with_keywords(const std::string& message);
 
 }  // namespace lytikos::bindings

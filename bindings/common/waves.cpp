@@ -1,7 +1,6 @@
 #include "bindings/common/waves.hpp"
 
-#include <cstring>
-
+#include "bindings/common/array_checksum.hpp"
 #include "bindings/common/krylov_words.hpp"
 
 namespace lytikos::bindings {
@@ -30,6 +29,8 @@ WaveModel model_of(const Communicator& comm, const WaveInput& input, WordReader&
   });
   comm.require_same("the model's shape and spacing", shape.nodes[0], shape.nodes[1], shape.nodes[2],
                     shape.spacing[0], shape.spacing[1], shape.spacing[2], input.holds_indices);
+  require_same_entries(comm, "the origin", shape.origin.data(), 3);
+  require_same_entries(comm, "the frequencies", input.frequencies.data(), input.frequencies.size());
   shape.stencil = words.choice(stencil_setting, 27);
   shape.absorber = words.choice(absorber_setting);
   const auto surfaces = free_surfaces_named(words.text("free-surface").value_or(""));
@@ -57,10 +58,9 @@ void write_rows(const SurveyData& rows, Phasor* data) {
 void require_same_entries(const Communicator& comm, const std::string& what, const double* entries,
                           Index count) {
   if (comm.size() == 1) return;
-  std::string sample;
-  for (Index n = 0; n < count; n += 1 + count / 100000 * 2)
-    sample.append(reinterpret_cast<const char*>(entries + n), sizeof(double));
-  comm.require_same(what, count, std::hash<std::string>()(sample) >> 12);
+  const Index given = entries == nullptr ? 0 : count;
+  comm.require_same(what, given,
+                    checksum_of({entries, sizeof(double), {given}, {sizeof(double)}}) >> 12);
 }
 
 Waves::Waves(const Communicator& comm, const WaveInput& input, Words options)
@@ -69,12 +69,10 @@ Waves::Waves(const Communicator& comm, const WaveInput& input, Words options)
 Waves::Waves(const Communicator& comm, const WaveInput& input, WordReader&& words)
     : frequencies_(input.frequencies),
       model_(model_of(comm, input, words)),
-      source_{true, input.holds_indices, words.text("layer").has_value()},
-      options_(survey_options(words)),
-      gives_total_field_(words.choice(field_setting)),
-      background_(words.real("background", DBL_MIN)) {
+      options_(survey_options(words)) {
+  if (words.text(field_setting.name)) illumination_.is_total = words.choice(field_setting);
+  illumination_.background = words.real("background", DBL_MIN);
   words.finish();
-  if (background_ && input.holds_indices) background_ = 1 / *background_;
 }
 
 std::vector<Point> Waves::points_of(const std::vector<double>& coordinates) const {
@@ -88,18 +86,9 @@ std::vector<Point> Waves::points_of(const std::vector<double>& coordinates) cons
 
 std::vector<Point> Waves::points_in_model(const std::string& what,
                                           const std::vector<double>& coordinates) const {
-  const Medium& shape = model_.shape();
   std::vector<Point> points = points_of(coordinates);
-  for (std::size_t n = 0; n < points.size(); ++n) {
-    try {
-      shape.check_inside(what + std::to_string(n), points[n]);
-    } catch (const InvalidArgument& error) {
-      throw InvalidArgument(error.what() + why_outside(shape, points[n]));
-    }
-    for (int axis = 0; axis < 3; ++axis)
-      points[n][axis] =
-          std::clamp(points[n][axis], shape.origin[axis], shape.origin[axis] + shape.sides()[axis]);
-  }
+  for (std::size_t n = 0; n < points.size(); ++n)
+    points[n] = placed_in(model_.shape(), what + std::to_string(n), points[n]);
   return points;
 }
 
@@ -108,13 +97,12 @@ Survey Waves::survey_of(const SurveyInput& input) const {
   const std::vector<Point> places =
       input.are_plane_waves ? points_of(input.sources) : points_in_model("source ", input.sources);
   require(input.amplitudes.empty() || !input.are_plane_waves, "plane waves take no amplitudes");
-  const Phasor background = background_ ? *background_ : model_.first_speed();
+  if (!input.are_plane_waves) illumination_.check_for_point_sources();
   for (const double frequency : frequencies_) {
     for (std::size_t n = 0; n < places.size(); ++n) {
       const std::size_t row = survey.shots.size(), width = survey.receivers.size();
       Shot& shot = survey.shots.emplace_back(Shot{frequency});
-      if (input.are_plane_waves)
-        shot = {frequency, {}, PlaneWave{places[n], background}, gives_total_field_};
+      if (input.are_plane_waves) shot = illumination_.plane_wave(model_, frequency, places[n]);
       else shot.sources = {{places[n], input.amplitudes.empty() ? 1 : input.amplitudes.at(row)}};
       if (input.dead.empty()) continue;
       std::vector<Index>& listeners = survey.listeners.emplace_back();
@@ -126,7 +114,8 @@ Survey Waves::survey_of(const SurveyInput& input) const {
   return survey;
 }
 
-void Waves::set_survey(const SurveyInput& input, Warnings& warnings) {
+void Waves::set_survey(const SurveyInput& input) {
+  model_.comm().require_same("the kind of shots", input.are_plane_waves);
   require_same_entries(model_.comm(), "the sources", input.sources.data(), input.sources.size());
   require_same_entries(model_.comm(), "the receivers", input.receivers.data(),
                        input.receivers.size());
@@ -134,7 +123,6 @@ void Waves::set_survey(const SurveyInput& input, Warnings& warnings) {
   model_.comm().collectively([&] { survey = survey_of(input); });
   if (solver_) solver_->set_survey(DefaultExecution(), survey);
   else solver_.emplace(DefaultExecution(), model_, survey, options_);
-  for (const std::string& doubt : doubts_about(model_, source_, survey)) warnings.push_back(doubt);
 }
 
 SurveyData Waves::rows_of(const Phasor* data) const {
@@ -150,20 +138,14 @@ SurveyData Waves::rows_of(const Phasor* data) const {
 }
 
 template <class Call>
-auto Waves::judged(const Call& call) {
-  try {
-    auto result = call(DefaultExecution());
-    static_cast<void>(report_ = result);
-    require_converged(report_.status, report_.iterations, report_.residual);
-    return result;
-  } catch (const OutOfMemory& error) {
-    throw OutOfMemory(
-        error.what() +
-        why_so_large(model_, source_, *std::max_element(frequencies_.begin(), frequencies_.end())));
-  }
+auto Waves::judged(Warnings& warnings, const Call& call) {
+  auto result = call(DefaultExecution());
+  static_cast<void>(report_ = result);
+  pass_on(report_.status, report_.cause, report_.warnings, warnings);
+  return result;
 }
 
-void Waves::solve(Phasor* data, Phasor* fields) {
+void Waves::solve(Phasor* data, Phasor* fields, Warnings& warnings) {
   const Communicator& comm = model_.comm();
   comm.require_same("whether the fields are wanted", fields != nullptr);
   const auto take = [&](const ShotResult<Kokkos::complex<double>>& result) {
@@ -177,12 +159,13 @@ void Waves::solve(Phasor* data, Phasor* fields) {
     comm.sum(reinterpret_cast<double*>(field), 2 * node_count());
   };
   const Index kept = fields == nullptr ? 0 : solver_->survey().shots.size();
-  static_cast<void>(judged([&](const auto& exec) { return solver_->run(exec, take, 0, kept); }));
+  static_cast<void>(
+      judged(warnings, [&](const auto& exec) { return solver_->run(exec, take, 0, kept); }));
 }
 
 double Waves::gradient(const Phasor* observed, bool estimates_amplitudes, double* gradient,
-                       double* imaginary) {
-  const Misfit fit = judged([&](const auto& exec) {
+                       double* imaginary, Warnings& warnings) {
+  const Misfit fit = judged(warnings, [&](const auto& exec) {
     return solver_->gradient(exec, rows_of(observed), {estimates_amplitudes});
   });
   gather(fit.gradient, gradient);
@@ -191,25 +174,25 @@ double Waves::gradient(const Phasor* observed, bool estimates_amplitudes, double
   return fit.misfit;
 }
 
-void Waves::jacobian(const double* change, Phasor* data) {
+void Waves::jacobian(const double* change, Phasor* data, Warnings& warnings) {
   write_rows(
-      judged([&](const auto& exec) { return solver_->jacobian(exec, share_of(change)); }).data,
+      judged(warnings, [&](const auto& exec) { return solver_->jacobian(exec, share_of(change)); })
+          .data,
       data);
 }
 
-void Waves::jacobian_adjoint(const Phasor* data, double* gradient) {
-  gather(judged([&](const auto& exec) {
-           return solver_->jacobian_adjoint(exec, rows_of(data));
-         }).gradient,
+void Waves::jacobian_adjoint(const Phasor* data, double* gradient, Warnings& warnings) {
+  gather(judged(warnings,
+                [&](const auto& exec) { return solver_->jacobian_adjoint(exec, rows_of(data)); })
+             .gradient,
          gradient);
 }
 
 InversionResult Waves::invert(const Phasor* observed, const InversionOptions& options,
                               Warnings& warnings) {
-  InversionResult result = judged([&](const auto& exec) {
+  InversionResult result = judged(warnings, [&](const auto& exec) {
     return lytikos::invert(exec, *solver_, rows_of(observed), options);
   });
-  for (const std::string& doubt : doubts_about(result, model_)) warnings.push_back(doubt);
   amplitudes_ = result.amplitudes;
   return result;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lytikos/sparse/doubts.hpp>
+#include <lytikos/sparse/inversion.hpp>
 
 #include "bindings/common/outcome.hpp"
 #include "bindings/common/words.hpp"
@@ -32,7 +33,7 @@ struct SurveyInput {
   std::vector<bool> dead = {};
 };
 
-/// Throws InvalidArgument on all ranks if a sample of their arrays differs.
+/// Throws InvalidArgument on all ranks if their arrays differ. A null array has no entries.
 void require_same_entries(const Communicator& comm, const std::string& what, const double* entries,
                           Index count);
 
@@ -54,14 +55,14 @@ class Waves {
   const std::vector<Phasor>& amplitudes() const { return amplitudes_; }
 
   /// The calls below work on this survey.
-  void set_survey(const SurveyInput& input, Warnings& warnings);
+  void set_survey(const SurveyInput& input);
   /// Either may be null. The fields follow each other as the rows of the data do.
-  void solve(Phasor* data, Phasor* fields);
+  void solve(Phasor* data, Phasor* fields, Warnings& warnings);
   /// Returns the misfit. `imaginary`, which may be null, takes the derivatives by imaginary parts.
   double gradient(const Phasor* observed, bool estimates_amplitudes, double* gradient,
-                  double* imaginary);
-  void jacobian(const double* change, Phasor* data);
-  void jacobian_adjoint(const Phasor* data, double* gradient);
+                  double* imaginary, Warnings& warnings);
+  void jacobian(const double* change, Phasor* data, Warnings& warnings);
+  void jacobian_adjoint(const Phasor* data, double* gradient, Warnings& warnings);
   InversionResult invert(const Phasor* observed, const InversionOptions& options,
                          Warnings& warnings);
 
@@ -89,14 +90,12 @@ class Waves {
   SurveyData rows_of(const Phasor* data) const;
   /// Runs a call of the solver, and judges its report.
   template <class Call>
-  auto judged(const Call& call);
+  auto judged(Warnings& warnings, const Call& call);
 
   std::vector<double> frequencies_;
   WaveModel model_;
-  ModelSource source_;
   SurveyOptions options_;
-  bool gives_total_field_;
-  std::optional<double> background_;
+  Illumination illumination_;
   std::optional<Solver> solver_;
   SurveyReport report_;
   std::vector<Phasor> amplitudes_;

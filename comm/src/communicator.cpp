@@ -9,6 +9,7 @@
 #include <lytikos/comm/machine_file.hpp>
 #include <lytikos/comm/schedule.hpp>
 #include <lytikos/core/buffer_pool.hpp>
+#include <lytikos/core/message.hpp>
 
 #include "comm/src/gpu_awareness.hpp"
 
@@ -72,6 +73,7 @@ struct Communicator::State {
   int rank = 0;
   int size = 0;
   int last_tag = 0;
+  std::optional<bool> is_on_one_node;
   TransportOptions options;
   std::shared_ptr<BufferPool> buffers;
   PathChoice host_path{};
@@ -166,6 +168,22 @@ bool Communicator::has_ranks_of(const Communicator& other) const {
   int relation = MPI_UNEQUAL;
   MPI_Comm_compare(native(), other.native(), &relation);
   return relation == MPI_IDENT || relation == MPI_CONGRUENT;
+}
+
+bool Communicator::sums_by_schedule(Index bytes) const {
+  if (options().sum != SumAlgorithm::automatic) return options().sum == SumAlgorithm::schedule;
+  if (bytes < shortest_scheduled_sum) return false;
+  if (!state_->is_on_one_node) state_->is_on_one_node = node().size() == size();
+  return *state_->is_on_one_node || options().topology;
+}
+
+std::string Communicator::describe_rank(Index rank) const {
+  std::string host(MPI_MAX_PROCESSOR_NAME, '\0');
+  int length = 0;
+  MPI_Get_processor_name(host.data(), &length);
+  host.resize(length);
+  broadcast(host, static_cast<int>(rank));
+  return "rank " + std::to_string(rank) + " on " + host;
 }
 
 void Communicator::barrier() const { MPI_Barrier(native()); }
@@ -290,8 +308,15 @@ void Communicator::require_same_numbers(const std::string& what,
   }
   reduce_in_place(bits.data(), static_cast<Index>(bits.size()), MPI_UINT64_T, MPI_BAND, native());
   for (std::size_t i = 0; i < count; ++i) {
-    if (bits[i] != ~bits[count + i])
-      throw InvalidArgument(what + " must be the same on every rank");
+    if (bits[i] == ~bits[count + i]) continue;
+    std::uint64_t own = 0;
+    std::memcpy(&own, &values[i], sizeof own);
+    const std::vector<std::uint64_t> all = all_gather(own);
+    const Index other =
+        std::adjacent_find(all.begin(), all.end(), std::not_equal_to<>()) - all.begin() + 1;
+    const std::string first = describe_rank(0);
+    throw InvalidArgument(sentence(what, " must be the same on every rank; ", describe_rank(other),
+                                   " differs from ", first));
   }
 }
 

@@ -82,22 +82,6 @@ bool Transport<Exec>::is_staged() const {
 }
 
 template <class Exec>
-void Transport<Exec>::reserve(Index bytes, Index messages) {
-  reserve(std::vector(messages, Buffer(static_cast<char*>(nullptr), bytes)));
-}
-
-template <class Exec>
-void Transport<Exec>::reserve(const std::vector<Buffer>& buffers) {
-  const Index piece_bytes = hub_->options().piece_bytes;
-  std::vector<RelayHub::Piece> pieces;
-  for (const Buffer& buffer : buffers) {
-    for (Index left = buffer.bytes; is_staged() && left > 0; left -= piece_bytes) {
-      pieces.push_back(hub_->borrow(smaller(left, piece_bytes)));
-    }
-  }
-}
-
-template <class Exec>
 Transfer Transport<Exec>::relay(const Exec& exec, const Communicator& comm, Buffer buffer, int tag,
                                 int from, std::vector<int> to) {
   if (buffer.bytes == 0 || (from == MPI_PROC_NULL && to.empty())) return {};
@@ -173,7 +157,7 @@ template <class Part>
 void Transport<Exec>::sum_parts(const Exec& exec, const Communicator& comm, Part* values,
                                 Index count) {
   if (comm.size() == 1 || count == 0) return;
-  if (sums_by_schedule(comm.options().sum, count * sizeof(Part))) {
+  if (comm.sums_by_schedule(count * sizeof(Part))) {
     sum_by_schedule(exec, comm, values, count);
   } else if (is_staged()) {
     sum_in_pieces(*hub_, copier_on(exec), comm, values, count);

@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/dense/matrix.hpp>
 
 #include "dense/src/kernels/copy.hpp"
@@ -29,6 +30,10 @@ DenseMatrix<Scalar, Memory>::DenseMatrix(const Distribution& distribution, Unini
   const Index rows = distribution.rows().local_size();
   const Index columns = distribution.columns().local_size();
   const Index stride = padded_stride<Scalar>(rows);
+  const double all_bytes = 1.0 * this->rows() * this->columns() * sizeof(Scalar);
+  // A device itself refuses what it does not have.
+  if (all_bytes > bytes_worth_asking_for * grid().all().size())
+    require_memory(grid().all(), {is_device<Memory> ? 0 : 1.0 * stride * columns * sizeof(Scalar)});
   grid().all().collectively(
       [&] { storage_ = allocate<Scalar, Memory>("lytikos::matrix", stride, columns); });
   tile_ = {storage_.data(), rows, columns, stride};

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/core/launch.hpp>
 #include <lytikos/core/memory.hpp>
 #include <lytikos/core/scalar.hpp>
 
-#include "drivers/frame/memory_check.hpp"
 #include "drivers/frame/turns.hpp"
 
 namespace lytikos::drivers {

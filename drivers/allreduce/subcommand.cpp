@@ -51,12 +51,16 @@ Status run_allreduce(const Communicator& world, const Options& options) {
   std::optional<SumContest> contest;
   if (comm) contest = contest_sums(*comm, count);
 
+  const bool scheduled =
+      comm ? comm->sums_by_schedule(bytes)
+           : transport.sum == SumAlgorithm::schedule ||
+                 (transport.sum == SumAlgorithm::automatic && bytes >= shortest_scheduled_sum);
   const Status status = contest && contest->error != 0 ? Status::inaccurate : Status::ok;
   Report report;
   report.add("status", status)
       .add("ranks", ranks)
       .add("bytes", Bytes{double(bytes)})
-      .add("algorithm", sums_by_schedule(transport.sum, bytes) ? "schedule" : "mpi")
+      .add("algorithm", scheduled ? "schedule" : "mpi")
       .add("schedule", schedule.name)
       .add("steps", schedule.steps())
       .add("transfer_times", schedule.transfer_times())

@@ -92,7 +92,7 @@ void solve_case(const ProcessGrid& grid, const DenseCase& given) {
     if (given.mixed) {
       MixedSolver<Scalar> solver(exec, given.kind, a, given.options);
       return expect_solves([&](DenseMatrix<Scalar>& x) {
-        const MixedReport report = solver.solve(exec, x);
+        const RefinedReport report = solver.solve(exec, x);
         expect_outcome(report.failure, given);
         if (!report.fallback.empty()) throw Error(report.fallback);
       });

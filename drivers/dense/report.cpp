@@ -1,9 +1,9 @@
 #include "drivers/dense/report.hpp"
 
-#include <sstream>
-
+#include <lytikos/core/message.hpp>
 #include <lytikos/dense/factor_traits.hpp>
 
+#include "drivers/frame/peak_memory.hpp"
 #include "drivers/frame/program.hpp"
 
 namespace lytikos::drivers {
@@ -34,28 +34,6 @@ void add_details(const Communicator& world, const Options& options, const DenseR
   if (!run.bounds_errors()) return;
   report.add("backward_errors", outcome.report.backward_errors)
       .add("forward_errors", outcome.report.forward_errors);
-}
-
-void warn_of_inverse(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome,
-                     double roundoff) {
-  const Status status = outcome.report.failure.status;
-  std::ostringstream text;
-  text.precision(2);
-  if (outcome.only_inverse_failed) {
-    text << "there is no inverse"
-         << (run.right_hand_sides > 0 ? ", though the solve passed: " : ": ")
-         << (status == Status::singular     ? "the matrix is singular to working precision"
-             : status == Status::not_finite ? "its entries overflow"
-                                            : "entries grew too far in the elimination");
-  } else if (status == Status::ok && outcome.scaled_reciprocal_condition < 100 * roundoff &&
-             (run.inverse_output != nullptr || run.right_hand_sides == 0)) {
-    text << "the matrix is nearly singular, with a reciprocal condition number of "
-         << outcome.scaled_reciprocal_condition
-         << (run.inverse_output != nullptr ? ", so its inverse may have few right digits" : "");
-  } else {
-    return;
-  }
-  warn(world, text.str());
 }
 
 }  // namespace
@@ -101,39 +79,15 @@ Report dense_report(const Communicator& world, const Options& options, const Den
 }
 
 void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome) {
-  std::ostringstream text;
-  text.precision(2);
-  if (const auto& gap = outcome.asymmetry) {
-    text << run.matrix_file->path() << " is "
-         << (run.matrix_file->holds_complex() ? "Hermitian" : "symmetric")
-         << " only to some digits, so its lower triangle is used: the largest difference from a "
-            "mirror image is "
-         << gap->gap << ", in row " << gap->row + 1 << ", column " << gap->column + 1;
-    warn(world, text.str());
-    text.str("");
-  }
-  const double roundoff = run.job.single ? unit_roundoff<float> : unit_roundoff<double>;
-  const double forward = largest_error(outcome.report.forward_errors);
-  warn_of_inverse(world, run, outcome, roundoff);
-  if (run.right_hand_sides == 0) return;
-  // The bound is blind to scaling that equilibration has missed, so it has the last word.
-  if (outcome.report.failure.status != Status::ok || forward <= std::sqrt(roundoff)) return;
-  if (outcome.scaled_reciprocal_condition < roundoff) {
-    text << "the matrix is singular to working precision, with a reciprocal condition number of "
-         << outcome.scaled_reciprocal_condition
-         << ": x solves the system up to rounding in its largest terms, but so may others that "
-            "differ in every digit";
-  } else if (outcome.scaled_reciprocal_condition < 100 * roundoff && forward > 1) {
-    text << "the matrix is nearly singular, and the bound on the error of x is " << forward
-         << " times its largest entry"
-         << (run.job.single ? "; double precision, with --scalar=d or z, may do better" : "");
-  } else if (largest_error(outcome.report.backward_errors) > std::sqrt(roundoff)) {
-    text << "refinement left some rows unsolved beside their own size, and x may be off by "
-         << forward << " of its largest entry";
-  } else {
-    return;
-  }
-  warn(world, text.str());
+  warn(world, outcome.warnings);
+  if (!outcome.only_inverse_failed) return;
+  const Status status = outcome.report.failure.status;
+  warn(world, sentence("there is no inverse",
+                       run.right_hand_sides > 0 ? ", though the solve passed: " : ": ",
+                       status == Status::singular ? "the matrix is singular to working precision"
+                       : status == Status::not_finite
+                           ? "its entries overflow"
+                           : "no digit of it is sure, or entries grew too far in the elimination"));
 }
 
 }  // namespace lytikos::drivers

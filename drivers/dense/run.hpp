@@ -4,13 +4,13 @@
 #include <cmath>
 #include <optional>
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/dense/cost.hpp>
 #include <lytikos/dense/refined.hpp>
 #include <lytikos/io/dense_matrix.hpp>
 #include <lytikos/io/factor_file.hpp>
 
 #include "drivers/dense/choices.hpp"
-#include "drivers/frame/memory_check.hpp"
 
 namespace lytikos::drivers {
 
@@ -22,6 +22,8 @@ struct DenseRun {
   /// Whether the matrix stays beside its factors, as it must for `mixed`.
   bool refines = false;
   bool may_fall_back = true;
+  /// Whether Cholesky takes the upper triangle on trust.
+  bool lower = true;
   /// Its pipeline, panel and kernels are taken from the plan.
   FactorOptions options;
 
@@ -60,7 +62,8 @@ struct DenseOutcome {
   double scaled_reciprocal_condition = NAN;
   bool equilibrated = false;
   bool only_inverse_failed = false;
-  std::optional<io::Asymmetry> asymmetry;
+  /// Those of the solution, the inverse and the determinant.
+  Warnings warnings;
 };
 
 /// Fills in what the plan leaves open. Collective.

@@ -26,7 +26,7 @@ class DenseSolve {
   DenseOutcome carry_out() {
     if (run_.has_matrix()) {
       a_.emplace(layout_, Uninitialized{});
-      outcome_.asymmetry = set_matrix(traits_of(run_.job.kind).structure);
+      set_matrix();
       if (run_.inverse_output) inverse_check_.emplace(exec_, run_.job.kind, *a_, run_.plan.kernels);
     }
     set_right_hand_sides(x_);
@@ -51,10 +51,13 @@ class DenseSolve {
  private:
   Status& status() { return outcome_.report.failure.status; }
 
-  std::optional<io::Asymmetry> set_matrix(Structure required) {
-    if (run_.matrix_file != nullptr) return io::read_matrix(*run_.matrix_file, *a_, required);
-    generate<Scalar>(exec_, run_.job.kind, *a_);
-    return std::nullopt;
+  void set_matrix() {
+    if (run_.matrix_file != nullptr) io::read_matrix(*run_.matrix_file, *a_);
+    else generate<Scalar>(exec_, run_.job.kind, *a_);
+  }
+
+  void add_warnings(const Warnings& warnings) {
+    outcome_.warnings.insert(outcome_.warnings.end(), warnings.begin(), warnings.end());
   }
 
   void set_right_hand_sides(DenseMatrix<Scalar>& b) {
@@ -86,20 +89,21 @@ class DenseSolve {
   }
 
   Solver make_solver() {
-    const RefinedOptions options{run_.options, run_.mixed, run_.may_fall_back,
-                                 run_.bounds_errors()};
-    if (run_.factor_file == nullptr) {
-      return run_.refines ? Solver(exec_, run_.job.kind, *a_, options)
-                          : Solver(exec_, run_.job.kind, *a_, InPlace{}, run_.options);
-    }
-    auto saved =
-        run_.factor_file->read_scaled<Scalar>(layout_.grid(), {run_.plan.block}, run_.options);
-    if (!a_) return Solver(exec_, std::move(saved));
+    const RefinedOptions options{run_.options, run_.mixed, run_.may_fall_back, run_.bounds_errors(),
+                                 run_.lower};
+    std::optional<ScaledFactor<Scalar>> saved;
+    if (run_.factor_file != nullptr)
+      saved.emplace(
+          run_.factor_file->read_scaled<Scalar>(layout_.grid(), {run_.plan.block}, run_.options));
+    if (!a_) return Solver(exec_, std::move(*saved));
     try {
-      return Solver(exec_, std::move(saved), *a_, options);
+      if (saved) return Solver(exec_, std::move(*saved), *a_, options);
+      return run_.refines ? Solver(exec_, run_.job.kind, *a_, options)
+                          : Solver(exec_, run_.job.kind, *a_, InPlace{run_.lower}, run_.options);
     } catch (const InvalidArgument& error) {
-      throw InvalidArgument(run_.factor_file->path() + " and " + run_.matrix_file->path() + ": " +
-                            error.what());
+      if (run_.matrix_file == nullptr) throw;
+      throw InvalidArgument((saved ? run_.factor_file->path() + " and " : "") +
+                            run_.matrix_file->path() + ": " + error.what());
     }
   }
 
@@ -107,6 +111,11 @@ class DenseSolve {
     Solver solver = make_solver();
     // nvcc takes the assignment's own result for a discarded report.
     time_and_inspect(solver, [&] { static_cast<void>(outcome_.report = solver.solve(exec_, x_)); });
+    add_warnings(outcome_.report.warnings);
+    // A mixed solver would factor again for a determinant that is more than a by-product.
+    if (outcome_.report && !run_.mixed && !run_.inverse_output &&
+        (run_.right_hand_sides == 0 || outcome_.warnings.empty()))
+      add_warnings(solver.determinant(exec_).warnings);
     outcome_.equilibrated = static_cast<bool>(solver.equilibration());
     if (run_.estimate_condition)
       outcome_.scaled_reciprocal_condition = solver.scaled_reciprocal_condition(exec_);
@@ -119,6 +128,7 @@ class DenseSolve {
     const auto report = std::move(solver).inverse(exec_);
     outcome_.inverse_seconds = comm_.max(wall_time() - start);
     inverse_failure_ = report.failure;
+    add_warnings(report.warnings);
     if (report && inverse_check_) {
       outcome_.inverse_residual = inverse_check_->residual(exec_, *report.inverse);
       inverse_failure_.status = judge(outcome_.inverse_residual);
@@ -128,7 +138,7 @@ class DenseSolve {
   }
 
   Status check() {
-    if (!run_.refines) set_matrix(Structure::general);
+    if (!run_.refines) set_matrix();
     DenseMatrix<Scalar> b(x_.distribution(), Uninitialized{});
     set_right_hand_sides(b);
     outcome_.residual =

@@ -41,6 +41,7 @@ std::vector<Option> dense_options(Factorization kind) {
       option_for(broadcast_setting),
       output_file("timeline", "Write each rank's phases as a trace for Perfetto")};
   if (traits_of(kind).pivots) options.push_back(option_for(pivoting_setting));
+  if (traits_of(kind).is_hermitian()) options.push_back(option_for(lower_setting, ""));
   return options;
 }
 
@@ -169,6 +170,7 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
   DenseRun run;
   run.job.kind = kind;
   files.lend_to(run);
+  if (files.matrix && traits_of(kind).is_hermitian()) run.lower = options.flag(lower_setting.name);
   run.estimate_condition =
       options.flag("condition") || files.matrix || files.factor || files.inverse;
   settle_sizes(options, run);
@@ -187,6 +189,7 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
     return solve_dense(grid, run);
   }();
   if (files.trace) io::write_trace(*files.trace, timeline, outcome.start);
+  warn(world, files.warnings());
   warn_of_doubts(world, run, outcome);
   dense_report(world, options, run, outcome).print(world, options);
   return outcome.report.failure.status;

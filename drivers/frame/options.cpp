@@ -91,6 +91,7 @@ const std::string& Options::meant(const std::string& name) const {
 }
 
 bool Options::flag(const std::string& name) const {
+  if (given(name) && (meant(name) == "on" || meant(name) == "off")) return meant(name) == "on";
   return given(name) && choice<bool>(name, {{"true", true}, {"false", false}});
 }
 

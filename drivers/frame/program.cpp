@@ -5,11 +5,13 @@
 #include <csignal>
 #include <iomanip>
 #include <iostream>
+#include <set>
 #include <sstream>
 #include <thread>
 
 #include <lytikos/comm/settings.hpp>
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/core/message.hpp>
 
 #include "comm/adapters/startup/start_kokkos.hpp"
 #include "comm/src/cores.hpp"
@@ -23,6 +25,12 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr int bad_input = 2;
+
+std::string with_flags(const std::string& message) {
+  return spell_settings(message, [](const std::string& name, const std::string& value) {
+    return "--" + name + (value.empty() ? "" : "=" + value);
+  });
+}
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
@@ -125,7 +133,7 @@ int run_program(int argc, char** argv, const std::string& program,
   } catch (const std::exception& error) {
     // Nothing else uses MPI_COMM_WORLD itself, so this cannot meet a call that others are stuck in.
     const bool together = sleep_until_all_come(MPI_COMM_WORLD, 20);
-    if (rank == 0 || !together) std::cerr << program + ": " + error.what() + "\n";
+    if (rank == 0 || !together) std::cerr << program + ": " + with_flags(error.what()) + "\n";
     if (!together) MPI_Abort(MPI_COMM_WORLD, bad_input);
   }
   if (!std::cout.flush()) {
@@ -149,7 +157,13 @@ bool sleep_until_all_come(MPI_Comm comm, double seconds) {
 }
 
 void warn(const Communicator& world, const std::string& message) {
-  if (world.rank() == 0) std::cerr << "warning: " + message + "\n";
+  static std::set<std::string> given;
+  if (world.rank() == 0 && !message.empty() && given.insert(message).second)
+    std::cerr << "warning: " + with_flags(message) + "\n";
+}
+
+void warn(const Communicator& world, const Warnings& warnings) {
+  for (const std::string& warning : warnings) warn(world, warning);
 }
 
 }  // namespace lytikos::drivers

@@ -34,7 +34,9 @@ int run_program(int argc, char** argv, const std::string& program,
 /// A barrier that leaves the core to others. Returns whether all came within `seconds`.
 bool sleep_until_all_come(MPI_Comm comm, double seconds = HUGE_VAL);
 
-/// One line on rank 0's standard error.
+/// Prints a warning on rank 0, with the settings that it names spelt as flags. It passes over a
+/// warning that is empty or has been given.
 void warn(const Communicator& world, const std::string& message);
+void warn(const Communicator& world, const Warnings& warnings);
 
 }  // namespace lytikos::drivers

@@ -21,6 +21,16 @@ struct LinearSystemFiles {
       output.emplace(world, options.file("output", io::matrix_extensions));
   }
 
+  /// What reading them has shown.
+  Warnings warnings() const {
+    Warnings all;
+    for (const auto* file : {&matrix, &rhs}) {
+      if (*file && (*file)->market && !(*file)->market->warning().empty())
+        all.push_back((*file)->market->warning());
+    }
+    return all;
+  }
+
   bool holds_complex() const {
     return (matrix && matrix->holds_complex()) || (rhs && rhs->holds_complex());
   }

@@ -3,7 +3,6 @@ target_sources(lytikos-program PRIVATE
   layout.cpp
   material_files.cpp
   model.cpp
-  placement.cpp
   results.cpp
   run.cpp
   solve.cpp

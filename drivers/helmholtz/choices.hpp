@@ -27,6 +27,11 @@ inline const ChoiceSetting<bool> order_setting{
 inline const ChoiceSetting<bool> byte_order_setting{{"byte-order", "", "Of raw floats"},
                                                     {{"little", false}, {"big", true}}};
 
+/// Whether they are IBM's.
+inline const ChoiceSetting<std::optional<bool>> segy_format_setting{
+    {"segy-format", "", "The floats of SEG-Y; auto goes by its header"},
+    {{"auto", std::nullopt}, {"ibm", true}, {"ieee", false}}};
+
 /// Whether it is single.
 inline const ChoiceSetting<bool> wave_scalar_setting{
     {"scalar", "", "Complex double, or complex float, whose default tolerance is 1e-4"},

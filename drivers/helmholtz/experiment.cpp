@@ -1,8 +1,10 @@
 #include "drivers/helmholtz/experiment.hpp"
 
+#include <iomanip>
 #include <map>
 #include <set>
 
+#include <lytikos/core/message.hpp>
 #include <lytikos/io/table.hpp>
 #include <lytikos/io/text_file.hpp>
 
@@ -48,13 +50,19 @@ double frequency_in(const io::TableRow& row, const Options& options, const UserM
   return row.at("frequency");
 }
 
+Illumination illumination_of(const Options& options) {
+  Illumination illumination;
+  if (options.given(field_setting.name)) illumination.is_total = options.choice(field_setting);
+  if (options.given("background")) illumination.background = options.positive("background");
+  return illumination;
+}
+
 /// Rows with one `shot` number and one frequency radiate together.
 LabelledShots point_shots(const Communicator& world, const Options& options,
                           const UserModel& model) {
   options.exclude("source", "sources");
   if (options.given("background")) options.refuse("background", "it goes with --plane-wave");
-  if (options.given("field") && !options.choice(field_setting))
-    options.refuse("field", "it goes with --plane-wave; point sources give the total field");
+  illumination_of(options).check_for_point_sources();
   LabelledShots shots;
   std::map<std::pair<double, double>, std::size_t> places;
   const auto take = [&](const std::vector<double>& coordinates, const io::TableRow& row) {
@@ -82,19 +90,14 @@ LabelledShots plane_shots(const Communicator& world, const Options& options,
   options.exclude("plane-wave", "plane-waves");
   const std::string name = options.given("plane-wave") ? "plane-wave" : "plane-waves";
   for (const char* other : {"source", "sources", "free-surface"}) options.exclude(name, other);
-  std::complex<double> background = model.waves.first_speed();
-  if (options.given("background")) {
-    background =
-        model.holds_indices() ? 1 / options.positive("background") : options.positive("background");
-  }
+  const Illumination illumination = illumination_of(options);
   LabelledShots shots;
   const auto take = [&](const std::vector<double>& coordinates, const io::TableRow& row) {
     const Point direction = as_point(model.shape().planar, "--" + name, coordinates);
     require(direction != Point{0, 0, 0}, "a --plane-wave of zeros has no direction");
-    shots.emplace_back(value_in(row, "shot", shots.size()), Shot{frequency_in(row, options, model),
-                                                                 {},
-                                                                 PlaneWave{direction, background},
-                                                                 options.choice(field_setting)});
+    shots.emplace_back(
+        value_in(row, "shot", shots.size()),
+        illumination.plane_wave(model.waves, frequency_in(row, options, model), direction));
   };
   if (options.given("plane-waves")) {
     read_points(world, options.text(name), model, {"frequency", "shot"}, take);
@@ -135,21 +138,18 @@ void Experiment::read_receivers(const Communicator& world, const Options& option
                 receivers.push_back(model.locate("the receiver", coordinates));
               },
               {"shot"});
-  const auto unheard = std::count_if(known.begin(), known.end(),
-                                     [&](double label) { return !receivers_of.count(label); });
-  const auto idle = static_cast<Index>(receivers_of.size() - known.size()) + unheard;
   if (receivers_of.empty()) return;
-  const bool none_is_heard = unheard == static_cast<Index>(known.size());
-  listeners.resize(none_is_heard ? 0 : labels.size());
-  for (std::size_t shot = 0; shot < listeners.size(); ++shot)
-    listeners[shot] = receivers_of[labels[shot]];
-  if (unheard + idle == 0) return;
-  warn(world, options.text("receivers") +
-                  (none_is_heard ? " names none of the shots, so all receivers listen to all"
-                                 : " has no receivers for " + std::to_string(unheard) +
-                                       " of the shots, and names " + std::to_string(idle) +
-                                       " that the run lacks") +
-                  "; the sources' `shot` column numbers them, or else they count from 0");
+  const std::string numbering =
+      "; the sources' `shot` column numbers the shots, or else they count from 0";
+  for (const auto& [label, some] : receivers_of) {
+    require(known.count(label) > 0,
+            sentence(options.text("receivers"), " has receivers for shot ", std::setprecision(15),
+                     label, ", which the run lacks", numbering));
+  }
+  if (receivers_of.size() < known.size())
+    warn(world, sentence(options.text("receivers"), " has no receivers for ",
+                         known.size() - receivers_of.size(), " of the shots", numbering));
+  for (const double label : labels) listeners.push_back(receivers_of[label]);
 }
 
 }  // namespace lytikos::drivers

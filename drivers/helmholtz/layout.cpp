@@ -35,8 +35,14 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
   for (std::size_t shot = 0; shot < experiment.listeners.size(); ++shot) {
     for (const Index listener : experiment.listeners[shot]) receivers.add(shot).add(listener);
   }
+  // The usual layer follows from the rest, and by rules that may improve.
+  const bool has_given_layer = run.model.waves.gridding().layer.has_value();
+  // Where auto begins with COCG, it goes by that name.
+  const std::optional<Method> first_method = medium.has_constant_couplings()
+                                                 ? run.options.choice.method.value_or(Method::cocg)
+                                                 : run.options.choice.method;
   // They are compared in this order, so that a cause is named before what follows from it.
-  const std::vector<std::pair<std::string, std::string>> settings{
+  std::vector<std::pair<std::string, std::string>> settings{
       {"model", text_of(run.model.checksum())},
       {"spacing", text_of(io::Checksum().add(medium.spacing))},
       {"origin", text_of(io::Checksum().add(medium.origin))},
@@ -47,17 +53,19 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
       {"stencil", stencil_setting.word_for(medium.stencil)},
       {"absorber", absorber_setting.word_for(medium.absorber)},
       {"points per wavelength", text_of(grids)},
-      {"layer", text_of(layers)},
+      {"choice of a layer", has_given_layer ? "given" : "usual"},
+
       {"dispersion correction", dispersion_setting.word_for(medium.dispersion_correction)},
-      {"scalar", wave_scalar_setting.word_for(run.job.single)},
-      {"method", wave_method_setting().word_for(run.options.choice.method)},
+      {"scalar", wave_scalar_setting.word_for(run.single)},
+      {"method", wave_method_setting().word_for(first_method)},
       {"preconditioner", wave_preconditioner_setting().word_for(run.options.choice.preconditioner)},
       {"tolerance", text_of(io::Checksum().add(run.options.krylov.tolerance))},
       {"limit on iterations", std::to_string(run.options.krylov.max_iterations)}};
+  if (has_given_layer) settings.emplace_back("layer", text_of(layers));
   Medium nodes{medium.nodes, medium.spacing};
   nodes.planar = medium.planar;
   nodes.origin = medium.origin;
-  return {nodes, static_cast<Index>(experiment.shots.size()), run.job.single,
+  return {nodes, static_cast<Index>(experiment.shots.size()), run.single,
           experiment.receiver_coordinates, settings};
 }
 

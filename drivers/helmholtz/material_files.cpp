@@ -23,11 +23,17 @@ MaterialFiles::MaterialFiles(const Communicator& world, const Options& options)
   if (options.given("shape")) stated.shape = options.integers("shape", 'x', 1, INT32_MAX);
   if (stated.shape.size() == 1 || stated.shape.size() > 3)
     options.refuse("shape", "expected NXxNYxNZ, or NXxNZ for a 2D model");
-  bool any_is_raw = false;
+  const std::vector<Index> line_bytes = options.integers("line-bytes", ',', 1, 237);
+  if (line_bytes.size() != 2) options.refuse("line-bytes", "expected INLINE,CROSSLINE");
+  stated.line_bytes = {static_cast<int>(line_bytes[0]), static_cast<int>(line_bytes[1])};
+  stated.ibm_floats = options.choice(segy_format_setting);
+  bool any_is_raw = false, any_is_segy = false;
   const auto open = [&](const std::string& name) {
     const bool raw = io::model_format(options.text(name)) == io::ModelFormat::raw;
     any_is_raw = any_is_raw || raw;
+    any_is_segy = any_is_segy || io::model_format(options.text(name)) == io::ModelFormat::segy;
     io::StatedLayout layout = stated;
+    layout.holds_speeds = name == "velocity";
     if (raw && speed_) layout.shape = shape();
     if (raw && layout.shape.empty())
       options.refuse(name, "expected .npy, .sgy or .segy, or raw float32 with --shape");
@@ -50,6 +56,9 @@ MaterialFiles::MaterialFiles(const Communicator& world, const Options& options)
   for (const char* name : {"order", "byte-order"}) {
     if (options.given(name) && !any_is_raw)
       options.refuse(name, "it goes with raw floats; .npy and SEG-Y tell their own");
+  }
+  for (const char* name : {"line-bytes", "segy-format"}) {
+    if (options.given(name) && !any_is_segy) options.refuse(name, "it goes with SEG-Y");
   }
 }
 

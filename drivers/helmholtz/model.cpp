@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "drivers/frame/memory_check.hpp"
+#include <lytikos/comm/memory_check.hpp>
+
 #include "drivers/helmholtz/choices.hpp"
 
 namespace lytikos::drivers {
@@ -42,7 +43,8 @@ UserModel make_built_in(const Communicator& world, const Options& options) {
       options.refuse(name, "it goes with --velocity or --index; a built-in model has --ppw");
     }
   }
-  for (const char* name : {"origin", "density", "quality", "shape", "order", "byte-order"}) {
+  for (const char* name : {"origin", "density", "quality", "shape", "order", "byte-order",
+                           "line-bytes", "segy-format"}) {
     if (options.given(name)) options.refuse(name, "it goes with --velocity or --index");
   }
   const std::vector<Index> sizes = options.integers("n", 'x', 1, INT64_C(1) << 40);
@@ -54,7 +56,7 @@ UserModel make_built_in(const Communicator& world, const Options& options) {
       choice_or(options, absorber_setting, asked.stencil == 27 ? Absorber::pml : Absorber::sponge);
   ModelProblem problem = make_model(options.choice(model_setting), as_extents(sizes), asked);
   problem.medium.dispersion_correction = options.choice(dispersion_setting);
-  return {nullptr, {world, problem}, {problem.frequency}, problem.source, {false}};
+  return {nullptr, {world, problem}, {problem.frequency}, problem.source};
 }
 
 Medium shape_of(const Options& options, const MaterialFiles& files) {
@@ -99,8 +101,7 @@ UserModel read_files(const Communicator& world, const Options& options) {
   return {files,
           {world, shape, [files](Range planes) { return files->read(planes); }, gridding},
           frequencies,
-          centre,
-          {true, files->holds_indices(), gridding.layer.has_value()}};
+          centre};
 }
 
 }  // namespace
@@ -119,17 +120,12 @@ UserModel read_model(const Communicator& world, const Options& options) {
 Point UserModel::locate(const std::string& what, const std::vector<double>& coordinates) const {
   const Medium& medium = shape();
   Point point = as_point(medium.planar, what, coordinates);
+  if (files) return placed_in(medium, what, point);
   Medium unit_cube{{2, 2, 2}};
   unit_cube.planar = medium.planar;
-  try {
-    (files ? medium : unit_cube).check_inside(what, point);
-  } catch (const InvalidArgument& error) {
-    throw InvalidArgument(error.what() + (files ? why_outside(medium, point) : ""));
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    const double first = medium.origin[axis], side = medium.sides()[axis];
-    point[axis] = std::clamp(files ? point[axis] : point[axis] * side, first, first + side);
-  }
+  unit_cube.check_inside(what, point);
+  for (int axis = 0; axis < 3; ++axis)
+    point[axis] = std::clamp(point[axis], 0.0, 1.0) * medium.sides()[axis];
   return point;
 }
 

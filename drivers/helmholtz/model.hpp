@@ -15,10 +15,9 @@ struct UserModel {
   /// From the options; a table of sources may bring its own.
   std::vector<double> frequencies;
   Point default_source;
-  ModelSource source;
 
   const Medium& shape() const { return waves.shape(); }
-  bool holds_indices() const { return source.holds_indices; }
+  bool holds_indices() const { return waves.holds_indices(); }
 
   /// Where the user's coordinates point: x, y and z, or in 2D x and z. It throws InvalidArgument,
   /// naming `what`, if they are not so many or lie outside the model.

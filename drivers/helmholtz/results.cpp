@@ -2,7 +2,7 @@
 
 #include <lytikos/sparse/settings.hpp>
 
-#include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/peak_memory.hpp"
 #include "drivers/helmholtz/choices.hpp"
 
 namespace lytikos::drivers {
@@ -10,7 +10,8 @@ namespace {
 
 std::vector<Report> rank_reports(const Communicator& world, const HelmholtzRun& run, int groups) {
   const int size = world.size() / groups;
-  const Slabs slabs(world.split(world.rank() / size, 0), run.job.grid, run.options.weights);
+  const Slabs slabs(world.split(world.rank() / size, 0),
+                    run.model.waves.grid_at(run.largest_at).grid(), run.options.weights);
   const std::vector<int> on_device = world.all_gather<int>(run.on_device);
   std::vector<Report> ranks(world.size());
   for (int rank = 0; rank < world.size(); ++rank) {
@@ -68,7 +69,7 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
   const WaveModel& model = run.model.waves;
   const double highest = run.experiment.frequencies().back();
   const Medium medium = model.grid_at(run.largest_at);
-  const Extents& grid = run.job.grid;
+  const Extents grid = medium.grid();
   Report report;
   report.add("status", overall_status(outcome))
       .add("grid", extents_text(medium, grid))
@@ -79,7 +80,7 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
       .add(stencil_setting, medium.stencil)
       .add(absorber_setting, medium.absorber)
       .add("phase_error", model.phase_error(highest))
-      .add(wave_scalar_setting, run.job.single)
+      .add(wave_scalar_setting, run.single)
       .add(method_setting.name,
            to_string(run.options.choice.method.value_or(outcome.solves.back().method)))
       .add(preconditioning_setting, preconditioner)

@@ -1,27 +1,35 @@
 #include "drivers/helmholtz/run.hpp"
 
-#include <lytikos/sparse/multigrid.hpp>
+#include <lytikos/comm/memory_check.hpp>
 
+#include "drivers/frame/program.hpp"
 #include "drivers/helmholtz/choices.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
-SurveyOptions survey_options(const Options& given, const Medium& shape) {
+SurveyOptions survey_options(const Options& given) {
   SurveyOptions options{{}, krylov_options(given)};
   StrategyChoice& choice = options.choice;
   choice.preconditioner = given.choice(wave_preconditioner_setting());
-  if (given.given(method_setting.name)) choice.method = given.choice(wave_method_setting());
-  else if (shape.has_constant_couplings()) choice.method = Method::cocg;
+  choice.method = given.choice(wave_method_setting());
   choice.mixed = given.choice(wave_precision_setting);
-  if (choice.mixed && choice.method.value_or(Method::direct) != Method::direct)
-    given.refuse(wave_precision_setting.name, "it goes with --method=direct or --method=auto");
   if (given.given("block")) choice.block = given.integer("block", 1, 64);
   if (given.given("groups"))
     options.groups = static_cast<int>(given.integer("groups", 1, INT32_MAX));
   if (given.choice(wave_scalar_setting) && !given.given(tolerance_setting.name))
     options.krylov.tolerance = 1e-4;
   return options;
+}
+
+std::vector<double> timed_weights(const Communicator& world, const HelmholtzRun& run) {
+  // The rest is for the model's speeds, the field on its way out, and MPI.
+  constexpr double usable_on_device = 0.95, usable_on_host = 0.85;
+  const HelmholtzJob job = job_for(run.model.waves, run.largest_at, run.options.choice, run.single,
+                                   run.options.krylov.restart);
+  const double free = free_memory_per_rank(world.node().split(run.on_device, 0), run.on_device);
+  if (run.on_device) return balance_slabs(DefaultExecution(), world, job, usable_on_device * free);
+  return balance_slabs(HostExecution(), world, job, usable_on_host * free);
 }
 
 }  // namespace
@@ -40,6 +48,8 @@ std::vector<Option> wave_options() {
       {"shape", "NXxNYxNZ|NXxNZ", "", "Of raw floats, or of SEG-Y without line numbers"},
       option_for(order_setting),
       option_for(byte_order_setting),
+      {"line-bytes", "INLINE,CROSSLINE", "189,193", "Where SEG-Y has the line numbers of a trace"},
+      option_for(segy_format_setting),
       {"spacing", "H|HX,HY,HZ", "", "The distance between a file's nodes"},
       {"origin", "X,Y,Z", "", "Where its first node lies (default: 0)"},
       {"frequency", "F[,F...]", "", "In cycles per unit of time"},
@@ -58,7 +68,7 @@ std::vector<Option> wave_options() {
       option_for(field_setting),
       {"background", "VALUE", "", "The plane wave's speed or index (default: the first node's)"},
       input_file("receivers", "A table with x, y, z, and if wanted shot"),
-      option_for(wave_method_setting(), false),
+      option_for(wave_method_setting()),
       option_for(wave_preconditioner_setting()),
       option_for(wave_precision_setting),
       option_for(wave_scalar_setting),
@@ -73,27 +83,20 @@ std::vector<Option> wave_options() {
 }
 
 HelmholtzRun::HelmholtzRun(const Options& given, UserModel& of_user, const Experiment& shots)
-    : model(of_user), experiment(shots), options(survey_options(given, of_user.shape())) {
-  double most_nodes = 0;
-  bool preconditioned = false;
-  for (const double frequency : experiment.frequencies()) {
-    const Medium medium = model.waves.grid_at(frequency);
-    preconditioned = preconditioned || multigrid_pays(medium, model.waves.speeds(), frequency);
-    const double nodes = 1.0 * medium.grid()[0] * medium.grid()[1] * medium.grid()[2];
-    if (nodes > most_nodes) std::tie(most_nodes, largest_at) = std::pair(nodes, frequency);
-  }
-  const StrategyChoice& choice = options.choice;
-  if (choice.preconditioner) preconditioned = choice.preconditioner != Preconditioning::none;
-  const Medium largest = model.waves.grid_at(largest_at);
-  job = {
-      largest.grid(),
-      choice.method == Method::direct ? Method::bicgstab : choice.method.value_or(Method::bicgstab),
-      preconditioned,
-      given.choice(wave_scalar_setting),
-      largest.spacing,
-      !largest.has_constant_couplings(),
-      given.given("density"),
-      options.krylov.restart};
+    : model(of_user),
+      experiment(shots),
+      options(survey_options(given)),
+      single(given.choice(wave_scalar_setting)),
+      largest_at(frequency_of_largest_grid(model.waves, experiment.frequencies())) {
+  const Communicator& world = model.waves.comm();
+  // The solver would give these only with its results.
+  warn(world, doubts_about(model.waves, experiment));
+  // Devices are dealt out from a node's first rank on, so its last ranks take the CPUs.
+  const Communicator node = world.node();
+  const Index cpu_ranks = given.integer("cpu-ranks", 0);
+  on_device = is_device<DefaultExecution> && node.rank() < node.size() - cpu_ranks;
+  if (given.text("weights") == "auto") options.weights = timed_weights(world, *this);
+  else if (given.given("weights")) options.weights = given.reals("weights");
 }
 
 }  // namespace lytikos::drivers

@@ -10,15 +10,16 @@ namespace lytikos::drivers {
 std::vector<Option> wave_options();
 
 struct HelmholtzRun {
-  /// Settles how to solve. It does not communicate.
+  /// Settles how and where to solve, and warns of what looks wrong. Collective.
   HelmholtzRun(const Options& given, UserModel& of_user, const Experiment& shots);
 
   UserModel& model;
   const Experiment& experiment;
   SurveyOptions options;
-  /// Of an iterative method, for the frequency whose grid is the largest.
-  HelmholtzJob job = {};
-  double largest_at = 0;
+  /// Complex float in place of complex double.
+  bool single;
+  /// The frequency whose grid is the largest.
+  double largest_at;
   /// Whether this rank computes on its device.
   bool on_device = false;
   bool keeps_fields = false;
@@ -36,7 +37,7 @@ struct HelmholtzRun {
                                                               watched);
         work(exec, solver);
       };
-      job.single ? as(Kokkos::complex<float>()) : as(Kokkos::complex<double>());
+      single ? as(Kokkos::complex<float>()) : as(Kokkos::complex<double>());
     };
     if (on_device) return in_space(DefaultExecution());
     in_space(HostExecution());

@@ -14,9 +14,8 @@ struct HelmholtzOutcome {
   SurveyReport report = {};
 };
 
-/// Solves for the shots that follow those `finished`, and hands each to `files`. Collective.
-HelmholtzOutcome solve_helmholtz(const HelmholtzRun& run,
-                                 const std::vector<io::SolveSummary>& finished,
+/// Solves for the shots that an earlier run has not `kept`, and hands each to `files`. Collective.
+HelmholtzOutcome solve_helmholtz(const HelmholtzRun& run, const io::SurveyFiles::Start& kept,
                                  io::SurveyFiles& files, const ProgressCallback& progress);
 
 }  // namespace lytikos::drivers

@@ -1,6 +1,5 @@
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/layout.hpp"
-#include "drivers/helmholtz/placement.hpp"
 #include "drivers/helmholtz/results.hpp"
 #include "drivers/subcommands.hpp"
 
@@ -15,7 +14,8 @@ std::vector<Option> helmholtz_options() {
        output_file("receiver-output", "Write the field at the receivers, as CSV"),
        output_file("history", "Write the residual of each iteration, as CSV"),
        output_file("plot", "Draw slices of the model and the first field, as .png"),
-       {"resume", "", "", "Keep the solves of a run that was cut off, and do the rest"}});
+       {"resume", "", "", "Keep the solves of a run that was cut off, as is done anyway"},
+       {"overwrite", "", "", "Discard the solves of a run that was cut off"}});
   return options;
 }
 
@@ -26,21 +26,18 @@ io::SurveyPaths survey_paths(const Options& options) {
 }
 
 /// Returns the solves that need not be done again.
-std::vector<io::SolveSummary> start_files(const Communicator& world, const Options& options,
-                                          const HelmholtzRun& run, io::SurveyFiles& files) {
-  const bool resume = options.flag("resume");
+io::SurveyFiles::Start start_files(const Communicator& world, const Options& options,
+                                   const HelmholtzRun& run, io::SurveyFiles& files) {
+  const bool resume = options.flag("resume"), overwrite = options.flag("overwrite");
+  if (resume && overwrite) options.exclude("resume", "overwrite");
   if (files.companions().empty()) {
     if (resume) options.refuse("resume", "it needs the output options of the run that was cut off");
     return {};
   }
-  io::SurveyFiles::Start start = files.start(layout_of(run), resume);
-  if (resume && start.finished.empty())
+  io::SurveyFiles::Start start = files.start(layout_of(run), !overwrite);
+  if (resume && start.finished.empty() && start.ahead.empty())
     warn(world, "there is nothing to resume, so the run starts from the first solve");
-  if (start.dropped > 0) {
-    warn(world, "a run that was cut off left " + std::to_string(start.dropped) +
-                    " solves, which the first new one will overwrite; --resume keeps them");
-  }
-  return std::move(start.finished);
+  return start;
 }
 
 Status run_helmholtz(const Communicator& world, const Options& options) {
@@ -53,21 +50,18 @@ Status run_helmholtz(const Communicator& world, const Options& options) {
   HelmholtzRun run(options, model, experiment);
   run.keeps_fields = options.given("output");
   run.plots = options.given("plot");
-  for (const std::string& doubt : doubts_about(model.waves, model.source, experiment))
-    warn(world, doubt);
-  place_run(world, options, run);
 
-  const std::vector<io::SolveSummary> finished = start_files(world, options, run, files);
+  const io::SurveyFiles::Start kept = start_files(world, options, run, files);
   const HelmholtzOutcome outcome = [&] {
     ProgressLine progress(world, options, "solving");
-    return solve_helmholtz(run, finished, files, progress.callback());
+    return solve_helmholtz(run, kept, files, progress.callback());
   }();
-  files.finish();
+  warn(world, outcome.report.warnings);
+  warn(world, outcome.report.cause);
+  for (const std::string& path : files.finish())
+    warn(world, "a solve has failed, so its last iterate and the other results are in " + path);
 
   const Status status = overall_status(outcome);
-  if (status != Status::ok && (run.keeps_fields || run.plots || !experiment.receivers.empty())) {
-    warn(world, "the output holds the last iterate, which does not meet the tolerance");
-  }
   helmholtz_report(world, run, outcome, options.flag("json")).print(world, options);
   return status;
 }

@@ -41,14 +41,19 @@ InversionState InversionFiles::start(const Options& options, const HelmholtzRun&
 
   const bool has_state =
       state_ && world.any(world.rank() == 0 && std::filesystem::exists(state_->path()));
-  if (options.flag("resume") && has_state)
+  const bool resume = options.flag("resume"), overwrite = options.flag("overwrite");
+  if (resume && overwrite) options.exclude("resume", "overwrite");
+  if (resume && !has_state) warn(world, "there is nothing to resume, so the inversion starts anew");
+  if (overwrite || !has_state) return {};
+  InversionState state =
+      io::read_inversion_state(state_->path(), model, {settings_.begin(), settings_.end() - 1});
+  if (resume) return state;
+  // More iterations only lengthen the last stage, which is not what a new run with so many does.
+  try {
     return io::read_inversion_state(state_->path(), model, settings_);
-  if (options.flag("resume"))
-    warn(world, "there is nothing to resume, so the inversion starts anew");
-  else if (has_state)
-    warn(world, "this run will overwrite " + model_->path() +
-                    " and its state; --resume goes on from them");
-  return {};
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(error.what() + std::string(", and --resume goes on from it"));
+  }
 }
 
 void InversionFiles::write_nodes(const io::OutputFile& file, const std::vector<double>& real,

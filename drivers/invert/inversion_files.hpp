@@ -12,7 +12,8 @@ class InversionFiles {
   /// Refuses a path that cannot be written.
   InversionFiles(const Communicator& world, const Options& options);
 
-  /// Returns the state to go on from, which is empty without --resume.
+  /// Returns the state to go on from, which is empty if there is none or with --overwrite. It
+  /// refuses the state of another run. The last of the `settings` may differ with --resume.
   InversionState start(const Options& options, const HelmholtzRun& run,
                        io::InversionSettings settings);
   void add_step(const InversionState& state) const;

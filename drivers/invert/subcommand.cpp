@@ -1,11 +1,10 @@
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/observed_data.hpp>
 
-#include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/peak_memory.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/choices.hpp"
 #include "drivers/helmholtz/layout.hpp"
-#include "drivers/helmholtz/placement.hpp"
 #include "drivers/helmholtz/results.hpp"
 #include "drivers/invert/inversion_files.hpp"
 #include "drivers/subcommands.hpp"
@@ -29,11 +28,13 @@ std::vector<Option> invert_options() {
        {"total-variation", "WEIGHT", "0",
         "Penalize the model's total variation, which keeps its edges"},
        {"estimate-amplitudes", "", "", "Fit a complex factor to each solve's data"},
+       option_for(unknowns_setting),
        output_file("output", "Write the model after each iteration, as .npy"),
        output_file("gradient", "Write the misfit's gradient at the last model, as .npy"),
        output_file("history", "Write the misfit of each iteration, as CSV"),
        output_file("plot", "Draw the first and the last model and the misfits, as .png"),
-       {"resume", "", "", "Go on from the last iteration of the run that wrote --output"}});
+       {"resume", "", "", "Go on from the run that wrote --output, also for other --iterations"},
+       {"overwrite", "", "", "Discard the work of the run that wrote --output"}});
   return options;
 }
 
@@ -74,10 +75,11 @@ InversionOptions inversion_options(const Options& options, const UserModel& mode
   settled.smoothing = options.real("smoothing");
   settled.total_variation = options.real("total-variation");
   settled.estimates_amplitudes = options.flag("estimate-amplitudes");
+  settled.absorption_is_known = options.choice(unknowns_setting);
   return settled;
 }
 
-/// Those of the survey, and all else that the steps depend on.
+/// Those of the survey, and all else that the steps depend on. The number of iterations comes last.
 io::InversionSettings settings_of(io::InversionSettings settings, const WaveModel& model,
                                   const SurveyData& observed, const InversionOptions& options) {
   io::Checksum data;
@@ -95,12 +97,13 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
                                    {"band", text(options.band)},
                                    {"smoothing", text(options.smoothing)},
                                    {"total variation", text(options.total_variation)},
-                                   {"estimate of amplitudes", text(options.estimates_amplitudes)}});
+                                   {"estimate of amplitudes", text(options.estimates_amplitudes)},
+                                   {"number of iterations", std::to_string(options.iterations)}});
   return settings;
 }
 
 Report inversion_report(const Options& options, const HelmholtzRun& run,
-                        const InversionResult& result, double seconds) {
+                        const InversionResult& result, Index resumed, double seconds) {
   const bool detailed = options.flag("json");
   std::vector<Report> stages;
   Index iterations = 0;
@@ -112,7 +115,10 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
         .add("frequency", step.frequency)
         .add("iterations", step.iteration)
         .add("first_misfit", result.history[n - smaller<std::size_t>(n, step.iteration)].misfit)
-        .add("misfit", step.misfit);
+        .add("misfit", step.misfit)
+        .add("ended", to_string(static_cast<std::size_t>(step.stage) < result.stage_ends.size()
+                                    ? result.stage_ends[step.stage]
+                                    : StageEnd::earlier));
   }
   const WaveModel& model = run.model.waves;
   Report report;
@@ -127,7 +133,8 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
       .add("residual", result.residual)
       .add("seconds", seconds)
       .add("peak_host_bytes", Bytes{peak_host_memory(model.comm())});
-  if (detailed || stages.size() > 1) report.add("stages", stages);
+  if (resumed > 0) report.add("resumed", resumed);
+  if (detailed || !stages.empty()) report.add("stages", stages);
   if (!options.flag("estimate-amplitudes")) return report;
   std::vector<Report> amplitudes(result.amplitudes.size());
   for (std::size_t n = 0; n < amplitudes.size(); ++n)
@@ -146,18 +153,18 @@ Status run_invert(const Communicator& world, const Options& options) {
   const Experiment experiment(world, options, model);
   HelmholtzRun run(options, model, experiment);
   InversionOptions settled = inversion_options(options, model);
-  // Someone who wants the gradient alone may well compare it with differences of the misfit.
-  if (settled.iterations == 0 && !run.job.single && !options.given(tolerance_setting.name))
-    run.options.krylov.tolerance = 1e-11;
   const io::SurveyLayout layout = layout_of(run);
+  // Someone who wants the gradient alone may well compare it with differences of the misfit.
+  if (settled.iterations == 0 && !run.single && !options.given(tolerance_setting.name))
+    run.options.krylov.tolerance = 1e-11;
   const io::ObservedData observed = io::read_observed_data(
       io::read_text_file(world, options.text("observed")), experiment, layout);
-  for (const std::string& doubt : observed.warnings) warn(world, doubt);
-  for (const std::string& doubt : doubts_about(model.waves, model.source, experiment))
-    warn(world, doubt);
-  place_run(world, options, run);
+  warn(world, observed.warnings);
   InversionState state =
       files.start(options, run, settings_of(layout.settings, model.waves, observed.data, settled));
+  const Index resumed_steps =
+      std::count_if(state.history.begin(), state.history.end(),
+                    [](const InversionStep& step) { return step.iteration > 0; });
 
   const double begin = wall_time();
   InversionResult result;
@@ -184,8 +191,9 @@ Status run_invert(const Communicator& world, const Options& options) {
                     });
   }
   files.finish(result);
-  for (const std::string& doubt : doubts_about(result, model.waves)) warn(world, doubt);
-  inversion_report(options, run, result, wall_time() - begin).print(world, options);
+  warn(world, result.warnings);
+  warn(world, result.cause);
+  inversion_report(options, run, result, resumed_steps, wall_time() - begin).print(world, options);
   return result.status;
 }
 

@@ -3,7 +3,6 @@
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/dense_matrix.hpp>
 #include <lytikos/io/sparse_matrix.hpp>
-#include <lytikos/sparse/jacobi.hpp>
 
 #include "drivers/dense/generated.hpp"
 
@@ -17,18 +16,19 @@ Array<Scalar, DefaultExecution> column_of(const DenseMatrix<Scalar>& matrix, Ind
 }
 
 template <class Scalar>
-Method method_for(const SparseRun& run, const SparseMatrix<Scalar>& A) {
-  if (run.method == Method::cocg && A.asymmetry()) {
-    const auto [i, j] = *A.asymmetry();
-    throw InvalidArgument(run.files.matrix->path() + ": the matrix is not symmetric: row " +
-                          std::to_string(i + 1) + ", column " + std::to_string(j + 1) +
-                          " differs from its mirror image; bicg and bicgstab take any matrix");
+SparseSolver<Scalar> solver_for(const SparseRun& run, const SparseMatrix<Scalar>& A) {
+  try {
+    return {DefaultExecution(), A, run.options};
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(run.files.matrix->path() + ": " + error.what());
   }
-  return run.method.value_or(A.is_symmetric() ? Method::cocg : Method::bicg);
 }
 
 void add_solve(const KrylovReport& one, KrylovReport& total) {
-  if (total.status == Status::ok) total.status = one.status;
+  if (total) std::tie(total.status, total.cause) = std::tie(one.status, one.cause);
+  total.warnings.insert(total.warnings.end(), one.warnings.begin(), one.warnings.end());
+  total.backward_error = std::fmax(total.backward_error, one.backward_error);
+  total.error_estimate = std::fmax(total.error_estimate, one.error_estimate);
   if (std::isnan(one.residual) || one.residual > total.residual) total.residual = one.residual;
   total.scaled_residual = larger(total.scaled_residual, nan_as_infinity(one.scaled_residual));
   total.iterations += one.iterations;
@@ -47,11 +47,10 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
   const SparseMatrix<Scalar> A = io::read_sparse_matrix<Scalar>(world, *files.matrix);
   SparseOutcome outcome;
   outcome.total.status = Status::ok;
-  outcome.method = method_for(run, A);
+  const SparseSolver<Scalar> solver = solver_for(run, A);
+  outcome.method = solver.method();
   outcome.entries = A.entry_count();
   outcome.symmetric = A.is_symmetric();
-  std::optional<Jacobi<Scalar>> jacobi;
-  if (run.jacobi) outcome.unscaled_rows = jacobi.emplace(exec, A).unscaled_rows();
 
   DenseMatrix<Scalar> b(layout), x(layout);
   if (files.rhs) {
@@ -64,13 +63,12 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
   }
   outcome.setup_seconds = world.max(wall_time() - start);
 
-  const Krylov method{outcome.method};
-  for (Index j = 0; j < run.right_hand_sides; ++j) {
-    add_solve(jacobi ? method(exec, A, *jacobi, column_of(b, j), column_of(x, j), run.options)
-                     : method(exec, A, column_of(b, j), column_of(x, j), run.options),
-              outcome.total);
-  }
-  if (files.output) io::write_matrix(*files.output, x, !files.rhs || files.rhs->is_vector());
+  for (Index j = 0; j < run.right_hand_sides; ++j)
+    add_solve(solver.solve(exec, column_of(b, j), column_of(x, j)), outcome.total);
+  if (!files.output) return outcome;
+  const io::OutputFile output =
+      outcome.total ? *files.output : io::OutputFile(world, files.output->path_after_failure());
+  io::write_matrix(output, x, !files.rhs || files.rhs->is_vector());
   return outcome;
 }
 
@@ -85,11 +83,11 @@ MemoryNeed memory_need(const SparseRun& run, int ranks) {
     const bool mirrored = market->header().symmetry != io::MarketHeader::Symmetry::general;
     entries = (mirrored ? 2.0 : 1.0) * static_cast<double>(market->header().stored) / ranks;
   }
-  const double basis = run.method == Method::gmres ? 2.0 * run.options.restart : 0;
-  const double vectors = 18 + basis + 2 * static_cast<double>(run.right_hand_sides);
-  MemoryNeed need =
-      MemoryNeed::in<DefaultExecution>(2 * entries * (scalar + 4) + vectors * rows * scalar);
-  need.host += 4 * entries * (scalar + 16);  // the lists in which entries are sorted
+  MemoryNeed need = run.complex ? SparseMatrix<Kokkos::complex<double>>::memory_for(entries)
+                                : SparseMatrix<double>::memory_for(entries);
+  need.host += entries * (scalar + 16);  // as they are read
+  const double vectors = krylov_vectors + 2 * static_cast<double>(run.right_hand_sides);
+  (is_device<DefaultExecution> ? need.device : need.host) += vectors * rows * scalar;
   return need;
 }
 

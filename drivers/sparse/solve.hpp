@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include <lytikos/sparse/krylov.hpp>
+#include <lytikos/comm/memory_check.hpp>
+#include <lytikos/sparse/sparse_solver.hpp>
 
-#include "drivers/frame/memory_check.hpp"
 #include "drivers/frame/system_files.hpp"
 
 namespace lytikos::drivers {
@@ -14,20 +14,17 @@ struct SparseRun {
   Index order = 0;
   Index right_hand_sides = 1;
   bool complex = false;
-  /// Without one, the matrix's symmetry chooses.
-  std::optional<Method> method{};
-  bool jacobi = true;
-  KrylovOptions options{};
+  SparseOptions options{};
 };
 
 struct SparseOutcome {
-  /// Over all right-hand sides: the first failure, the largest residual, and sums of the rest.
+  /// Over all right-hand sides: the first failure, the largest residuals and errors, and sums of
+  /// the rest.
   KrylovReport total;
   /// The one that the solves began with.
   Method method = Method::bicg;
   Index entries = 0;
   bool symmetric = false;
-  Index unscaled_rows = 0;
   double setup_seconds = 0;
 };
 

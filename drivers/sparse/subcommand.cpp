@@ -1,5 +1,7 @@
+#include <lytikos/comm/memory_check.hpp>
+
 #include "drivers/frame/krylov_options.hpp"
-#include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/peak_memory.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/frame/report.hpp"
 #include "drivers/sparse/solve.hpp"
@@ -16,7 +18,8 @@ std::vector<Option> sparse_options() {
           option_for(jacobi_setting),
           tolerance_option(),
           iterations_option(),
-          restart_option()};
+          restart_option(),
+          option_for(estimate_error_setting)};
 }
 
 Report report_on(const Communicator& world, const SparseRun& run, const SparseOutcome& outcome) {
@@ -28,13 +31,15 @@ Report report_on(const Communicator& world, const SparseRun& run, const SparseOu
       .add("scalar", run.complex ? "z" : "d")
       .add("symmetric", outcome.symmetric)
       .add(method_setting, outcome.method)
-      .add(jacobi_setting, run.jacobi)
+      .add(jacobi_setting, run.options.jacobi)
       .add("iterations", outcome.total.iterations)
       .add("restarts", outcome.total.restarts.size())
       .add("setup_seconds", outcome.setup_seconds)
       .add("seconds", outcome.total.seconds)
       .add("residual", outcome.total.residual)
       .add("scaled_residual", outcome.total.scaled_residual)
+      .add("backward_error", outcome.total.backward_error)
+      .add("error_estimate", outcome.total.error_estimate)
       .add("peak_host_bytes", Bytes{peak_host_memory(world)});
   return report;
 }
@@ -46,28 +51,24 @@ Status run_sparse(const Communicator& world, const Options& options) {
   run.order = files.matrix->order();
   if (files.rhs) run.right_hand_sides = files.rhs->right_hand_sides(run.order);
   run.complex = files.holds_complex();
-  run.method = options.choice(sparse_method_setting());
-  run.jacobi = options.choice(jacobi_setting);
-  run.options = krylov_options(options);
+  run.options = {options.choice(sparse_method_setting()), options.choice(jacobi_setting),
+                 krylov_options(options)};
+  run.options.krylov.estimates_error = options.choice(estimate_error_setting);
+  if (files.output)
+    options.keep_apart(world, {files.output->path_after_failure()}, "a failed solve also writes");
   require_memory(world, memory_need(run, world.size()));
 
   const SparseOutcome outcome = [&] {
     ProgressLine progress(world, options, "solving");
-    run.options.progress = progress.callback();
+    run.options.krylov.progress = progress.callback();
     return solve_sparse(world, run);
   }();
-  if (outcome.unscaled_rows > 0) {
-    warn(world, "the diagonal is zero in " + std::to_string(outcome.unscaled_rows) +
-                    " rows, which Jacobi leaves unscaled");
-  }
-  for (const Restart& restart : outcome.total.restarts) {
-    if (restart.cause != Status::breakdown) continue;
-    warn(world, "a breakdown after " + std::to_string(restart.iteration) +
-                    " iterations led to a restart with " + to_string(restart.method));
-  }
-  if (files.output && outcome.total.status != Status::ok) {
-    warn(world, "the output holds the last iterate, which does not meet the tolerance");
-  }
+  warn(world, files.warnings());
+  warn(world, outcome.total.warnings);
+  warn(world, outcome.total.cause);
+  if (files.output && !outcome.total)
+    warn(world, "the last iterate is in " + files.output->path_after_failure() +
+                    ", and not in the output");
   report_on(world, run, outcome).print(world, options);
   return outcome.total.status;
 }

@@ -1,11 +1,11 @@
 #include "drivers/tune/dense_search.hpp"
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/dense/cost.hpp>
 #include <lytikos/dense/factor.hpp>
 #include <lytikos/dense/gemm.hpp>
 
 #include "drivers/dense/generated.hpp"
-#include "drivers/frame/memory_check.hpp"
 
 namespace lytikos::drivers {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace lytikos::io {
@@ -57,9 +58,14 @@ void DiskFile::truncate(Index size) const { require_success(ftruncate(descriptor
 
 void DiskFile::sync() const { require_success(fdatasync(descriptor_) == 0); }
 
-// Some cluster file systems have no locks, and then nobody is known to hold one.
-bool DiskFile::lock() const {
-  return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+DiskFile::Lock DiskFile::lock() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return Lock::taken;
+  return errno == EWOULDBLOCK ? Lock::held_by_another : Lock::unsupported;
+}
+
+bool DiskFile::is_removed() const {
+  struct stat status {};
+  return fstat(descriptor_, &status) != 0 || status.st_nlink == 0;
 }
 
 }  // namespace lytikos::io

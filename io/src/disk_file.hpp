@@ -32,8 +32,13 @@ class DiskFile {
   void truncate(Index size) const;
   /// Some file systems tell of a full disk only now.
   void sync() const;
-  /// Keeps the file from others until it is closed. Returns false if another process does that.
-  bool lock() const;
+
+  /// Some cluster file systems have no locks.
+  enum class Lock { taken, held_by_another, unsupported };
+  /// Tries to keep the file from others until it is closed.
+  Lock lock() const;
+  /// Whether the file has been removed since it was opened.
+  bool is_removed() const;
 
  private:
   void require_success(bool success) const;

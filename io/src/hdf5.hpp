@@ -73,7 +73,8 @@ inline herr_t write_attribute(hid_t owner, const char* name,
   return write_attribute(owner, name, type, {numbers.size()}, numbers.data());
 }
 
-/// New properties for opening a file without a lock, or a look at the file would end the run.
+/// New properties for opening a file without a lock. Some file systems have none, and with one a
+/// look at the file would end the run.
 inline hid_t file_access() {
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))

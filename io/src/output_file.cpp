@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <lytikos/io/output_file.hpp>
+#include <lytikos/io/text_file.hpp>
 
-#include "io/src/disk_file.hpp"
+#include "io/src/output_claim.hpp"
+#include "io/src/shared_files.hpp"
 
 namespace lytikos::io {
 namespace {
@@ -36,12 +38,21 @@ OutputFile::OutputFile(Communicator comm, std::string path)
     }
     if (unknown == std::errc::too_many_symbolic_link_levels) refuse_to_write(path_);
     target_ = end_of_links(path_);
-    temporary_ = target_ + ".partial-" + std::to_string(getpid());
+    temporary_ = OutputClaim::temporary_for(target_);
+    claim_ = std::make_shared<OutputClaim>(target_, path_);
     const DiskFile trial(temporary_, path_, DiskFile::Mode::emptied);
     if (std::remove(temporary_.c_str()) != 0) refuse_to_write(path_);
   });
   comm_.broadcast(target_, 0);
   comm_.broadcast(temporary_, 0);
+  // Each rank writes its own part of an array.
+  if (const std::string format = extension_of(path_); format == ".npy" || format == ".mtx")
+    require_seen_by_all(comm_, OutputClaim::path_for(target_), "cannot write " + path_, "folder");
+}
+
+std::string OutputFile::path_after_failure() const {
+  return std::filesystem::path(target_).replace_extension(
+      ".failed" + std::filesystem::path(path_).extension().string());
 }
 
 void OutputFile::write(const std::function<void(const std::string&)>& fill) const {

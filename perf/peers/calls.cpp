@@ -5,7 +5,7 @@
 #include <lytikos/sparse/survey.hpp>
 
 #include "drivers/dense/generated.hpp"
-#include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/peak_memory.hpp"
 #include "drivers/frame/program.hpp"
 #include "drivers/frame/report.hpp"
 

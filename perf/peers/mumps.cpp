@@ -4,7 +4,7 @@
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/table.hpp>
 
-#include "drivers/frame/memory_check.hpp"
+#include "drivers/frame/peak_memory.hpp"
 #include "perf/peers/model_operator.hpp"
 #include "sparse/src/helmholtz/probe.hpp"
 

@@ -11,14 +11,14 @@ class DenseMixed : public testing::Test {
   static constexpr Index n = 60;
 
   /// Whatever way it takes, the answer must pass the check of a double-precision solve.
-  static MixedReport solve(Factorization kind, const ProcessGrid& grid, const Whole& a,
-                           double scale_of_b = 1) {
+  static RefinedReport solve(Factorization kind, const ProcessGrid& grid, const Whole& a,
+                             double scale_of_b = 1) {
     Whole b = scale_of_b * random_matrix(n, 3, is_complex<Scalar>, 5);
     for (Index i = 0; i < n; ++i) b(i, 1) = 0;
     const auto matrix = spread<Scalar>(grid, a, {16});
     auto x = spread<Scalar>(grid, b, {16});
     MixedSolver<Scalar> solver(Exec(), kind, matrix);
-    MixedReport report = solver.solve(Exec(), x);
+    RefinedReport report = solver.solve(Exec(), x);
     EXPECT_TRUE(report);
     EXPECT_LT(solve_error(a, collect(x), b), 30 * unit_roundoff<double>);
     EXPECT_EQ(collect(matrix).entries, a.entries);
@@ -41,7 +41,7 @@ TYPED_TEST(DenseMixed, ReachesDoublePrecisionAtEveryCondition) {
   this->for_each_setting([&](Factorization kind, const ProcessGrid& grid) {
     for (const double condition : {1e1, 1e3, 1e6, 1e8, 1e10, 1e12, 1e14}) {
       SCOPED_TRACE(condition);
-      const MixedReport report = this->solve(
+      const RefinedReport report = this->solve(
           kind, grid, conditioned_matrix(kind, this->n, is_complex<TypeParam>, condition));
       if (condition <= 1e3) {
         EXPECT_EQ(report.fallback, "");
@@ -57,7 +57,7 @@ TYPED_TEST(DenseMixed, TurnsToGmresWhereRefinementStalls) {
   const Whole a = conditioned_matrix(Factorization::lu, this->n, is_complex<TypeParam>, 1e11,
                                      Spectrum::one_small);
   on_grid({2, 2}, {}, [&](const ProcessGrid& grid) {
-    const MixedReport report = this->solve(Factorization::lu, grid, a);
+    const RefinedReport report = this->solve(Factorization::lu, grid, a);
     EXPECT_GT(report.gmres_steps, 0);
     EXPECT_EQ(report.fallback, "");
   });

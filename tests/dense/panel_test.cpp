@@ -77,9 +77,9 @@ TEST(DensePanel, RanksMayDifferOnlyInWhereTheyGoByColumns) {
   const ForceDeviceShape shape;
   on_grid({2, 1}, {}, [&](const ProcessGrid& grid) {
     const auto host_beside = [&](PanelStrategy other) {
-      return with_panel(grid.my_row() == 0 ? PanelPlace::host : other);
+      return with_panel(grid.my_row() == 0 ? PanelStrategy::host : other);
     };
-    expect_solved<double>(Factorization::lu, grid, a, {4}, host_beside(PanelPlace::device));
+    expect_solved<double>(Factorization::lu, grid, a, {4}, host_beside(PanelStrategy::device));
     auto matrix = spread<double>(grid, a, {4});
     const auto factor = [&](const FactorOptions& options) {
       return lu(Exec(), std::move(matrix), options);

@@ -21,7 +21,7 @@ TEST(DensePipeline, EveryScheduleSolvesWithEitherPanelAndRoute) {
           SCOPED_TRACE(testing::Message() << "pipeline " << int(pipeline) << ", host " << on_host);
           FactorOptions options;
           options.pipeline = pipeline;
-          options.panel = on_host ? PanelPlace::host : PanelPlace::device;
+          options.panel = on_host ? PanelStrategy::host : PanelStrategy::device;
           options.route = on_host ? PanelRoute::ring : PanelRoute::tree;
           expect_solved<Scalar>(kind, grid, good_matrix<Scalar>(kind, 50), {3}, options);
         }

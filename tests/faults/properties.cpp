@@ -23,7 +23,7 @@ void check_random_solve(Dice& dice, const ProcessGrid& grid) {
   options.pipeline = dice.among({Pipeline::automatic, Pipeline::none, Pipeline::lookahead,
                                  Pipeline::chunked, Pipeline::split});
   options.panel =
-      dice.among({PanelStrategy::automatic, PanelPlace::device, PanelPlace::host,
+      dice.among({PanelStrategy::automatic, PanelStrategy::device, PanelStrategy::host,
                   PanelStrategy::columns, PanelStrategy::gathered,
                   grid.all().size() == 1 ? PanelStrategy::whole : PanelStrategy::gathered});
   options.kernels = dice.among(all_kernels());

@@ -79,8 +79,9 @@ int64_t lytikos_global_index(const lytikos_grid* grid, lytikos_axis axis, int64_
                              int64_t block, int first);
 
 /* The factor lives in the memory of `a`, so leave that alone until it is destroyed. With refine=on
- * or precision=mixed that memory is only read. Cholesky reads the lower triangle. After a failure
- * the factor is NULL. */
+ * or precision=mixed that memory is only read. Cholesky refuses an upper triangle that is neither
+ * the mirror image of the lower one nor all zeros, unless lower=on. After a failure the factor is
+ * NULL. */
 lytikos_status lytikos_lu(const lytikos_grid* grid, const lytikos_matrix* a, const char* options,
                           lytikos_factor** factor);
 lytikos_status lytikos_cholesky(const lytikos_grid* grid, const lytikos_matrix* a,

@@ -1,5 +1,6 @@
 """From whatever the caller gives to arrays that the library can read."""
 
+from collections.abc import Sequence
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -71,6 +72,19 @@ def to_device(array: AnyArray) -> DeviceArray:
     return copy_on_device(readable(source, scalar_for(source.dtype), "the array"), by_columns)
 
 
+def with_masks(value: Any) -> Any:
+    """Makes one masked array of nested sequences that hold any. NumPy would drop their masks."""
+
+    def holds_mask(part: Any) -> bool:
+        if isinstance(part, str) or not isinstance(part, Sequence):
+            return isinstance(part, np.ma.MaskedArray)
+        return not set(map(type, part)) <= {int, float, complex} and any(map(holds_mask, part))
+
+    if isinstance(value, np.ndarray) or not holds_mask(value):
+        return value
+    return np.ma.stack([with_masks(part) for part in value])
+
+
 def operand(value: Any, name: str, team: Team | None = None) -> Operand:
     """The same memory, where `value` is an array."""
     if not isinstance(value, np.ndarray | DeviceArray) and hasattr(value, "__dlpack_device__"):
@@ -82,6 +96,7 @@ def operand(value: Any, name: str, team: Team | None = None) -> Operand:
         if team and not team.is_alone:
             raise ValueError(f"{name} is on a device, which only a single rank accepts")
         return value
+    value = with_masks(value)
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries")
     if hasattr(value, "tocoo"):

@@ -78,7 +78,10 @@ class Factor(LinearMap):
         return inverse
 
     def log_determinant(self) -> float:
-        """log |det a|. In mixed precision it takes a second factorization, in double."""
+        """log |det a|. It warns if the matrix is so near to singular that this may be mere rounding.
+
+        In mixed precision it takes a second factorization, in double.
+        """
         return self._factor.log_determinant()
 
     def reciprocal_condition(self) -> float:
@@ -123,13 +126,15 @@ def cholesky(
     overwrite: bool = False,
     refine: bool = False,
     precision: Literal["full", "mixed"] = "full",
+    lower: bool = False,
     comm: Comm | None = None,
     **options: Option,
 ) -> Factor:
-    """Factors a symmetric or Hermitian positive definite matrix, of which it reads the lower
-    triangle alone. It raises NotPositiveDefiniteError or NotFiniteError. The arguments are those of
-    `lu`.
+    """Factors a symmetric or Hermitian positive definite matrix.
+
+    It raises NotPositiveDefiniteError or NotFiniteError. It raises ValueError if the upper triangle
+    is neither the mirror image of the lower one nor all zeros. With `lower` it reads the lower
+    triangle alone. The other arguments are those of `lu`.
     """
-    return Factor(
-        a, True, overwrite, comm, {"refine": bool(refine), "precision": precision, **options}
-    )
+    given: dict[str, Option] = {"refine": bool(refine), "precision": precision, "lower": bool(lower)}
+    return Factor(a, True, overwrite, comm, {**given, **options})

@@ -3,18 +3,22 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import finite, in_c_order, on_host
+from ._arrays import finite, in_c_order, on_host, with_masks
 from ._inversion import Inversion, Step
 from ._model import Model, along_axes
 from ._survey import survey, unmasked
 from ._team import Comm, Option, Team, words
 from ._wave_operator import WaveOperator
+
+#: All objects share one lock. With one each, a callback that used a second object would take two
+#: locks in the opposite order to that object's own calls.
+TURN = threading.RLock()
 
 
 class WaveReport(NamedTuple):
@@ -55,7 +59,6 @@ class Helmholtz:
         "_frequencies",
         "_is_busy",
         "_load",
-        "_lock",
         "_model",
         "_team",
         "_waves",
@@ -102,7 +105,7 @@ class Helmholtz:
             self._load,
             words({"free_surface": free_surface, **options}),
         )
-        self._lock, self._is_busy = threading.RLock(), False
+        self._is_busy = False
 
     def __reduce__(self) -> NoReturn:
         self._team.__reduce__()
@@ -173,8 +176,7 @@ class Helmholtz:
         derivatives by the model's.
         """
         with self._turn():
-            shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
-            data = self._agreed(unmasked(observed), "observed", complex, shape)
+            data = self._set_observed(sources, plane_waves, receivers, amplitudes, observed)
             real = np.empty(self.shape)
             imaginary = np.empty(self.shape) if self._model.values.dtype.kind == "c" else None
             misfit = self._waves.gradient(data, bool(estimate_amplitudes), real, imaginary)
@@ -227,6 +229,7 @@ class Helmholtz:
         smoothing: float = 0,
         total_variation: float = 0,
         estimate_amplitudes: bool = False,
+        unknowns: Literal["auto", "speed"] = "auto",
         callback: Callable[[Step, NDArray[np.float64]], object] | None = None,
     ) -> Inversion:
         """Looks for the model whose data are `observed`, by L-BFGS from the present one.
@@ -234,6 +237,8 @@ class Helmholtz:
         There is a stage of so many `iterations` for each frequency, from the lowest on. It fits
         its own and the next lower ones, `band` in all. Values stay within `bounds`, and as they
         are where `mask` is true. `smoothing` and `total_variation` weigh penalties on roughness.
+        Only real parts are inverted for, so a complex model needs `unknowns="speed"`, which says
+        that its imaginary parts are right. It raises NotConvergedError if no step can be taken.
 
         `callback(step, model)` hears of each step, and may raise StopIteration to end early.
         However the call ends, `self.model` is then that of the last step.
@@ -254,21 +259,22 @@ class Helmholtz:
                 "smoothing": smoothing,
                 "total_variation": total_variation,
                 "estimate_amplitudes": bool(estimate_amplitudes),
+                "unknowns": unknowns,
             }
         )
         with self._turn():
-            shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
-            data = self._agreed(unmasked(observed), "observed", complex, shape)
+            data = self._set_observed(sources, plane_waves, receivers, amplitudes, observed)
             with self._team.agreeing():
                 low, high = (None, None) if bounds is None else bounds
                 limits = [max(0.0, float(low or 0)), np.inf if high is None else float(high)]
             fixed = self._fixed(mask)
             try:
-                misfit = self._waves.invert(data, limits, fixed, settings, values, on_step)
+                misfit, ends = self._waves.invert(data, limits, fixed, settings, values, on_step)
             except StopIteration:
                 misfit = self._waves.gradient(data, bool(estimate_amplitudes), values, None)
+                ends = []
             self._waves.values(values)
-        return Inversion(values, misfit, history)
+        return Inversion(values, misfit, history, ends)
 
     def operator(
         self, *, frequency: float | None = None, wavelength: float | None = None
@@ -288,7 +294,7 @@ class Helmholtz:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """A call sets the survey and then uses it, so no other may come between."""
-        with self._lock:
+        with TURN:
             if self._is_busy:
                 raise RuntimeError("a Helmholtz cannot be used from within its own callback")
             try:
@@ -330,7 +336,18 @@ class Helmholtz:
         )
         return given.shape
 
+    def _set_observed(
+        self, sources: Any, plane_waves: Any, receivers: Any, amplitudes: Any, observed: Any
+    ) -> NDArray[np.complex128]:
+        """Sets the survey, and returns the data with zeros where they are masked."""
+        with self._team.agreeing():
+            observed = with_masks(observed)
+        shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
+        return self._agreed(unmasked(observed), "observed", complex, shape)
+
     def _fixed(self, mask: ArrayLike | None) -> NDArray[np.bool_] | None:
+        with self._team.agreeing() as arguments:
+            arguments["mask"] = mask is None
         if mask is None:
             return None
         flags = self._agreed(mask, "mask", float, self.shape)

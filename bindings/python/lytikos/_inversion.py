@@ -26,3 +26,5 @@ class Inversion(NamedTuple):
     #: ½ Σ |u - d|² of that model, over all frequencies.
     misfit: float
     history: list[Step]
+    #: Why each stage ended: "iterations", "fitted" or "stalled". It is empty after StopIteration.
+    stage_ends: list[str]

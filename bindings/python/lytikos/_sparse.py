@@ -19,6 +19,18 @@ class KrylovReport(NamedTuple):
     iterations: int
     residual: float
     history: NDArray[np.float64]
+    #: The largest residual of a row over that row's terms. It is NaN without `estimate_error`.
+    backward_error: float
+    #: An estimate of the largest error of x over its largest entry. Likewise.
+    error_estimate: float
+
+
+def canonical_arrays(a: Any) -> list[NDArray[Any]]:
+    """Arrays that are the same for equal sparse matrices, whatever their format."""
+    rows = a.tocsr(copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    return [rows.indptr.astype(np.int64), rows.indices.astype(np.int64), rows.data]
 
 
 class SparseSolver(LinearMap):
@@ -28,6 +40,8 @@ class SparseSolver(LinearMap):
     method: "auto" is COCG if a equals a.T, and otherwise BiCG.
     tolerance: for ‖b - a @ x‖ / ‖b‖.
     restart: the steps of GMRES between restarts.
+    estimate_error: also solves each row beside its own size, and estimates the error of x by a
+        second solve.
     comm: the ranks that share the work. Without it, this process does all.
     """
 
@@ -40,6 +54,7 @@ class SparseSolver(LinearMap):
         tolerance: float = 1e-6,
         max_iterations: int = 20000,
         restart: int = 30,
+        estimate_error: bool = True,
         comm: Comm | None = None,
     ) -> None:
         self._team = Team(comm)
@@ -51,7 +66,8 @@ class SparseSolver(LinearMap):
                 raise ValueError(f"a must be a square matrix, not of the shape {a.shape}")
             self.shape = a.shape
             self.dtype = np.result_type(scalar_for(a.dtype), np.float64)
-            arguments["a"] = a.diagonal()
+            if ranks.size > 1:
+                arguments["a"] = canonical_arrays(a)
             entries = a.tocoo()
             # By rows, since ranks may hold the same entries in different orders.
             begin, end = (a.shape[0] * each // ranks.size for each in (ranks.rank, ranks.rank + 1))
@@ -65,6 +81,7 @@ class SparseSolver(LinearMap):
                 "tolerance": tolerance,
                 "max_iterations": max_iterations,
                 "restart": restart,
+                "estimate_error": bool(estimate_error),
             }
         )
         system = _core.RealSystem if self.dtype.kind == "f" else _core.ComplexSystem
@@ -90,9 +107,9 @@ class SparseSolver(LinearMap):
             _core.copy(alone(), self._start_for(x, start), x)
             for column in range(x.shape[1] if x.ndim == 2 else 1):
                 try:
-                    method, iterations, residual, history = self._system.solve(b, x, column)
+                    method, iterations, residual, history, *errors = self._system.solve(b, x, column)
                     self.reports.append(
-                        KrylovReport(method, iterations, residual, np.array(history))
+                        KrylovReport(method, iterations, residual, np.array(history), *errors)
                     )
                 except SolveError as failure:
                     failures.append(failure)

@@ -2,10 +2,10 @@
 
 import base64
 import functools
+import mmap
 import pickle
 import re
 import sys
-import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn, Protocol
 
@@ -14,6 +14,8 @@ import numpy as np
 from . import _core
 
 Option = str | float | bool | Sequence[str] | None
+#: What ranks compare of a large mapped file.
+BLOCKS, BLOCK_BYTES = 4096, 4096
 
 
 class Comm(Protocol):
@@ -59,8 +61,13 @@ class Agreement:
             if fault is not None:
                 raise fault
         for name in sorted({name for _, others in reports for name in others}):
-            if any(others.get(name) != marks.get(name) for _, others in reports):
-                raise ValueError(f"{name} must be the same on every rank")
+            for rank, (_, others) in enumerate(reports):
+                if others.get(name) != reports[0][1].get(name):
+                    describe = self._team.ranks.describe
+                    raise ValueError(
+                        f"{name} must be the same on every rank; "
+                        f"{describe(rank)} differs from {describe(0)}"
+                    )
 
 
 @functools.cache
@@ -92,12 +99,25 @@ def portable(error: BaseException | None) -> BaseException | None:
     return error
 
 
+def is_mapped(array: Any) -> bool:
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(array, mmap.mmap)
+
+
 def fingerprint(value: Any) -> str:
-    """Of an array it reads a thousand entries, so that a mapped file stays on its disk."""
+    """It covers all entries of an array. Of a large mapped file it reads only some blocks, so that
+    the rest stays on its disk."""
+    if isinstance(value, list):
+        return repr([fingerprint(part) for part in value])
     if not isinstance(value, np.ndarray):
         return repr(value)
-    places = np.linspace(0, value.size - 1, min(value.size, 1000), dtype=np.int64)
-    return f"{value.shape} {value.dtype} {zlib.crc32(value.flat[places].tobytes())}"
+    read = value
+    if is_mapped(value) and value.nbytes > BLOCKS * BLOCK_BYTES:
+        stored, length = value.T if value.flags.f_contiguous else value, BLOCK_BYTES // value.itemsize
+        starts = np.linspace(0, value.size - length, BLOCKS, dtype=np.int64)
+        read = np.array([stored.flat[start : start + length] for start in starts])
+    return f"{value.shape} {value.dtype} {_core.checksum(read)}"
 
 
 def words(options: Mapping[str, Option]) -> dict[str, str]:

@@ -6,6 +6,8 @@
 
 #include <lytikos/core/compat/device.hpp>
 
+#include "bindings/common/array_checksum.hpp"
+
 namespace lytikos::bindings {
 namespace {
 
@@ -70,6 +72,16 @@ void copy_array(const Ranks& alone, const AnyArray& from, const AnyArray& to) {
   });
 }
 
+std::uint64_t checksum_of_buffer(nb::handle array) {
+  Py_buffer view{};
+  if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_STRIDES) != 0) throw nb::python_error();
+  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&view, PyBuffer_Release);
+  return checksum_of({view.buf,
+                      view.itemsize,
+                      {view.shape, view.shape + view.ndim},
+                      {view.strides, view.strides + view.ndim}});
+}
+
 }  // namespace
 
 WholeArray whole(const AnyArray& array) {
@@ -100,6 +112,7 @@ void bind_arrays(nb::module_& module) {
   module.def("describe", describe);
   module.def("empty_on_device", empty_on_device);
   module.def("copy", copy_array);
+  module.def("checksum", checksum_of_buffer);
 }
 
 }  // namespace lytikos::bindings

@@ -15,16 +15,17 @@ PythonFactor factor_array(const Ranks& ranks, bool is_cholesky, const AnyArray& 
   const WholeArray a = whole(matrix);
   return PythonFactor::from([&] {
     WordReader words(ranks->all(), options);
-    const DenseChoices choices(words);
+    const Factorization kind = is_cholesky ? Factorization::cholesky : Factorization::lu;
+    const DenseChoices choices(kind, words);
     words.finish();
     const Distribution layout(*ranks, a.rows, a.columns);
     return with_scalar(a.type, [&](auto scalar) {
       using Scalar = decltype(scalar);
-      return new AnyDenseSolver(std::make_unique<DenseSolver<Scalar>>(
-          is_cholesky ? Factorization::cholesky : Factorization::lu,
-          overwrite ? WholeArrays<Scalar>::taking(a, layout)
-                    : WholeArrays<Scalar>::copy_of(a, layout),
-          choices));
+      return new AnyDenseSolver(
+          std::make_unique<DenseSolver<Scalar>>(kind,
+                                                overwrite ? WholeArrays<Scalar>::taking(a, layout)
+                                                          : WholeArrays<Scalar>::copy_of(a, layout),
+                                                choices));
     });
   });
 }
@@ -70,7 +71,8 @@ void invert_array(const PythonFactor& factor, const AnyArray& inverse) {
 
 double log_determinant_of(const PythonFactor& factor) {
   double value = 0;
-  with_solver(factor, [&](auto& solver, Warnings&) { value = solver.log_determinant(); });
+  with_solver(factor,
+              [&](auto& solver, Warnings& warnings) { value = solver.log_determinant(warnings); });
   return value;
 }
 

@@ -10,6 +10,7 @@
 
 #include <lytikos/comm/communicator.hpp>
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/core/message.hpp>
 
 namespace lytikos::bindings {
 namespace {
@@ -40,17 +41,27 @@ void end_other_threads() {
   while (threads_in_library > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
+/// Spells the settings of a message as keyword arguments.
+std::string in_python(const std::string& message) {
+  return spell_settings(message, [](const std::string& name, const std::string& value) {
+    std::string literal = value == "on" ? "True" : value == "off" ? "False" : value;
+    if (literal == value && !value.empty() && std::isalpha(value[0]) != 0)
+      literal = '"' + value + '"';
+    return with_keywords(the_setting(name + "=" + literal));
+  });
+}
+
 nb::module_ python_errors() { return nb::module_::import_("lytikos._errors"); }
 
 void translate(const std::exception_ptr& thrown, void*) {
   const auto raise = [](PyObject* type, const Error& error) {
-    PyErr_SetString(type, respelled(error.what()).c_str());
+    PyErr_SetString(type, in_python(error.what()).c_str());
   };
   try {
     std::rethrow_exception(thrown);
   } catch (const Failed& failed) {
     const nb::object error = python_errors().attr("failure")(
-        to_string(failed.status), respelled(failed.what()), failed.column);
+        to_string(failed.status), in_python(failed.what()), failed.column);
     PyErr_SetObject(error.type().ptr(), error.ptr());
   } catch (const Interrupted&) {
     PyErr_SetNone(PyExc_KeyboardInterrupt);
@@ -92,7 +103,7 @@ void call_library(const std::function<void(Warnings&)>& work) {
     if (!raised) throw;
   }
   if (raised) std::rethrow_exception(std::exchange(raised, nullptr));
-  for (const std::string& warning : warnings) python_errors().attr("warn")(respelled(warning));
+  for (const std::string& warning : warnings) python_errors().attr("warn")(in_python(warning));
 }
 
 void call_python(const std::function<void()>& work) {

@@ -76,6 +76,12 @@ void bind_ranks(nb::module_& module) {
       .def(nb::new_(&ranks_of), nb::arg("handle").none())
       .def_prop_ro("rank", [](const Ranks& ranks) { return ranks->all().rank(); })
       .def_prop_ro("size", [](const Ranks& ranks) { return ranks->all().size(); })
+      .def("describe",
+           [](const Ranks& ranks, Index rank) {
+             std::string text;
+             call_library([&](Warnings&) { text = ranks->all().describe_rank(rank); });
+             return text;
+           })
       .def("all_gather", [](const Ranks& ranks, const std::string& text) {
         std::vector<std::string> texts;
         call_library([&](Warnings&) { texts = ranks->all().all_gather(text); });

@@ -3,7 +3,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <lytikos/sparse/jacobi.hpp>
+#include <lytikos/sparse/sparse_solver.hpp>
 
 #include "bindings/common/krylov_words.hpp"
 #include "bindings/python/src/arrays.hpp"
@@ -13,34 +13,39 @@ namespace {
 
 using Indices = HostArray<const Index>;
 
-/// The method, the iterations, the residual and its history.
-using ColumnReport = std::tuple<std::string, Index, double, std::vector<double>>;
+/// The method, the iterations, the residual, its history, the backward error and the error's
+/// estimate.
+using ColumnReport = std::tuple<std::string, Index, double, std::vector<double>, double, double>;
+
+SparseOptions sparse_options(WordReader& words) {
+  SparseOptions options{words.choice(sparse_method_setting()), words.choice(jacobi_setting),
+                        krylov_options(words)};
+  options.krylov.estimates_error = words.choice(estimate_error_setting);
+  words.finish();
+  return options;
+}
 
 template <class Scalar>
 class SparseSystem {
  public:
   /// Each rank gives some of the entries.
   SparseSystem(const Communicator& comm, Index order, const Indices& rows, const Indices& columns,
-               const WholeArray& values, WordReader& words)
-      : options_(krylov_options(words)),
-        A_(DefaultExecution(), comm, even_rows(comm, order), entries(comm, rows, columns, values)),
-        method_{words.choice(sparse_method_setting())
-                    .value_or(A_.is_symmetric() ? Method::cocg : Method::bicg)} {
-    if (words.choice(jacobi_setting)) jacobi_.emplace(DefaultExecution(), A_);
-    words.finish();
-  }
+               const WholeArray& values, const SparseOptions& options)
+      : A_(DefaultExecution(), comm, even_rows(comm, order), entries(comm, rows, columns, values)),
+        solver_(DefaultExecution(), A_, options) {}
 
   /// Starts from that column of x, and leaves the last iterate there also if it fails.
-  ColumnReport solve(const WholeArray& b, const WholeArray& x, Index column) const {
+  ColumnReport solve(const WholeArray& b, const WholeArray& x, Index column,
+                     Warnings& warnings) const {
     const DefaultExecution exec;
     const auto rhs = rows_of_column<Scalar>(A_.comm(), b, A_.rows(), column);
     const auto part = rows_of_column<Scalar>(A_.comm(), x, A_.rows(), column);
-    const KrylovReport report = jacobi_ ? method_(exec, A_, *jacobi_, rhs, part, options_)
-                                        : method_(exec, A_, rhs, part, options_);
+    const KrylovReport report = solver_.solve(exec, rhs, part);
     deliver_column(A_.comm(), part, x, A_.rows(), column);
-    require_converged(report.status, report.iterations, report.residual);
-    const Method last = report.restarts.empty() ? method_.method : report.restarts.back().method;
-    return {to_string(last), report.iterations, report.residual, report.history};
+    pass_on(report.status, report.cause, report.warnings, warnings);
+    const Method last = report.restarts.empty() ? solver_.method() : report.restarts.back().method;
+    return {to_string(last), report.iterations,     report.residual,
+            report.history,  report.backward_error, report.error_estimate};
   }
 
  private:
@@ -62,10 +67,8 @@ class SparseSystem {
     return list;
   }
 
-  KrylovOptions options_;
   SparseMatrix<Scalar> A_;
-  Krylov method_;
-  std::optional<Jacobi<Scalar>> jacobi_;
+  SparseSolver<Scalar> solver_;
 };
 
 template <class Scalar>
@@ -76,12 +79,15 @@ void bind_system(nb::module_& module, const char* name) {
                        const AnyArray& values, const Words& options) {
         return System::from([&] {
           WordReader words(ranks->all(), options);
-          return new SparseSystem<Scalar>(ranks->all(), order, rows, columns, whole(values), words);
+          return new SparseSystem<Scalar>(ranks->all(), order, rows, columns, whole(values),
+                                          sparse_options(words));
         });
       }))
       .def("solve", [](const System& system, const AnyArray& b, const AnyArray& x, Index column) {
         ColumnReport report;
-        call_library([&](Warnings&) { report = system->solve(whole(b), whole(x), column); });
+        call_library([&](Warnings& warnings) {
+          report = system->solve(whole(b), whole(x), column, warnings);
+        });
         return report;
       });
 }

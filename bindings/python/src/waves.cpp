@@ -6,6 +6,9 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <lytikos/comm/memory_check.hpp>
+#include <lytikos/sparse/settings.hpp>
+
 #include "bindings/python/src/arrays.hpp"
 
 namespace lytikos::bindings {
@@ -51,14 +54,18 @@ PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
 void set_survey_of(const PythonWaves& waves, const std::vector<double>& sources,
                    bool are_plane_waves, const std::vector<double>& receivers,
                    const std::vector<Phasor>& amplitudes, const std::vector<bool>& dead) {
-  call_library([&](Warnings& warnings) {
-    waves->set_survey({sources, are_plane_waves, receivers, amplitudes, dead}, warnings);
+  call_library([&](Warnings&) {
+    waves->set_survey({sources, are_plane_waves, receivers, amplitudes, dead});
   });
 }
 
 void solve_survey(const PythonWaves& waves, bool for_fields, const HostArray<Phasor>& result) {
-  call_library([&](Warnings&) {
-    waves->solve(for_fields ? nullptr : result.data(), for_fields ? result.data() : nullptr);
+  call_library([&](Warnings& warnings) {
+    // NumPy's zeros take their memory only as they are written.
+    if (result.nbytes() > bytes_worth_asking_for)
+      require_memory(waves->model().comm(), {static_cast<double>(result.nbytes())});
+    waves->solve(for_fields ? nullptr : result.data(), for_fields ? result.data() : nullptr,
+                 warnings);
   });
 }
 
@@ -66,19 +73,21 @@ double gradient_of(const PythonWaves& waves, const HostArray<const Phasor>& obse
                    bool estimates_amplitudes, const HostArray<double>& by_real_parts,
                    const std::optional<HostArray<double>>& by_imaginary_parts) {
   double misfit = 0;
-  call_library([&](Warnings&) {
+  call_library([&](Warnings& warnings) {
     misfit = waves->gradient(observed.data(), estimates_amplitudes, by_real_parts.data(),
-                             by_imaginary_parts ? by_imaginary_parts->data() : nullptr);
+                             by_imaginary_parts ? by_imaginary_parts->data() : nullptr, warnings);
   });
   return misfit;
 }
 
-/// Before each call of `on_step`, it writes the model to `values`. It returns the last misfit.
-double invert_data(const PythonWaves& waves, const HostArray<const Phasor>& observed,
-                   const std::array<double, 2>& bounds,
-                   const std::optional<HostArray<const bool>>& fixed, const Words& settings,
-                   const HostArray<double>& values, nb::handle on_step) {
+/// Before each call of `on_step`, it writes the model to `values`. It returns the last misfit, and
+/// why each stage ended.
+nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& observed,
+                      const std::array<double, 2>& bounds,
+                      const std::optional<HostArray<const bool>>& fixed, const Words& settings,
+                      const HostArray<double>& values, nb::handle on_step) {
   double misfit = 0;
+  std::vector<std::string> ends;
   call_library([&](Warnings& warnings) {
     InversionOptions options;
     WordReader words(waves->model().comm(), settings);
@@ -87,6 +96,7 @@ double invert_data(const PythonWaves& waves, const HostArray<const Phasor>& obse
     options.smoothing = words.real("smoothing", 0).value_or(0);
     options.total_variation = words.real("total-variation", 0).value_or(0);
     options.estimates_amplitudes = words.flag("estimate-amplitudes");
+    options.absorption_is_known = words.choice(unknowns_setting);
     options.bounds = bounds;
     if (fixed) options.fixed = waves->share_of(fixed->data());
     options.on_step = [&](const InversionState& state) {
@@ -97,9 +107,11 @@ double invert_data(const PythonWaves& waves, const HostArray<const Phasor>& obse
                 step.objective);
       });
     };
-    misfit = waves->invert(observed.data(), options, warnings).misfit;
+    const InversionResult result = waves->invert(observed.data(), options, warnings);
+    misfit = result.misfit;
+    for (const StageEnd end : result.stage_ends) ends.emplace_back(to_string(end));
   });
-  return misfit;
+  return nb::make_tuple(misfit, ends);
 }
 
 nb::tuple last_report(const PythonWaves& waves) {
@@ -122,12 +134,16 @@ void bind_waves(nb::module_& module) {
       .def("report", last_report)
       .def("jacobian",
            [](const PythonWaves& waves, const GivenReals& change, const HostArray<Phasor>& data) {
-             call_library([&](Warnings&) { waves->jacobian(change.data(), data.data()); });
+             call_library([&](Warnings& warnings) {
+               waves->jacobian(change.data(), data.data(), warnings);
+             });
            })
       .def(
           "jacobian_adjoint",
           [](const PythonWaves& waves, const HostArray<const Phasor>& data, const Reals& gradient) {
-            call_library([&](Warnings&) { waves->jacobian_adjoint(data.data(), gradient.data()); });
+            call_library([&](Warnings& warnings) {
+              waves->jacobian_adjoint(data.data(), gradient.data(), warnings);
+            });
           })
       .def(
           "values",

@@ -29,7 +29,7 @@ class Refinement {
 
   /// Refines while that pays, well past what LAPACK accepts. Returns whether the backward error has
   /// come down to rounding.
-  bool run(MixedReport& report) {
+  bool run(RefinedReport& report) {
     bool with_gmres = false;
     copy_tile(exec_, b_.tile(), x_.tile());
     system_.solve(exec_, system_.column_scales, Op::plain, system_.row_scales, x_);
@@ -146,7 +146,7 @@ class Refinement {
   }
 
   /// Where the unknowns are scaled, a row may be tiny beside the largest and still hold real data.
-  bool settle_small_rows(MixedReport& report) {
+  bool settle_small_rows(RefinedReport& report) {
     double error = strict_error();
     for (double before = infinity; error > acceptable_ && error < before / 4;) {
       ++report.refinements;

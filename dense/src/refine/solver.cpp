@@ -3,16 +3,16 @@
 namespace lytikos {
 namespace {
 
-/// A⁻¹ = C (R A C)⁻¹ R
+/// Completes `report` with A⁻¹ = C (R A C)⁻¹ R.
 template <class Scalar, class Exec>
-InverseReport<MatrixOn<Scalar, Exec>> unscaled_inverse(const Exec& exec,
-                                                       Factor<Scalar, Exec>&& factor,
-                                                       const Equilibration& scales) {
+void add_unscaled_inverse(const Exec& exec, Factor<Scalar, Exec>&& factor,
+                          const Equilibration& scales,
+                          InverseReport<MatrixOn<Scalar, Exec>>& report) {
   MatrixOn<Scalar, Exec> inverse = std::move(factor).inverse(exec);
   rescale<Scalar>(exec, scales.columns, inverse, scales.rows);
   if (measure<Scalar>(exec, inverse, Norm::one).first_not_finite >= 0)
-    return {{Status::not_finite}, std::nullopt};
-  return {{}, std::move(inverse)};
+    report.failure = {Status::not_finite};
+  else report.inverse.emplace(std::move(inverse));
 }
 
 }  // namespace
@@ -25,9 +25,12 @@ RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, Factorization kind,
 }
 
 template <class Scalar, class Exec>
-RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, Factorization kind, Matrix& a, InPlace,
-                                           const FactorOptions& options)
-    : state_(std::make_unique<State>(exec, kind, a, RefinedOptions{options}, true)) {}
+RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, Factorization kind, Matrix& a,
+                                           InPlace how, const FactorOptions& options) {
+  RefinedOptions all{options};
+  all.lower = how.lower;
+  state_ = std::make_unique<State>(exec, kind, a, all, true);
+}
 
 template <class Scalar, class Exec>
 RefinedSolver<Scalar, Exec>::RefinedSolver(const Exec& exec, ScaledFactor<Scalar, Exec>&& factor,
@@ -80,40 +83,48 @@ const ScaledFactor<Scalar, Exec>& RefinedSolver<Scalar, Exec>::factor(const Exec
 
 template <class Scalar, class Exec>
 auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec) && -> InverseReport<Matrix> {
-  const Failure failure = state().failure_of_inverse(exec);
+  InverseReport<Matrix> report = state().template judge_inverse<Matrix>(exec);
   ScaledFactor<Scalar, Exec> scaled = std::move(state_->factor(exec));
   state_.reset();
-  if (failure.status != Status::ok) return {failure, std::nullopt};
-  return unscaled_inverse(exec, std::move(scaled.factor), scaled.scales);
+  if (report.failure.status == Status::ok)
+    add_unscaled_inverse(exec, std::move(scaled.factor), scaled.scales, report);
+  return report;
 }
 
 template <class Scalar, class Exec>
 auto RefinedSolver<Scalar, Exec>::inverse(const Exec& exec, Matrix&& storage)
     -> InverseReport<Matrix> {
-  const Failure failure = state().failure_of_inverse(exec);
-  if (failure.status != Status::ok) return {failure, std::nullopt};
-  return unscaled_inverse(exec, factor(exec).factor.copy_into(exec, std::move(storage)),
-                          equilibration());
+  InverseReport<Matrix> report = state().template judge_inverse<Matrix>(exec);
+  if (report.failure.status != Status::ok) return report;
+  add_unscaled_inverse(exec, factor(exec).factor.copy_into(exec, std::move(storage)),
+                       equilibration(), report);
+  return report;
 }
 
 template <class Scalar, class Exec>
 InverseReport<std::vector<Scalar>> RefinedSolver<Scalar, Exec>::inverse_diagonal(const Exec& exec) {
-  const Failure failure = state().failure_of_inverse(exec);
-  if (failure.status != Status::ok) return {failure, std::nullopt};
+  auto report = state().template judge_inverse<std::vector<Scalar>>(exec);
+  if (report.failure.status != Status::ok) return report;
   const ScaledFactor<Scalar, Exec>& scaled = factor(exec);
   std::vector<Scalar> entries = scaled.factor.inverse_diagonal(exec);
   for (std::size_t i = 0; i < scaled.scales.rows.size(); ++i) {
     entries[i] = scalar_cast<Scalar>(
         scaled.scales.columns[i] * scalar_cast<Double<Scalar>>(entries[i]) * scaled.scales.rows[i]);
   }
-  if (!std::all_of(entries.begin(), entries.end(), [](Scalar entry) { return is_finite(entry); }))
-    return {{Status::not_finite}, std::nullopt};
-  return {{}, std::move(entries)};
+  if (std::all_of(entries.begin(), entries.end(), [](Scalar entry) { return is_finite(entry); }))
+    report.inverse = std::move(entries);
+  else report.failure = {Status::not_finite};
+  return report;
 }
 
 template <class Scalar, class Exec>
 double RefinedSolver<Scalar, Exec>::log_determinant() const {
   return state().log_determinant();
+}
+
+template <class Scalar, class Exec>
+DeterminantReport RefinedSolver<Scalar, Exec>::determinant(const Exec& exec) {
+  return state().determinant(exec);
 }
 
 template <class Scalar, class Exec>
@@ -128,7 +139,7 @@ double RefinedSolver<Scalar, Exec>::scaled_reciprocal_condition(const Exec& exec
 
 template <class Scalar, class Exec>
 bool RefinedSolver<Scalar, Exec>::is_nearly_singular(const Exec& exec) {
-  return state().has_small_pivot(exec) && scaled_reciprocal_condition(exec) < unit_roundoff<Scalar>;
+  return state().is_singular(exec);
 }
 
 #define INSTANTIATE(S, Exec) template class RefinedSolver<S, Exec>;

@@ -33,51 +33,6 @@ void for_each_box(const Distribution& layout, Range local_columns, Tile<Scalar> 
   });
 }
 
-/// Compares what lies on and below the diagonal with its mirror image in the file.
-template <class Scalar>
-class MirrorReader {
- public:
-  MirrorReader(MatrixFile& file, MirrorCheck& check)
-      : file_(file), check_(check), roots_(file.npy->shape()[0], -1) {}
-
-  void operator()(const Box& box, Tile<Scalar> tile) {
-    const Range columns = box[1], rows{larger(box[0].begin, columns.begin), box[0].end};
-    if (rows.empty() || columns.empty()) return;
-    storage_.resize(rows.size() * columns.size());
-    const auto mirror = Tile<Scalar>::contiguous(storage_.data(), rows.size(), columns.size());
-    file_.npy->read({columns, rows}, mirror.data, {mirror.stride, 1});
-    for (Index j = columns.begin; j < columns.end; ++j) {
-      for (Index i = larger(rows.begin, j); i < rows.end; ++i) {
-        compare(i, j, tile(i - box[0].begin, j - columns.begin),
-                mirror(i - rows.begin, j - columns.begin));
-      }
-    }
-  }
-
- private:
-  void compare(Index i, Index j, Scalar& lower, const Scalar& upper) {
-    // Cholesky reads the lower triangle alone, and is to report what is not finite in either.
-    if (!is_finite(upper)) lower = upper;
-    const double gap = modulus(lower - conjugate(upper));
-    if (gap != 0) check_.judge(i, j, gap, larger(modulus(lower), root(i) * root(j)));
-  }
-
-  /// √|a(i, i)|.
-  double root(Index i) {
-    if (roots_[i] < 0) {
-      Scalar entry{};
-      file_.npy->read({{i, i + 1}, {i, i + 1}}, &entry, {1, 1});
-      roots_[i] = std::sqrt(nan_as_infinity(modulus(entry)));
-    }
-    return roots_[i];
-  }
-
-  MatrixFile& file_;
-  MirrorCheck& check_;
-  std::vector<double> roots_;
-  std::vector<Scalar> storage_;
-};
-
 }  // namespace
 
 template <class Scalar>
@@ -88,19 +43,23 @@ std::optional<Asymmetry> read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matr
   require(file.right_hand_sides(hermitian ? file.order() : matrix.rows()) == matrix.columns() &&
               (!hermitian || file.order() == matrix.rows()),
           file.path() + ": " + file.shape_text() + " is not that of the matrix to fill");
-  MirrorCheck check(file, file.holds_single() ? unit_roundoff<float> : unit_roundoff<Scalar>);
+  const DefaultExecution exec;
   if (file.market) {
-    read_market_matrix(file, matrix, hermitian ? &check : nullptr);
+    read_market_matrix(file, matrix);
   } else {
-    MirrorReader<Scalar> compare_mirror(file, check);
-    load_strips<Scalar>(DefaultExecution(), matrix, [&](Range columns, Tile<Scalar> strip) {
+    load_strips<Scalar>(exec, matrix, [&](Range columns, Tile<Scalar> strip) {
       for_each_box(matrix.distribution(), columns, strip, [&](const Box& box, Tile<Scalar> tile) {
         file.npy->read(box, tile.data, {1, tile.stride});
-        if (hermitian) compare_mirror(box, tile);
       });
     });
   }
-  return check.largest(matrix.grid().all());
+  if (!hermitian) return std::nullopt;
+  try {
+    return check_hermitian<Scalar>(
+        exec, matrix, file.holds_single() ? unit_roundoff<float> : unit_roundoff<Scalar>);
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(file.path() + ": " + error.what());
+  }
 }
 
 template <class Scalar>

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "io/src/arrays/mirror_check.hpp"
+#include <lytikos/io/dense_matrix.hpp>
 
 namespace lytikos::io {
 
-/// read_matrix for a Matrix Market file, whose entries travel to their owners as they are read.
-/// `check` is null for a general matrix.
+/// Fills `matrix` from a Matrix Market file of its shape. Collective.
 template <class Scalar>
-void read_market_matrix(const MatrixFile& file, DenseMatrix<Scalar>& matrix, MirrorCheck* check);
+void read_market_matrix(const MatrixFile& file, DenseMatrix<Scalar>& matrix);
 
 }  // namespace lytikos::io

@@ -41,6 +41,8 @@ void MarketReader::stream(const std::function<void(const std::vector<MarketEntry
     comm_.broadcast(&more, sizeof more, 0);
     visit(batch);
   }
+  warning_ = parser ? parser->warning() : "";
+  comm_.broadcast(warning_, 0);
 }
 
 }  // namespace lytikos::io

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include <lytikos/io/matrix_market.hpp>
 
@@ -129,9 +130,22 @@ bool MarketParser::read_entry(std::vector<MarketEntry>& entries) {
   if (pair)
     entry.value = Kokkos::complex<double>{number(words_[words_.size() - 2]), number(words_.back())};
   else if (!pattern) entry.value = number(words_.back());
+  watch_for_cut();
   if (header_.symmetry == Symmetry::general) entries.push_back(entry);
   else add_mirrored(entry, entries);
   return true;
+}
+
+void MarketParser::watch_for_cut() {
+  const std::string& last = words_.back();
+  const std::size_t length =
+      std::min(last.size() - (last[0] == '-' || last[0] == '+'), lengths_.size() - 1);
+  ++lengths_[length];
+  if (!lines_.is_unterminated() || line_.back() != last.back()) return;
+  const Index longer = std::accumulate(lengths_.begin() + length + 1, lengths_.end(), Index{0});
+  if (2 * longer < read_) return;
+  warning_ = lines_.about("the last line has no end, and its number " + in_quotes(last) +
+                          " is shorter than most others, so the file may be cut short");
 }
 
 void MarketParser::add_mirrored(MarketEntry entry, std::vector<MarketEntry>& entries) {

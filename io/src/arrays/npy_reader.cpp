@@ -7,6 +7,7 @@
 #include <lytikos/io/npy_reader.hpp>
 
 #include "io/src/input_file.hpp"
+#include "io/src/shared_files.hpp"
 
 namespace lytikos::io {
 namespace {
@@ -59,6 +60,7 @@ Widen widen_for(const NpyHeader& header) {
 }  // namespace
 
 NpyReader::NpyReader(const Communicator& comm, std::string path) : path_(std::move(path)) {
+  require_same_file(comm, path_);
   comm.collectively([&] {
     file_.rdbuf()->pubsetbuf(nullptr, 0);  // a buffer would read what other ranks own
     open_input(file_, path_);
@@ -74,11 +76,11 @@ NpyReader::NpyReader(const Communicator& comm, std::string path) : path_(std::mo
       throw InvalidArgument(path_ + ": " + error.what());
     }
   });
-  comm.require_same("the file " + path_, header_.kind, header_.shape.size(), header_.data_bytes());
 }
 
 NpyReader::NpyReader(const Communicator& comm, std::string path, NpyHeader header)
     : path_(std::move(path)), header_(std::move(header)) {
+  require_same_file(comm, path_);
   comm.collectively([&] { open_input(file_, path_); });
 }
 

@@ -1,7 +1,9 @@
 #include <lytikos/io/npy_reader.hpp>
 #include <lytikos/io/text_file.hpp>
 
+#include "io/src/input_file.hpp"
 #include "io/src/models/formats.hpp"
+#include "io/src/shared_files.hpp"
 
 namespace lytikos::io {
 namespace {
@@ -61,13 +63,16 @@ std::unique_ptr<ModelFile> open_model(const Communicator& comm, const std::strin
     return std::make_unique<ArrayModel>(std::move(file));
   }
   if (format == ModelFormat::raw || !stated.shape.empty()) check_axes(path, stated.shape);
-  if (format == ModelFormat::segy) {
-    if constexpr (has_segy) return open_segy(comm, path, stated.shape);
-    throw InvalidArgument("cannot read " + path + ": this build has no segyio; use .npy");
-  }
-  const NpyHeader header = raw_header(comm, path, stated);
+  if (format == ModelFormat::segy) return open_segy(comm, path, stated);
+  require_seen_by_all(comm, path, "cannot read " + path, "file");
+  NpyHeader header;
   std::string doubt;
-  comm.collectively([&] { doubt = doubt_of_order(path, header); });
+  comm.collectively([&] {
+    std::ifstream file;
+    open_input(file, path);
+    header = raw_header(file, path, stated);
+    doubt = doubt_of_order(file, path, header);
+  });
   return std::make_unique<ArrayModel>(NpyReader(comm, path, header), doubt);
 }
 

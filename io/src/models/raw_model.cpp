@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "io/src/input_file.hpp"
 #include "io/src/models/formats.hpp"
 
 namespace lytikos::io {
@@ -11,7 +10,7 @@ namespace {
 
 constexpr Index float_bytes = 4, samples_taken = 1021;
 
-float float_at(std::ifstream& file, Index element, bool swapped) {
+float float_at(std::istream& file, Index element, bool swapped) {
   std::array<char, float_bytes> bytes{};
   file.seekg(element * float_bytes).read(bytes.data(), float_bytes);
   if (swapped) std::reverse(bytes.begin(), bytes.end());
@@ -40,7 +39,7 @@ void check_size(const std::string& path, const NpyHeader& header, double bytes) 
 }
 
 /// No speed, index, density or Q lies outside these bounds in any usual units.
-Index count_absurd(std::ifstream& file, Index count, bool swapped) {
+Index count_absurd(std::istream& file, Index count, bool swapped) {
   Index absurd = 0;
   for (Index sample = 0; sample < samples_taken; ++sample) {
     const float value = float_at(file, sample_place(sample, count), swapped);
@@ -51,30 +50,23 @@ Index count_absurd(std::ifstream& file, Index count, bool swapped) {
 
 }  // namespace
 
-NpyHeader raw_header(const Communicator& comm, const std::string& path,
-                     const StatedLayout& stated) {
+NpyHeader raw_header(std::istream& file, const std::string& path, const StatedLayout& stated) {
   NpyHeader header{'f', float_bytes,
                    stated.big_endian == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__),
                    stated.fortran_order, stated.shape};
-  comm.collectively([&] {
-    require(*std::min_element(stated.shape.begin(), stated.shape.end()) > 0,
-            path + ": the stated shape has no nodes");
-    std::ifstream file;
-    open_input(file, path);
-    const Index bytes = file.seekg(0, std::ios::end).tellg(), count = bytes / float_bytes;
-    check_size(path, header, static_cast<double>(bytes));
-    const Index absurd = count_absurd(file, count, header.swapped);
-    require(absurd <= 10 * count_absurd(file, count, !header.swapped) + samples_taken / 10,
-            path + ": its numbers make sense only in " + (stated.big_endian ? "little" : "big") +
-                "-endian byte order");
-    require(absurd < samples_taken, path + ": as float32, none of its numbers could be in a model");
-  });
+  require(*std::min_element(stated.shape.begin(), stated.shape.end()) > 0,
+          path + ": the stated shape has no nodes");
+  const Index bytes = file.seekg(0, std::ios::end).tellg(), count = bytes / float_bytes;
+  check_size(path, header, static_cast<double>(bytes));
+  const Index absurd = count_absurd(file, count, header.swapped);
+  require(absurd <= 10 * count_absurd(file, count, !header.swapped) + samples_taken / 10,
+          path + ": its numbers make sense only in " + (stated.big_endian ? "little" : "big") +
+              "-endian byte order");
+  require(absurd < samples_taken, path + ": as float32, none of its numbers could be in a model");
   return header;
 }
 
-std::string doubt_of_order(const std::string& path, const NpyHeader& header) {
-  std::ifstream file;
-  open_input(file, path);
+std::string doubt_of_order(std::istream& file, const std::string& path, const NpyHeader& header) {
   const auto count = static_cast<Index>(header.data_bytes() / float_bytes);
   const auto roughness = [&](Index lag) {
     double sum = 0;

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "io/src/disk_file.hpp"
-#include "io/src/hdf5.hpp"
 #include "io/src/survey/field_store.hpp"
+#include "io/src/survey/hdf5_repair.hpp"
 
 namespace lytikos::io {
 namespace {
@@ -33,27 +33,22 @@ class Hdf5Store final : public FieldStore {
   explicit Hdf5Store(FieldPlace place)
       : place_(std::move(place)),
         n_(place_.layout.medium.nodes),
-        part_bytes_(place_.layout.single ? 4 : 8) {}
+        part_bytes_(place_.layout.single ? 4 : 8),
+        repair_(place_.path, place_.name) {}
 
   void keep(Index solves) override {
     on_first_rank(place_.comm, [&] {
       const Hdf5Silence silence;
-      if (solves == 0) {
-        DiskFile(place_.path, place_.name, DiskFile::Mode::emptied).reserve(0, room_for_names(0));
-        const Hdf5Handle file(
-            H5Fcreate(place_.path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), H5Fclose);
-        describe_grid(file);
-        return check(H5Fflush(file, H5F_SCOPE_LOCAL));
-      }
-      const Hdf5Handle file(open(), H5Fclose);
-      const auto has = [&](Index solve) {
-        return H5Lexists(file, hdf5_group(solve).c_str(), H5P_DEFAULT) > 0;
-      };
-      for (Index solve = 0; solve < solves; ++solve) {
-        require(has(solve),
-                place_.path + " lacks " + hdf5_group(solve) + ", which its journal lists");
-      }
-      if (has(solves)) check(H5Ldelete(file, hdf5_group(solves).c_str(), H5P_DEFAULT));
+      repair_.mend(solves, [&](const std::string& path) { return create(path); });
+      if (solves == 0) return check(H5Fclose(create(place_.path)));
+      std::optional<Hdf5Handle> file(std::in_place, open(), H5Fclose);
+      for (Index solve = 0; solve < solves; ++solve) repair_.remember(*file);
+      const std::string unlisted = hdf5_group(solves);
+      if (H5Lexists(*file, unlisted.c_str(), H5P_DEFAULT) <= 0) return;
+      repair_.guard([&] {
+        check(H5Ldelete(*file, unlisted.c_str(), H5P_DEFAULT));
+        file.reset();
+      });
     });
   }
 
@@ -73,14 +68,15 @@ class Hdf5Store final : public FieldStore {
     });
     for (const int part : {0, 1}) write_part(group, part, slab);
     on_first_rank(comm, [&] {
-      // A kill can harm the file only in the few small writes that the name then takes.
-      check(H5Fflush(*file, H5F_SCOPE_LOCAL));
-      reserve(room_for_names(solve));
-      check(H5Olink(*group, *file, hdf5_group(solve).c_str(), H5P_DEFAULT, H5P_DEFAULT));
-      check(H5Fflush(*file, H5F_SCOPE_LOCAL));
-      group.reset();
-      file.reset();
-      DiskFile(place_.path, place_.name, DiskFile::Mode::existing).sync();
+      repair_.guard([&] {
+        check(H5Fflush(*file, H5F_SCOPE_LOCAL));
+        reserve(room_for_names(solve));
+        check(H5Olink(*group, *file, hdf5_group(solve).c_str(), H5P_DEFAULT, H5P_DEFAULT));
+        check(H5Fflush(*file, H5F_SCOPE_LOCAL));
+        repair_.remember(*file);
+        group.reset();
+        file.reset();
+      });
     });
   }
 
@@ -101,6 +97,17 @@ class Hdf5Store final : public FieldStore {
 
   /// A call on a handle that failed fails too, so not each needs this.
   void check(hid_t result) const { require(result >= 0, "HDF5 could not write " + place_.name); }
+
+  /// Returns an open file without solves.
+  hid_t create(const std::string& path) const {
+    DiskFile(path, place_.name, DiskFile::Mode::emptied).reserve(0, room_for_names(0));
+    const Hdf5Handle access(file_access(), H5Pclose);
+    const Hdf5Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), H5Fclose);
+    describe_grid(file);
+    check(H5Fflush(file, H5F_SCOPE_LOCAL));
+    H5Iinc_ref(file);
+    return file;
+  }
 
   hid_t open() const {
     const Hdf5Handle access(file_access(), H5Pclose);
@@ -182,6 +189,7 @@ class Hdf5Store final : public FieldStore {
   FieldPlace place_;
   Extents n_;
   Index part_bytes_;
+  Hdf5Repair repair_;
 };
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 #include <lytikos/io/inversion_file.hpp>
 
+#include "io/src/shared_files.hpp"
+#include "io/src/survey/same_run.hpp"
 #include "io/src/survey/streams.hpp"
 #include "io/src/text/numbers.hpp"
 
@@ -62,13 +64,6 @@ std::string checksum_line(const WaveModel& model, const std::string& description
                             .value);
 }
 
-void compare_settings(const nlohmann::json& saved, const InversionSettings& settings) {
-  for (const auto& [name, text] : settings) {
-    if (saved.value(name, "") != text)
-      throw InvalidArgument(std::string("the run that wrote it differs in its ").append(name));
-  }
-}
-
 }  // namespace
 
 void write_inversion_state(const OutputFile& file, const WaveModel& model,
@@ -118,7 +113,7 @@ InversionState read_inversion_state(const std::string& path, const WaveModel& mo
             "it has version " + in_quotes(heading.substr(state_heading.size())) +
                 ", and this release reads version " + state_version);
     const nlohmann::json saved = nlohmann::json::parse(description);
-    compare_settings(saved.at("settings"), settings);
+    require_same_run(saved.at("settings").get<std::map<std::string, std::string>>(), settings);
     require(saved.at("nodes").get<Extents>() == model.shape().nodes,
             "it is from a model of another shape");
     const Index start = file.tellg(), pairs = saved.at("pairs").get<Index>();
@@ -134,17 +129,18 @@ InversionState read_inversion_state(const std::string& path, const WaveModel& mo
           .read(reinterpret_cast<char*>(array.data()), 8 * array.size());
     });
   };
-  const std::string refusal = "cannot resume from " + path + ": ";
+  require_seen_by_all(model.comm(), path, "cannot read " + path, "file");
   model.comm().collectively([&] {
     try {
       read();
     } catch (const InvalidArgument& error) {
-      throw InvalidArgument(refusal + error.what());
+      refuse_to_resume(path, error.what());
     } catch (const nlohmann::json::exception&) {
-      throw InvalidArgument(refusal + "it is cut short or damaged");
+      refuse_to_resume(path, "it is cut short or damaged");
     }
   });
-  require(checksum == checksum_line(model, description, state), refusal + "it is damaged");
+  const std::string found = checksum_line(model, description, state);
+  if (model.comm().any(checksum != found)) refuse_to_resume(path, "it is damaged");
   return state;
 }
 

@@ -1,14 +1,21 @@
 // The list of a survey's finished solves. It is text, which grows by a line after each solve's
 // results are on disk:
 //
-//   lytikos survey journal 1
+//   lytikos survey journal 2
 //   setting NAME: TEXT
-//   solve STATUS METHOD ITERATIONS RESTARTS SECONDS RESIDUAL, and BYTES CHECKSUM of three streams
+//   solve SUMMARY MARKS
+//   solve NUMBER SUMMARY CHECKSUM RECEIVERS|HISTORY
+//   placed MARKS
+//
+// A SUMMARY is STATUS METHOD PRECONDITIONER ITERATIONS RESTARTS SECONDS RESIDUAL. MARKS are the
+// BYTES and the CHECKSUM of each of three streams. The first form of `solve` is for the next solve
+// in order, whose results the streams hold. The second is for a solve that ended before its turn,
+// and holds its rows, each closed by a semicolon. `placed` says that the streams have taken such a
+// solve in its turn. Version 1 has only the first form.
 #pragma once
 
 #include <array>
 #include <map>
-#include <optional>
 
 #include <lytikos/io/checksum.hpp>
 #include <lytikos/io/survey_files.hpp>
@@ -25,7 +32,13 @@ struct StreamMark {
 /// Of the receivers, the history and the plot.
 using StreamMarks = std::array<StreamMark, 3>;
 
-/// It belongs to one rank, and is locked while it lives.
+/// What a solve adds to those three.
+struct SolveRecord {
+  SolveSummary summary;
+  std::array<std::string, 3> streams;
+};
+
+/// It belongs to one rank.
 class Journal {
  public:
   using Settings = decltype(SurveyLayout::settings);
@@ -38,15 +51,19 @@ class Journal {
 
   struct Contents {
     std::map<std::string, std::string> settings;
+    /// The first solves, which the streams hold up to their `marks`.
     std::vector<SolveSummary> solves;
     StreamMarks marks;
+    std::map<Index, SolveRecord> waiting;
   };
   /// A last line that was cut off does not count, and the next one takes its place.
   Contents read();
 
   void start_anew(const Settings& settings);
-  /// Its line goes to the disk with the next `commit`.
+  /// The lines of these three go to the disk with the next `commit`.
   void add(const SolveSummary& solve, const StreamMarks& marks);
+  void add_waiting(Index number, const SolveRecord& solve);
+  void add_placed(const StreamMarks& marks);
   void commit();
   void clear();
 

@@ -23,8 +23,14 @@ Index number_below(const TableRow& row, const char* name, std::size_t count) {
 }
 
 /// Tables are often saved with five or six digits.
-bool agrees(double saved, double exact, double slack = 0) {
-  return std::abs(saved - exact) <= 6e-5 * std::abs(exact) + slack;
+bool agrees(double saved, double exact) {
+  return std::abs(saved - exact) <= 6e-5 * std::abs(exact);
+}
+
+/// In map coordinates six digits are not enough to tell one station from the next.
+bool is_same_place(double saved, double exact, double spacing) {
+  return std::abs(saved - exact) <=
+         std::min(6e-5 * std::abs(exact) + 1e-3 * spacing, 0.05 * spacing);
 }
 
 }  // namespace
@@ -35,7 +41,7 @@ ObservedData read_observed_data(const TextFile& file, const Survey& survey,
   if (layout.medium.planar) axes = {"x", "z"};
   std::vector<std::string> columns{"solve", "receiver", "frequency", "real", "imag"};
   columns.insert(columns.begin() + 3, axes.begin(), axes.end());
-  const double slack = 1e-3 * std::min(layout.medium.spacing[0], layout.medium.spacing[2]);
+  const double spacing = std::min(layout.medium.spacing[0], layout.medium.spacing[2]);
 
   std::vector<std::map<Index, std::complex<double>>> given(survey.shots.size());
   const auto take = [&](const TableRow& row) {
@@ -47,7 +53,7 @@ ObservedData read_observed_data(const TextFile& file, const Survey& survey,
                  " of the survey has ", frequency);
     for (std::size_t n = 0; n < axes.size(); ++n) {
       const double coordinate = layout.receivers.at(receiver).at(n);
-      if (!agrees(row.at(axes[n]), coordinate, slack))
+      if (!is_same_place(row.at(axes[n]), coordinate, spacing))
         refuse_row(axes[n], " is ", row.at(axes[n]), ", but receiver ", receiver,
                    " of the survey has ", coordinate);
     }

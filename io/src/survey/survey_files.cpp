@@ -4,6 +4,7 @@
 #include <lytikos/io/text_file.hpp>
 
 #include "io/src/survey/field_store.hpp"
+#include "io/src/survey/same_run.hpp"
 #include "io/src/survey/streams.hpp"
 #include "io/src/survey/xdmf.hpp"
 
@@ -14,8 +15,11 @@ namespace {
 struct GrowingFile {
   OutputFile file;
   std::string partial;
+  /// Whether it holds solutions, which a failed solve spoils.
+  bool holds_solutions;
 
-  GrowingFile(const Communicator& comm, const std::string& path) : file(comm, path) {
+  GrowingFile(const Communicator& comm, const std::string& path, bool solutions = true)
+      : file(comm, path), holds_solutions(solutions) {
     std::filesystem::path target = file.target();
     partial = target.replace_extension(".partial" + target.extension().string());
   }
@@ -31,14 +35,15 @@ class SurveyFiles::State {
     if (!paths.fields.empty()) open_fields(paths.fields);
     const std::array names{paths.receivers, paths.history, paths.plot};
     for (std::size_t k = 0; k < names.size(); ++k) {
-      if (!names[k].empty()) files_.push_back(&streams_[k].emplace(comm, names[k]));
+      if (!names[k].empty()) files_.push_back(&streams_[k].emplace(comm, names[k], k != 1));
     }
     if (!files_.empty()) journal_path_ = files_.front()->file.target() + ".journal";
   }
 
   std::vector<std::string> companions() const {
     std::vector<std::string> paths;
-    for (const GrowingFile* each : files_) paths.push_back(each->partial);
+    for (const GrowingFile* each : files_)
+      paths.insert(paths.end(), {each->partial, each->file.path_after_failure()});
     if (description_) paths.push_back(description_->path());
     if (!files_.empty()) paths.push_back(journal_path_);
     return paths;
@@ -53,56 +58,86 @@ class SurveyFiles::State {
       names.append(names.empty() ? "" : ", ")
           .append(std::filesystem::path(each->partial).filename());
     }
+    std::vector<std::pair<Index, SolveSummary>> kept;
     on_first_rank(comm_, [&] {
       journal_.emplace(journal_path_);
-      if (resume) start.finished = take_up_journal();
-      else start.dropped = count_in_journal();
+      if (!resume) return;
+      const Journal::Contents earlier = take_up_journal();
+      for (const SolveSummary& solve : earlier.solves) kept.emplace_back(kept.size(), solve);
+      for (const auto& [number, solve] : earlier.waiting) kept.emplace_back(number, solve.summary);
+      done_ = static_cast<Index>(earlier.solves.size());
+      marks_ = earlier.marks;
+      waiting_ = earlier.waiting;
     });
-    std::array<Index, 2> counts{static_cast<Index>(start.finished.size()), start.dropped};
-    comm_.broadcast(counts.data(), sizeof counts, 0);
-    start.finished.resize(kept_ = done_ = counts[0]);
-    start.dropped = counts[1];
-    comm_.broadcast(start.finished.data(), done_ * Index{sizeof(SolveSummary)}, 0);
+    kept.resize(kept_ = comm_.all_reduce<Index>(Reduction::max, kept.size()));
+    comm_.broadcast(kept.data(), kept_ * Index{sizeof kept[0]}, 0);
+    comm_.broadcast(&done_, sizeof done_, 0);
+    next_ = done_;
+    for (const auto& [number, summary] : kept) {
+      if (number < done_) start.finished.push_back(summary);
+      else waiting_[number].summary = start.ahead[number] = summary;
+      has_failed_ = has_failed_ || summary.status != Status::ok;
+    }
     if (fields_) make_store();
     return start;
   }
 
-  void add(const SolveResults& results, bool more_follow) {
+  Index take_next() { return next_++; }
+
+  void add(Index solve, const SolveResults& results, bool more_follow) {
     if (files_.empty()) return;
-    require(done_ < layout_.solves, "the survey has not been started, or has no more solves");
-    const bool commits = !more_follow || store_ || done_ + 1 == layout_.solves;
-    try {
-      if (!std::exchange(is_writing_, true)) drop_unfinished();
-      if (store_) store_->add(done_, results.shot, results.field);
+    require(Range{0, layout_.solves}.contains(solve),
+            "the survey has not been started, or has no more solves");
+    if (solve < done_ || waiting_.count(solve) > 0) return;
+    require(solve == done_ || (!store_ && !(streams_[2] && comm_.any(!results.plot.empty()))),
+            "fields and pictures must be added in order");
+    has_failed_ = has_failed_ || results.summary.status != Status::ok;
+    write([&] {
+      if (store_) store_->add(solve, results.shot, results.field);
+      SolveRecord record{results.summary, {}};
       on_first_rank(comm_, [&] {
-        if (streams_[0]) append(0, receiver_rows(layout_, done_, results));
-        if (streams_[1]) append(1, history_rows(done_, results));
-        if (streams_[2]) append(2, results.plot);
-        journal_->add(results.summary, marks_);
-        if (commits) commit();
+        record.streams = {streams_[0] ? receiver_rows(layout_, solve, results) : "",
+                          streams_[1] ? history_rows(solve, results) : "",
+                          streams_[2] ? results.plot : ""};
+        if (solve > done_) return journal_->add_waiting(solve, record);
+        append(record);
+        journal_->add(record.summary, marks_);
       });
-    } catch (const InvalidArgument& error) {
-      throw InvalidArgument(error.what() + what_is_kept());
-    }
-    ++done_;
-    if (commits) kept_ = done_;
+      if (solve == done_) ++done_;
+      else waiting_[solve] = std::move(record);
+      place_waiting();
+      if (!more_follow || store_ || done_ == layout_.solves) commit();
+    });
   }
 
-  void finish() {
-    if (files_.empty()) return;
+  std::vector<std::string> finish() {
+    std::vector<std::string> diverted;
+    if (files_.empty()) return diverted;
+    if (waiting_.count(done_) > 0) {  // the last run was cut off before it could place them
+      write([&] {
+        place_waiting();
+        commit();
+      });
+    }
     require(done_ == layout_.solves, "the survey has solves left");
     try {
-      if (description_) write_xdmf(*description_, fields_->file.path(), layout_);
+      for (const GrowingFile* each : files_) {
+        const OutputFile file =
+            is_diverted(*each) ? OutputFile(comm_, final_path(*each)) : each->file;
+        if (is_diverted(*each)) diverted.push_back(file.path());
+        if (description_ && each == &*fields_) describe_fields(file);
+        on_first_rank(comm_, [&] {
+          if (is_writing_ || !has_its_name(*each)) file.replace_by(each->partial);
+        });
+      }
       on_first_rank(comm_, [&] {
-        for (const GrowingFile* each : files_) {
-          if (is_writing_ || !has_its_name(*each)) each->file.replace_by(each->partial);
-        }
         journal_->clear();
         journal_.reset();
       });
     } catch (const InvalidArgument& error) {
       throw InvalidArgument(error.what() + what_is_kept());
     }
+    return diverted;
   }
 
  private:
@@ -122,63 +157,73 @@ class SurveyFiles::State {
     if constexpr (has_hdf5) {
       if (description_) store_ = make_hdf5_store(place);
     }
-    if (store_) return;
-    store_ = make_npy_store(place);
-    comm_.collectively([&] {
-      require(std::filesystem::exists(journal_path_),
-              "cannot write " + place.name + ": rank " + std::to_string(comm_.rank()) +
-                  " does not see the folder that rank 0 does");
-    });
+    if (!store_) store_ = make_npy_store(place);
+  }
+
+  void describe_fields(const OutputFile& fields) const {
+    const std::string beside = std::filesystem::path(fields.path()).replace_extension(".xdmf");
+    write_xdmf(has_failed_ ? OutputFile(comm_, beside) : *description_, fields.path(), layout_);
+  }
+
+  bool is_diverted(const GrowingFile& each) const { return has_failed_ && each.holds_solutions; }
+  std::string final_path(const GrowingFile& each) const {
+    return is_diverted(each) ? each.file.path_after_failure() : each.file.target();
   }
 
   /// A run may be cut off between the renaming of two files.
-  static bool has_its_name(const GrowingFile& each) {
-    return !std::filesystem::exists(each.partial) && std::filesystem::exists(each.file.target());
+  bool has_its_name(const GrowingFile& each) const {
+    return !std::filesystem::exists(each.partial) && std::filesystem::exists(final_path(each));
   }
 
-  std::vector<SolveSummary> take_up_journal() {
-    const Journal::Contents earlier = journal_->read();
-    for (const GrowingFile* each : files_) {
-      if (!earlier.settings.empty() || !std::filesystem::exists(each->partial)) continue;
-      throw InvalidArgument("cannot resume: " + each->partial +
-                            " is from a run with other output files, or its journal is gone");
-    }
-    if (earlier.solves.empty()) return {};
-    for (const auto& [name, text] : layout_.settings) {
-      const auto found = earlier.settings.find(name);
-      if (found != earlier.settings.end() && found->second == text) continue;
-      refuse_to_resume(std::string("the run that wrote it differs in its ").append(name));
-    }
-    const bool complete = static_cast<Index>(earlier.solves.size()) == layout_.solves;
-    const auto holder = [&](const GrowingFile& each) {
-      return complete && has_its_name(each) ? each.file.target() : each.partial;
-    };
-    if (fields_ && !std::filesystem::exists(holder(*fields_)))
-      refuse_to_resume(fields_->partial + " is gone");
-    marks_ = earlier.marks;
-    for (std::size_t k = 0; k < streams_.size(); ++k) {
-      if (streams_[k] && !reaches_mark(holder(*streams_[k]), marks_[k]))
-        refuse_to_resume(streams_[k]->partial + " has changed, or is gone");
-    }
-    return earlier.solves;
-  }
-
-  [[noreturn]] void refuse_to_resume(const std::string& reason) const {
-    throw InvalidArgument("cannot resume from " + journal_path_ + ": " + reason);
-  }
-
-  Index count_in_journal() {
+  Journal::Contents take_up_journal() {
     try {
-      return static_cast<Index>(journal_->read().solves.size());
+      Journal::Contents earlier = journal_->read();
+      for (const GrowingFile* each : files_) {
+        require(!earlier.settings.empty() || !std::filesystem::exists(each->partial),
+                each->partial + " is from a run with other output files, or its journal is gone");
+      }
+      if (earlier.solves.empty() && earlier.waiting.empty()) return {};
+      require_same_run(earlier.settings, layout_.settings);
+      require_files_of(earlier);
+      return earlier;
     } catch (const InvalidArgument& error) {
-      throw InvalidArgument(std::string(error.what()) + "; move or delete the file to start anew");
+      refuse_to_resume(journal_path_, error.what());
+    }
+  }
+
+  void require_files_of(const Journal::Contents& earlier) {
+    const auto count = static_cast<Index>(earlier.solves.size());
+    require(
+        count <= layout_.solves && (earlier.waiting.empty() ||
+                                    (!fields_ && earlier.waiting.rbegin()->first < layout_.solves)),
+        "it lists solves that the survey lacks");
+    for (const SolveSummary& solve : earlier.solves)
+      has_failed_ = has_failed_ || solve.status != Status::ok;
+    const auto holder = [&](const GrowingFile& each) {
+      return count == layout_.solves && has_its_name(each) ? final_path(each) : each.partial;
+    };
+    if (fields_) require(std::filesystem::exists(holder(*fields_)), fields_->partial + " is gone");
+    for (std::size_t k = 0; k < streams_.size(); ++k) {
+      if (streams_[k])
+        require(reaches_mark(holder(*streams_[k]), earlier.marks[k]),
+                streams_[k]->partial + " has changed, or is gone");
+    }
+  }
+
+  /// Runs work that changes the files. Its failure tells what is kept.
+  void write(const std::function<void()>& work) {
+    try {
+      if (!std::exchange(is_writing_, true)) drop_unfinished();
+      work();
+    } catch (const InvalidArgument& error) {
+      throw InvalidArgument(error.what() + what_is_kept());
     }
   }
 
   /// The journal goes first, so that it never lists what the files have lost.
   void drop_unfinished() {
     on_first_rank(comm_, [&] {
-      if (done_ == 0) journal_->start_anew(layout_.settings);
+      if (kept_ == 0) journal_->start_anew(layout_.settings);
       for (std::size_t k = 0; k < streams_.size(); ++k) {
         if (streams_[k]) open_stream(k, DiskFile::Mode::existing_or_new).truncate(marks_[k].bytes);
       }
@@ -190,15 +235,31 @@ class SurveyFiles::State {
     return {streams_[k]->partial, streams_[k]->file.path(), mode};
   }
 
-  void append(std::size_t k, const std::string& bytes) {
-    if (!bytes.empty()) append_at_mark(open_stream(k, DiskFile::Mode::existing), bytes, marks_[k]);
+  /// On rank 0.
+  void append(const SolveRecord& record) {
+    for (std::size_t k = 0; k < streams_.size(); ++k) {
+      if (!record.streams[k].empty())
+        append_at_mark(open_stream(k, DiskFile::Mode::existing), record.streams[k], marks_[k]);
+    }
+  }
+
+  void place_waiting() {
+    for (; waiting_.count(done_) > 0; waiting_.erase(done_++)) {
+      on_first_rank(comm_, [&] {
+        append(waiting_[done_]);
+        journal_->add_placed(marks_);
+      });
+    }
   }
 
   void commit() {
-    for (std::size_t k = 0; k < streams_.size(); ++k) {
-      if (streams_[k]) open_stream(k, DiskFile::Mode::existing).sync();
-    }
-    journal_->commit();
+    on_first_rank(comm_, [&] {
+      for (std::size_t k = 0; k < streams_.size(); ++k) {
+        if (streams_[k]) open_stream(k, DiskFile::Mode::existing).sync();
+      }
+      journal_->commit();
+    });
+    kept_ = done_ + static_cast<Index>(waiting_.size());
   }
 
   std::string what_is_kept() const {
@@ -216,9 +277,12 @@ class SurveyFiles::State {
   std::vector<const GrowingFile*> files_;
   std::unique_ptr<FieldStore> store_;
   std::string journal_path_;
-  /// The solves that are written, and those that the journal lists.
-  Index done_ = 0, kept_ = 0;
-  bool is_writing_ = false;
+  /// The first solves, which the files hold; all that the journal lists; and the one that is due
+  /// from a caller who gives no numbers.
+  Index done_ = 0, kept_ = 0, next_ = 0;
+  /// The solves that ended before their turn. Only rank 0 has their rows.
+  std::map<Index, SolveRecord> waiting_;
+  bool is_writing_ = false, has_failed_ = false;
   /// On rank 0.
   std::optional<Journal> journal_;
   StreamMarks marks_;
@@ -232,9 +296,12 @@ std::vector<std::string> SurveyFiles::companions() const { return state_->compan
 SurveyFiles::Start SurveyFiles::start(const SurveyLayout& layout, bool resume) {
   return state_->start(layout, resume);
 }
-void SurveyFiles::add(const SolveResults& results, bool more_follow) {
-  state_->add(results, more_follow);
+void SurveyFiles::add(Index solve, const SolveResults& results, bool more_follow) {
+  state_->add(solve, results, more_follow);
 }
-void SurveyFiles::finish() { state_->finish(); }
+void SurveyFiles::add(const SolveResults& results, bool more_follow) {
+  state_->add(state_->take_next(), results, more_follow);
+}
+std::vector<std::string> SurveyFiles::finish() { return state_->finish(); }
 
 }  // namespace lytikos::io

@@ -20,13 +20,18 @@ bool LineReader::next(std::string& line) {
       refuse("the line is longer than " + format_bytes(longest_line));
     line.push_back(static_cast<char>(letter));
   }
+  is_unterminated_ = letter == end;
   if (letter == '\r' && text_.sgetc() == '\n') text_.sbumpc();
   if (number_ == 1 && line.rfind(byte_order_mark, 0) == 0) line.erase(0, byte_order_mark.size());
   return true;
 }
 
+std::string LineReader::about(const std::string& text) const {
+  return name_ + ":" + std::to_string(larger<Index>(number_, 1)) + ": " + text;
+}
+
 void LineReader::refuse(const std::string& complaint) const {
-  throw InvalidArgument(name_ + ":" + std::to_string(larger<Index>(number_, 1)) + ": " + complaint);
+  throw InvalidArgument(about(complaint));
 }
 
 }  // namespace lytikos::io

@@ -47,6 +47,13 @@ bool may_stand_for(const std::string& word, const std::string& name) {
          (word.compare(0, stem, name, 0, stem) == 0 || is_slip_of(word, name));
 }
 
+/// Whether a column of that name is likely meant to make some rows count more than others.
+bool may_weigh_rows(const std::string& word) {
+  static const std::set<std::string> words{"weight", "weights",     "weighting", "wt",   "wgt",
+                                           "sigma",  "uncertainty", "variance",  "mask", "dead"};
+  return words.count(word) > 0;
+}
+
 }  // namespace
 
 ColumnNames::Names names_in(const TableLine& header) {
@@ -131,8 +138,7 @@ bool ColumnNames::check_other(const TableLine& header, std::size_t column,
   const auto is_incidental = [&](const std::string& name) {
     return std::count(incidental_.begin(), incidental_.end(), name) == 1;
   };
-  if (meant != absent.end()) {
-    if (is_incidental(*meant)) return true;
+  if (meant != absent.end() && !is_incidental(*meant)) {
     const bool other_unit = std::count(words.begin(), words.end(), "wavelength") +
                                 std::count(words.begin(), words.end(), "omega") >
                             0;
@@ -141,6 +147,11 @@ bool ColumnNames::check_other(const TableLine& header, std::size_t column,
         (other_unit ? ": turn it into cycles, 1 / wavelength or omega / 2 pi, and " : ": ") +
         "give it that name, or one such as 'note' to have it skipped");
   }
+  require(std::none_of(words.begin(), words.end(), may_weigh_rows),
+          unknown +
+              ", and weights cannot be applied: leave out the rows that are not to count, and name "
+              "the column 'note' to have it skipped");
+  if (meant != absent.end()) return true;
   return numbers && !std::all_of(absent.begin(), absent.end(), is_incidental) && !words.empty() &&
          words.front() != "unnamed";
 }

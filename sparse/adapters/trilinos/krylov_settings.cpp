@@ -1,3 +1,4 @@
+#include <lytikos/core/message.hpp>
 #include <lytikos/sparse/settings.hpp>
 #include <lytikos/trilinos/krylov_settings.hpp>
 
@@ -26,6 +27,7 @@ Teuchos::ParameterList valid_krylov_parameters() {
   declare(valid, iterations_setting, static_cast<int>(defaults.max_iterations));
   declare(valid, restart_setting, defaults.restart);
   declare(valid, symmetric_setting, false);
+  declare(valid, estimate_error_setting, defaults.estimates_error);
   return valid;
 }
 
@@ -33,11 +35,20 @@ KrylovSettings krylov_settings(const Communicator& comm, const Teuchos::Paramete
   const auto list = validated(comm, parameters, valid_krylov_parameters());
   const bool symmetric = list.get<bool>(symmetric_setting.parameter);
   comm.require_same("the parameter \"Symmetric\"", symmetric);
-  return {
-      {chosen(list, listed_method_setting)},
-      {list.get<double>(tolerance_setting.parameter), list.get<int>(iterations_setting.parameter),
-       nullptr, list.get<int>(restart_setting.parameter)},
-      symmetric};
+  KrylovOptions options{list.get<double>(tolerance_setting.parameter),
+                        list.get<int>(iterations_setting.parameter), nullptr,
+                        list.get<int>(restart_setting.parameter)};
+  options.estimates_error = list.get<bool>(estimate_error_setting.parameter);
+  return {{chosen(list, listed_method_setting)}, options, symmetric};
+}
+
+void spell_as_parameters(KrylovReport& report) {
+  report.cause =
+      spell_settings(report.cause, [](const std::string& name, const std::string& value) {
+        const bool is_known = name == estimate_error_setting.name;
+        return sentence('"', is_known ? estimate_error_setting.parameter : name,
+                        "\" = ", value == "off" ? "false" : value);
+      });
 }
 
 }  // namespace lytikos::trilinos

@@ -82,6 +82,8 @@ SparseMatrix<Scalar, Exec>::SparseMatrix(const Exec& exec, const Communicator& c
     }
   });
 
+  const MemoryNeed need = memory_for(comm.sum(1.0 * entries.size()) / comm.size() + local_rows);
+  if (comm.max(need.host) > bytes_worth_asking_for) require_memory(comm, need);
   entries = assembled(comm, rows, std::move(entries));
   entry_count_ = static_cast<Index>(comm.sum(static_cast<double>(entries.size())));
   transposed_ = plain_ = std::make_shared<RowBlock<Scalar, Exec>>(exec, comm, rows, entries);

@@ -51,9 +51,10 @@ class BlockRefinement {
     }
   }
 
-  /// A column is left `not_converged` once a pass fails to halve its residual. Collective.
+  /// A column is left `not_converged` once a pass fails to divide its residual by `least_gain`.
+  /// Collective.
   std::vector<KrylovReport> run(const Multifrontal<Scalar, Exec>& factor,
-                                const KrylovOptions& options) {
+                                const KrylovOptions& options, double least_gain) {
     const double begin = wall_time();
     std::vector<double> open = sizes_;
     factor.solve(exec_, b_, open, x_, false);
@@ -62,7 +63,7 @@ class BlockRefinement {
       for (Index j = 0; j < b_.columns; ++j) {
         KrylovReport& report = reports_[j];
         if (open[j] == 0) continue;
-        const bool gains = residuals[j] < report.residual / 2;
+        const bool gains = residuals[j] < report.residual / least_gain;
         report.history.push_back(report.residual = residuals[j]);
         ++report.iterations;
         open[j] = gains && residuals[j] > options.tolerance ? residuals[j] * sizes_[j] : 0;

@@ -25,11 +25,30 @@ double added_length(const Medium& medium, const SpeedSurvey& speeds, double freq
   return std::sqrt(steep * steep + 3 * k * *std::max_element(sides.begin(), sides.end())) / k;
 }
 
-/// The share of that length up to depth t. Its slope t² exp(2t) starts gently enough for short
+/// The share of that length up to depth t. Its slope t² exp(rate t) starts gently enough for short
 /// waves, and ends steeply enough for long ones.
-double stretch_up_to(double t) {
-  const auto integral = [](double to) { return std::exp(2 * to) * (2 * to * (to - 1) + 1) - 1; };
+double stretch_up_to(double t, double rate) {
+  const auto integral = [&](double to) {
+    const double x = rate * to;
+    return std::exp(x) * (x * (x - 2) + 2) - 2;
+  };
   return integral(t) / integral(1);
+}
+
+constexpr double usual_rate = 2;
+
+/// By how many times the layer's first cell is stretched too much. Near a source the field changes
+/// from cell to cell however long its waves are, so that cell may grow by only a tenth. `added` is
+/// the added length in cells.
+double excess_stretch(double added, Index cells, double rate) {
+  return added * stretch_up_to(1.0 / (cells + 1), rate) / 0.1;
+}
+
+/// At low frequency the cells must grow by a steady factor, to reach from one cell to a wavelength.
+double stretch_rate(double added, Index cells) {
+  double rate = usual_rate;
+  while (rate < smaller<Index>(cells, 100) && excess_stretch(added, cells, rate) > 1) rate += 0.25;
+  return rate;
 }
 
 }  // namespace
@@ -48,10 +67,11 @@ Axis axis_of(const Medium& medium, int axis, double h, const SpeedSurvey& speeds
   const Axis::Complex added = std::polar(added_length(medium, speeds, frequency) / h, 0.95);
   const bool matched = medium.absorber == Absorber::pml && medium.layer[axis] > 0;
   Axis result{{}, medium.spacing[axis] / h};
+  const double rate = stretch_rate(std::abs(added) / result.step, medium.layer[axis]);
   for (Index i = -1; i <= medium.grid()[axis]; ++i) {
     const double depth = matched ? depth_in_layer(medium, axis, i) : 0;
-    result.coordinates.push_back(i * result.step +
-                                 added * std::copysign(stretch_up_to(std::abs(depth)), depth));
+    result.coordinates.push_back(
+        i * result.step + added * std::copysign(stretch_up_to(std::abs(depth), rate), depth));
   }
   return result;
 }
@@ -80,7 +100,12 @@ Extents usual_layer(const Medium& medium, const SpeedSurvey& speeds, double freq
       added_length(medium, speeds, frequency) * 2 * math::pi * frequency / rounded.slowest;
   const double cells = std::clamp(8 + 3 * std::log2(radians / 20), 8.0, 16.0);
   const bool coarse = rounded.points_per_wavelength(medium, frequency) < 4.5;
-  layer.fill(std::llround(cells) + (coarse ? 2 : 0) + (medium.planar ? 10 : 0));
+  const Index for_waves = std::llround(cells) + (coarse ? 2 : 0) + (medium.planar ? 10 : 0);
+  const double finest =
+      std::min({medium.spacing[0], medium.spacing[medium.planar ? 0 : 1], medium.spacing[2]});
+  const double excess =
+      excess_stretch(added_length(medium, speeds, frequency) / finest, for_waves, usual_rate);
+  layer.fill(for_waves + std::llround(std::clamp(2 * std::log(excess), 0.0, 60.0)));
   return layer;
 }
 

@@ -1,33 +1,26 @@
 #include <algorithm>
-#include <sstream>
 
+#include <lytikos/core/message.hpp>
 #include <lytikos/sparse/doubts.hpp>
+
+#include "sparse/src/helmholtz/shot_checks.hpp"
 
 namespace lytikos {
 namespace {
 
-using Doubts = std::vector<std::string>;
-
 constexpr double tolerable_error = 0.05;
 
-template <class... Parts>
-std::string sentence(const Parts&... parts) {
-  std::ostringstream text;
-  (text << ... << parts);
-  return text.str();
-}
-
 /// Where a thousand times as many points per wavelength would be usual.
-std::string hint_of_units(const WaveModel& model, const ModelSource& source, double frequency) {
+std::string hint_of_units(const WaveModel& model, double frequency) {
   const double points = 1000 * model.speeds().points_per_wavelength(model.shape(), frequency);
-  if (!source.is_users || points < 2 || points > 200) return {};
-  return source.holds_indices ? "; are the spacing and the wavelength in the same unit?"
-                              : "; are the speeds in km/s and the spacing in m?";
+  if (model.is_built_in() || points < 2 || points > 200) return {};
+  return model.holds_indices() ? "; are the spacing and the wavelength in the same unit?"
+                               : "; are the speeds in km/s and the spacing in m?";
 }
 
 /// Tells how the grid comes from the fastest speed, if its layer does. Collective.
-std::string explain_sponge(WaveModel& model, const ModelSource& source, double frequency) {
-  if (!source.is_users || source.has_given_layer || model.shape().absorber != Absorber::sponge)
+std::string explain_sponge(WaveModel& model, double frequency) {
+  if (model.is_built_in() || model.gridding().layer || model.shape().absorber != Absorber::sponge)
     return {};
   const Range share = model.even_share();
   const Medium& medium = model.on_planes(share);
@@ -41,8 +34,8 @@ std::string explain_sponge(WaveModel& model, const ModelSource& source, double f
   return sentence("the grid is ", extents_text(padded, padded.grid()), ", with a layer of ",
                   extents_text(padded, padded.layer),
                   " cells, which is 1.5 wavelengths at the fastest speed, ", fastest, " at [",
-                  node()[0], ", ", medium.planar ? "" : sentence(node()[1], ", "), node()[2],
-                  "]; --layer sets another");
+                  node()[0], ", ", medium.planar ? "" : sentence(node()[1], ", "), node()[2], "]; ",
+                  the_setting("layer"), " sets another");
 }
 
 /// Rock gets faster with depth. Collective.
@@ -65,36 +58,35 @@ bool looks_transposed(WaveModel& model) {
   return rise_along_x > 0.2 && std::abs(rise_along_z) < rise_along_x / 3;
 }
 
-void doubt_model(WaveModel& model, const ModelSource& source,
-                 const std::vector<double>& frequencies, Doubts& doubts) {
+void doubt_model(WaveModel& model, const std::vector<double>& frequencies, Warnings& doubts) {
   const SpeedSurvey& speeds = model.speeds();
-  if (!source.holds_indices && looks_transposed(model)) {
+  if (!model.holds_indices() && looks_transposed(model)) {
     doubts.push_back(
         sentence("the speed rises along x and hardly with the depth z, so the model may be "
                  "transposed: it is read as ",
                  model.shape().planar ? "(nx, nz) = " : "(nx, ny, nz) = ",
                  extents_text(model.shape(), model.shape().nodes)));
   }
-  if (source.holds_indices && speeds.fastest < 0.02) {
+  if (model.holds_indices() && speeds.fastest < 0.02) {
     doubts.push_back(sentence("the least index is ", 1 / speeds.fastest,
-                              "; if these are speeds, they go with --velocity"));
+                              "; if these are speeds, they go with ", the_setting("velocity")));
   }
   const double points = speeds.points_per_wavelength(model.shape(), frequencies.back());
   if (points >= 2000) {
     doubts.push_back(sentence(
         "the shortest wavelength is ", points, " of the model's cells; are the spacing, the ",
-        source.holds_indices ? "wavelength and the points" : "speeds and the frequency",
+        model.holds_indices() ? "wavelength and the points" : "speeds and the frequency",
         " in the same units?"));
   }
   const Index layer = model.grid_at(frequencies.front()).layer[0];
   if (model.shape().absorber == Absorber::pml && layer > 0 && layer < 6) {
-    doubts.push_back(
-        sentence("a matched layer of ", layer,
-                 " cells may reflect several percent; without --layer it gets what it needs"));
+    doubts.push_back(sentence("a matched layer of ", layer,
+                              " cells may reflect several percent; without ", the_setting("layer"),
+                              " it gets what it needs"));
   }
   // No rock is twenty times as fast as water, so one cell may hold a marker for missing data.
   if (speeds.fastest <= 20 * speeds.slowest) return;
-  const std::string sponge = explain_sponge(model, source, frequencies.front());
+  const std::string sponge = explain_sponge(model, frequencies.front());
   doubts.push_back(!sponge.empty()
                        ? sponge
                        : sentence("the speeds reach from ", speeds.slowest, " to ", speeds.fastest,
@@ -102,7 +94,7 @@ void doubt_model(WaveModel& model, const ModelSource& source,
 }
 
 void doubt_points(const Medium& model, const std::string& what, const std::vector<Point>& points,
-                  Doubts& doubts) {
+                  Warnings& doubts) {
   const auto is_in_corner = [&](const Point& point) {
     for (int axis = 0; axis < 3; ++axis) {
       if (point[axis] - model.origin[axis] >
@@ -116,39 +108,24 @@ void doubt_points(const Medium& model, const std::string& what, const std::vecto
   };
   if (count([&](const Point& point) { return point != points.front(); }) > 0 &&
       std::all_of(points.begin(), points.end(), is_in_corner)) {
-    doubts.push_back("all " + what +
-                     "s lie in the model's first cell; are they in the units of --spacing?");
+    doubts.push_back("all " + what + "s lie in the model's first cell; are they in the units of " +
+                     the_setting("spacing") + "?");
   }
-  const auto silent = count([&](const Point& point) {
-    for (int face = 0; face < 6; ++face) {
-      const int axis = face / 2, end = face % 2;
-      const double last = model.nodes[axis] - 1,
-                   cells_away =
-                       (point[axis] - model.origin[axis]) / model.spacing[axis] - end * last;
-      if (model.free_surface[axis][end] &&
-          std::abs(cells_away) <= std::max(1e-6, 4 * unit_roundoff<float> * last))
-        return true;
-    }
-    return false;
-  });
-  if (silent == 0) return;
-  doubts.push_back(
-      (silent == 1 ? "a " + what + " lies" : sentence(silent, " ", what, "s lie")) +
-      " on the free surface, where the field is zero, so that gives only zeros: put it "
-      "a little way inside");
+  for (const std::string& warning : check_free_surfaces(model, what, points))
+    doubts.push_back(warning);
 }
 
-/// The options that would bring the phase error down.
+/// The settings that would bring the phase error down, each after a blank.
 std::string remedy_for_phase(const WaveModel& model, double frequency) {
   Medium better = model.grid_at(frequency);
   std::string remedy;
-  if (std::exchange(better.stencil, 27) != 27) remedy += " --stencil=27";
-  if (!std::exchange(better.dispersion_correction, true)) remedy += " --dispersion-correction=on";
+  if (std::exchange(better.stencil, 27) != 27) remedy += " stencil=27";
+  if (!std::exchange(better.dispersion_correction, true)) remedy += " dispersion-correction=on";
   if (phase_error(better, model.speeds(), frequency) <= tolerable_error) return remedy;
   const double points = model.speeds().points_per_wavelength(better, frequency);
   return sentence(
       remedy,
-      " --ppw=", std::max(model.points_for(tolerable_error, frequency), std::floor(points + 1.01)));
+      " ppw=", std::max(model.points_for(tolerable_error, frequency), std::floor(points + 1.01)));
 }
 
 /// The field has a kink at a jump in density, which a windowed sinc cannot follow. Collective.
@@ -170,7 +147,7 @@ bool lie_beside_density_jump(WaveModel& model, const std::vector<Point>& points,
   return false;
 }
 
-void doubt_density(WaveModel& model, const Survey& survey, Doubts& doubts) {
+void doubt_density(WaveModel& model, const Survey& survey, Warnings& doubts) {
   const double ratio = model.speeds().density_ratio, lowest = survey.frequencies().front(),
                highest = survey.frequencies().back();
   const double error = model.density_error(highest),
@@ -178,51 +155,47 @@ void doubt_density(WaveModel& model, const Survey& survey, Doubts& doubts) {
   if (error > tolerable_error) {
     doubts.push_back(sentence(
         "the densities differ by a factor of ", ratio, "; if that is a sharp jump, it may cost ",
-        std::lround(100 * error), "% of the field at ", points,
-        " points per wavelength, and --ppw=", std::ceil(points * error / tolerable_error),
-        " would mend that", ratio > 100 ? ", or --free-surface in the place of flat air" : ""));
+        std::lround(100 * error), "% of the field at ", points, " points per wavelength, and ",
+        the_setting(sentence("ppw=", std::ceil(points * error / tolerable_error))),
+        " would mend that",
+        ratio > 100 ? ", or " + the_setting("free-surface") + " in the place of flat air" : ""));
   }
   const double spacing = model.grid_at(lowest).spacing[2];
   if (ratio == 1 || spacing <= model.shape().spacing[2]) return;
   std::vector<Point> places = survey.source_points();
   places.insert(places.end(), survey.receivers.begin(), survey.receivers.end());
   if (!lie_beside_density_jump(model, places, 2 * spacing)) return;
-  doubts.push_back(sentence(
-      "at frequency ", lowest, ", sources or receivers lie within two cells of ", spacing,
-      " from a jump in density, which may cost tens of percent; raise --ppw, or leave it out"));
+  doubts.push_back(sentence("at frequency ", lowest,
+                            ", sources or receivers lie within two cells of ", spacing,
+                            " from a jump in density, which may cost tens of percent; raise ",
+                            the_setting("ppw"), ", or leave it out"));
 }
 
-void doubt_resolution(const WaveModel& model, const ModelSource& source,
-                      const std::vector<double>& frequencies, Doubts& doubts) {
+void doubt_resolution(const WaveModel& model, const std::vector<double>& frequencies,
+                      Warnings& doubts) {
   const double highest = frequencies.back();
   const Medium grid = model.grid_at(highest);
   try {
     model.speeds().check_resolution(grid, highest);
   } catch (const InvalidArgument& error) {
-    const std::string hint = hint_of_units(model, source, highest);
-    throw InvalidArgument(error.what() +
-                          (hint.empty() && source.is_users ? "; --ppw=5 makes a finer one" : hint));
+    const std::string hint = hint_of_units(model, highest);
+    throw InvalidArgument(error.what() + (hint.empty() && !model.is_built_in()
+                                              ? "; " + the_setting("ppw=5") + " makes a finer one"
+                                              : hint));
   }
   const double error = model.phase_error(highest),
                points = model.speeds().points_per_wavelength(grid, highest);
   if (error > tolerable_error) {
-    doubts.push_back(sentence("with ", points, " points per wavelength at frequency ", highest,
-                              ", the phase may be off by ", std::ceil(100 * error) / 100,
-                              " radians across the model;", remedy_for_phase(model, highest),
-                              " would mend that"));
+    doubts.push_back(sentence(
+        "with ", points, " points per wavelength at frequency ", highest,
+        ", the phase may be off by ", std::ceil(100 * error) / 100, " radians across the model; ",
+        the_setting(remedy_for_phase(model, highest).substr(1)), " would mend that"));
   } else if (points < 4 - 1e-9) {
-    doubts.push_back(
-        sentence("the grid has ", points, " points per wavelength at frequency ", highest,
-                 "; below 4, sources and receivers between nodes are inexact, which --ppw=5 would "
-                 "mend"));
+    doubts.push_back(sentence("the grid has ", points, " points per wavelength at frequency ",
+                              highest,
+                              "; below 4, sources and receivers between nodes are inexact, which ",
+                              the_setting("ppw=5"), " would mend"));
   }
-}
-
-}  // namespace
-
-std::string extents_text(const Medium& medium, const Extents& extents) {
-  return std::to_string(extents[0]) + (medium.planar ? "" : "x" + std::to_string(extents[1])) +
-         "x" + std::to_string(extents[2]);
 }
 
 std::string why_outside(const Medium& model, const Point& point) {
@@ -239,55 +212,57 @@ std::string why_outside(const Medium& model, const Point& point) {
   }
   if (reach < 20) return {};
   if (!model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000}))
-    return "; --origin tells where the model's first node lies";
-  return "; a thousandth of that lies inside, so it may not be in the units of --spacing, or it "
-         "may need an --origin";
+    return "; " + the_setting("origin") + " tells where the model's first node lies";
+  return "; a thousandth of that lies inside, so it may not be in the units of " +
+         the_setting("spacing") + ", or it may need " + the_setting("origin");
 }
 
-std::string why_so_large(WaveModel& model, const ModelSource& source, double frequency) {
-  const std::string sponge = explain_sponge(model, source, frequency);
+}  // namespace
+
+std::string extents_text(const Medium& medium, const Extents& extents) {
+  return std::to_string(extents[0]) + (medium.planar ? "" : "x" + std::to_string(extents[1])) +
+         "x" + std::to_string(extents[2]);
+}
+
+Point placed_in(const Medium& model, const std::string& what, Point point) {
+  try {
+    model.check_inside(what, point);
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(error.what() + why_outside(model, point));
+  }
+  for (int axis = 0; axis < 3; ++axis)
+    point[axis] =
+        std::clamp(point[axis], model.origin[axis], model.origin[axis] + model.sides()[axis]);
+  return point;
+}
+
+std::string why_so_large(WaveModel& model, double frequency) {
+  const std::string sponge = explain_sponge(model, frequency);
   if (!model.is_regridded_at(frequency)) return sponge.empty() ? "" : "; " + sponge;
   const Medium grid = model.grid_at(frequency);
   return sentence("; at frequency ", frequency, " the slowest speed, ", model.speeds().slowest,
                   ", makes a grid of ", extents_text(grid, grid.grid()),
-                  hint_of_units(model, source, frequency));
+                  hint_of_units(model, frequency));
 }
 
-Doubts doubts_about(WaveModel& model, const ModelSource& source, const Survey& survey) {
-  Doubts doubts;
+Warnings doubts_about(WaveModel& model, const Survey& survey, bool is_trial) {
+  Warnings doubts;
   if (survey.shots.empty()) return doubts;
-  doubt_resolution(model, source, survey.frequencies(), doubts);
+  doubt_resolution(model, survey.frequencies(), doubts);
   doubt_density(model, survey, doubts);
-  if (source.is_users) doubt_model(model, source, survey.frequencies(), doubts);
+  if (!model.is_built_in()) doubt_model(model, survey.frequencies(), doubts);
   doubt_points(model.shape(), "source", survey.source_points(), doubts);
   doubt_points(model.shape(), "receiver", survey.receivers, doubts);
-  const std::optional<PlaneWave>& wave = survey.shots.front().wave;
-  if (wave && !model.ends_in(wave->background))
-    doubts.emplace_back(
-        "the model differs from the background on its faces, so the scatterer is cut off");
-  return doubts;
-}
-
-Doubts doubts_about(const InversionResult& result, const WaveModel& found) {
-  if (!result) {
-    return {
-        "a solve did not meet the tolerance, so the inversion stopped, and its misfit and "
-        "gradient are not to be trusted"};
+  std::optional<std::complex<double>> checked;
+  for (const Shot& shot : survey.shots) {
+    if (!shot.wave || std::exchange(checked, shot.wave->background) == shot.wave->background)
+      continue;
+    const Range share = model.even_share();
+    const std::string cut =
+        why_scatterer_is_cut(model.comm(), model.on_planes(share), share, *checked);
+    require(is_trial || cut.empty(), cut);
+    if (!cut.empty()) doubts.push_back(cut);
   }
-  if (result.history.empty()) return {};
-  Doubts doubts;
-  const double highest = result.history.back().frequency,
-               points = found.speeds().points_per_wavelength(found.grid_at(highest), highest);
-  if (points < 4) {
-    doubts.push_back(sentence("the model that was found has only ", points,
-                              " points per wavelength where it is slowest, so its waves are not "
-                              "accurate; a lower bound or a finer grid would mend that"));
-  }
-  if (result.misfit <= 0.25 * result.energy) return doubts;
-  doubts.push_back(sentence(
-      "the model leaves ", std::lround(smaller(1e9, 100 * result.misfit / result.energy)),
-      "% of the data's energy unexplained; it may need more iterations, lower frequencies or a "
-      "better start, or the data may have other amplitudes or the time factor exp(+iwt)"));
   return doubts;
 }
 

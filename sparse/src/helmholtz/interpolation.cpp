@@ -10,13 +10,7 @@
 namespace lytikos {
 namespace {
 
-constexpr int cubic_radius = 2, sinc_radius = 4;
-
-/// Linear weights would lose 5% of a wave of 10 points.
-double cubic_weight(double distance) {
-  const double x = std::abs(distance);
-  return x < 1 ? (1 - x * x) * (2 - x) / 2 : (1 - x) * (2 - x) * (3 - x) / 6;
-}
+constexpr int sinc_radius = 4;
 
 /// The modified Bessel function I₀, for x up to 10.
 double bessel_i0(double x) {
@@ -48,14 +42,12 @@ std::vector<Tap> taps_at(const Medium& medium, int axis, double coordinate) {
     if (folded > count) weights[2 * count - folded] -= weight;
     else if (folded >= 0 && folded < count) weights[folded] += weight;
   };
-  const bool cubic = medium.has_constant_couplings();
-  const Index radius = cubic ? cubic_radius : sinc_radius, before = std::llround(std::floor(at));
+  const Index before = std::llround(std::floor(at));
   if (std::abs(at - std::round(at)) < 1e-12 * std::max(1.0, at)) {
     add(std::llround(at), 1);
   } else {
-    for (Index node = before + 1 - radius; node <= before + radius; ++node) {
-      add(node, cubic ? cubic_weight(at - node) : sinc_weight(at - node));
-    }
+    for (Index node = before + 1 - sinc_radius; node <= before + sinc_radius; ++node)
+      add(node, sinc_weight(at - node));
   }
   std::vector<Tap> taps;
   taps.reserve(weights.size());

@@ -1,4 +1,6 @@
 // What an inversion needs of a WaveModel: new values, and derivatives by them.
+#include <algorithm>
+
 #include <lytikos/sparse/wave_model.hpp>
 
 #include "sparse/src/helmholtz/averaging.hpp"
@@ -32,11 +34,17 @@ std::vector<double> WaveModel::values() {
   return values;
 }
 
+bool WaveModel::has_imaginary_parts() {
+  const std::vector<Kokkos::complex<double>> values = material_on(even_share()).speed.complexes;
+  return comm_.any(
+      std::any_of(values.begin(), values.end(), [](auto value) { return value.imag() != 0; }));
+}
+
 void WaveModel::set_values(std::vector<double> values) {
   WaveModel changed = *this;
   changed.values_ = std::make_shared<const std::vector<double>>(std::move(values));
   changed.loaded_.reset();
-  changed.speeds_ = survey_speeds(comm_, changed.on_planes(even_share()), even_share());
+  changed.survey_nodes();
   ++changed.revision_;
   *this = std::move(changed);
 }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/sparse/strategy.hpp>
-
-#include "comm/src/free_memory.hpp"
 
 namespace lytikos {
 

@@ -1,8 +1,12 @@
+#include <lytikos/core/message.hpp>
+#include <lytikos/sparse/doubts.hpp>
 #include <lytikos/sparse/shots.hpp>
 
 #include "sparse/src/helmholtz/probe.hpp"
 #include "sparse/src/helmholtz/rank_traits.hpp"
+#include "sparse/src/helmholtz/shot_checks.hpp"
 #include "sparse/src/helmholtz/stacked.hpp"
+#include "sparse/src/helmholtz/wave_memory.hpp"
 
 namespace lytikos {
 namespace {
@@ -14,23 +18,68 @@ HelmholtzOperator<Scalar, Exec> operator_at(const Exec& exec, WaveModel& model, 
   return {exec, slabs, model.medium_at(frequency, slabs), frequency};
 }
 
+}  // namespace
+
+Shot Illumination::plane_wave(const WaveModel& model, double frequency,
+                              const Point& direction) const {
+  std::complex<double> speed = model.first_speed();
+  if (background) speed = model.holds_indices() ? 1 / *background : *background;
+  return {frequency, {}, PlaneWave{direction, speed}, is_total.value_or(false)};
+}
+
+void Illumination::check_for_point_sources() const {
+  require(is_total.value_or(true),
+          the_setting("field=scattered") +
+              " goes with plane waves; point sources give the total field");
+}
+
 template <class Scalar, class Exec>
-WavePlan plan_for_model(const Exec& exec, WaveModel& model, double frequency,
-                        const StrategyChoice& choice, Index shots) {
+auto ShotSolver<Scalar, Exec>::review(const Exec& exec, WaveModel& model, double frequency,
+                                      const StrategyChoice& choice,
+                                      const std::vector<double>& weights, Index shots) -> Review {
+  Warnings warnings = doubts_about(model, {{Shot{frequency}}});
   WaveTask task{model.grid_at(frequency), model.speeds(),   model.contrast(), frequency,
                 larger<Index>(shots, 1),  is_single<Scalar>};
   const StrategyChoice settled = settle_ranks(exec, model.comm(), choice, task);
-  return plan_waves(task, settled);
+  try {
+    const int usual = KrylovOptions().restart;
+    const int restart = require_wave_memory(
+        model, frequency, {choice, weights, is_single<Scalar>, is_device<Exec>, false}, usual);
+    return {plan_waves(task, settled), std::move(warnings), restart < usual ? restart : INT32_MAX};
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(error.what() + why_so_large(model, frequency));
+  }
 }
 
-}  // namespace
+template <class Scalar, class Exec>
+ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
+                                     const StrategyChoice& choice,
+                                     const std::vector<double>& weights, const Review& found)
+    : ShotSolver(exec, model, frequency, choice, weights, found.plan) {
+  review_ = found;
+}
+
+template <class Scalar, class Exec>
+Warnings ShotSolver<Scalar, Exec>::review_shot(const Shot& shot) const {
+  if (shot.wave) {
+    const Range counted{larger(planes_.begin, planes_read_.begin),
+                        smaller(planes_.end, planes_read_.end)};
+    const std::string cut = why_scatterer_is_cut(H_.comm(), nodes_, counted, shot.wave->background);
+    require(cut.empty(), cut);
+  }
+  Warnings warnings;
+  H_.comm().collectively(
+      [&] { warnings = check_free_surfaces(nodes_, "source", Survey{{shot}}.source_points()); });
+  warnings.insert(warnings.end(), review_->warnings.begin(), review_->warnings.end());
+  return warnings;
+}
 
 template <class Scalar, class Exec>
 ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
                                      const StrategyChoice& choice,
                                      const std::vector<double>& weights, Index shots)
     : ShotSolver(exec, model, frequency, choice, weights,
-                 plan_for_model<Scalar>(exec, model, frequency, choice, shots)) {}
+                 review(exec, model, frequency, choice, weights, shots)) {}
 
 template <class Scalar, class Exec>
 ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
@@ -111,6 +160,7 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
   });
   shots_ = shots;
   const Wavefield<Scalar, Exec> waves(H_);
+  std::vector<Warnings> warnings(count);
   for (Index n = 0; n < count; ++n) {
     const Shot& shot = shots[n];
     H_.comm().require_same("the kind of shot", shot.wave.has_value(), shot.adds_incident);
@@ -122,8 +172,15 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
     } else {
       waves.radiate(exec, for_the_grid(shot.sources), b);
     }
+    if (review_) warnings[n] = review_shot(shot);
   }
-  return solver_.solve_columns(exec, block_in(b_), block_in(x_), options);
+  KrylovOptions fitting = options;
+  if (review_) fitting.restart = smaller(options.restart, review_->restart);
+  std::vector<HelmholtzReport> reports =
+      solver_.solve_columns(exec, block_in(b_), block_in(x_), fitting);
+  for (Index n = 0; n < count; ++n)
+    reports[n].warnings.insert(reports[n].warnings.begin(), warnings[n].begin(), warnings[n].end());
+  return reports;
 }
 
 template <class Scalar, class Exec>

@@ -1,3 +1,4 @@
+#include <lytikos/core/message.hpp>
 #include <lytikos/sparse/multigrid.hpp>
 #include <lytikos/sparse/separable.hpp>
 #include <lytikos/sparse/solver.hpp>
@@ -8,31 +9,36 @@
 #include "sparse/src/helmholtz/single_precision.hpp"
 #include "sparse/src/helmholtz/strategies.hpp"
 #include "sparse/src/krylov/recurrence.hpp"
+#include "sparse/src/krylov/reports.hpp"
 #include "sparse/src/multigrid/wide_multigrid.hpp"
 
 namespace lytikos {
 namespace {
 
 template <class Inner, class Scalar, class Exec>
-std::shared_ptr<const Operator<Inner, Exec>> make_preconditioner(
+std::shared_ptr<const Operator<Inner, Exec>> preconditioner_for(
     const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, Preconditioning kind) {
   if (kind == Preconditioning::separable) return std::make_shared<Separable<Inner, Exec>>(exec, H);
   return std::make_shared<WideMultigrid<Inner, Exec>>(exec, H);
 }
 
-/// Makes `whole` end as `part` does, which went on from it.
-void append_report(KrylovReport& whole, const KrylovReport& part) {
-  for (Restart restart : part.restarts) {
-    restart.iteration += whole.iterations;
-    whole.restarts.push_back(restart);
+/// Puts the outcome of a solve into words.
+void explain(HelmholtzReport& report) {
+  const auto name = [](const Strategy& strategy) {
+    return sentence(to_string(strategy.method), " and the preconditioner ",
+                    to_string(strategy.preconditioner));
+  };
+  const auto is_change = [](const Restart& restart) {
+    return restart.cause == Status::not_converged;
+  };
+  report.cause = why_unsolved(report.status, report.iterations, report.residual);
+  report.warnings = warnings_of_breakdowns(report);
+  if (std::any_of(report.restarts.begin(), report.restarts.end(), is_change) &&
+      name(report.first_strategy) != name(report.strategy)) {
+    report.warnings.insert(report.warnings.begin(),
+                           "the solve stalled with " + name(report.first_strategy) +
+                               ", and went on with " + name(report.strategy));
   }
-  whole.history.insert(whole.history.end(), part.history.begin() + !whole.history.empty(),
-                       part.history.end());
-  whole.status = part.status;
-  whole.iterations += part.iterations;
-  whole.residual = part.residual;
-  whole.scaled_residual = part.scaled_residual;
-  whole.seconds += part.seconds;
 }
 
 template <class Scalar, class Exec>
@@ -64,24 +70,61 @@ HelmholtzSolver<Scalar, Exec>::HelmholtzSolver(const Exec& exec,
                                                const StrategyChoice& choice, const WavePlan& plan,
                                                const ProgressCallback& progress)
     : H_(H), plan_(plan) {
-  H.comm().require_same("the plan", plan.direct, plan.mixed, plan.block);
+  H.comm().require_same("the plan", plan.direct, plan.mixed, plan.block, plan.may_widen,
+                        plan.iterations_before_factor, plan.has_room_only_for_mixed);
   require(Range{1, widest_block + 1}.contains(plan.block) &&
               (plan.direct || choice.method != Method::direct),
           "the plan does not go with the choice");
   if (choice.method != Method::direct)
     strategies_ = plan_strategies(H.medium(), H.speeds(), contrast_of(H), H.frequency(), choice);
-  if (plan.direct) factor_ = Multifrontal<Scalar, Exec>::factor(exec, H, plan.mixed, progress);
-  if (factor_ || strategies_.empty())
-    strategies_.insert(strategies_.begin(), {Method::direct, Preconditioning::none});
-  else plan_.block = plan.direct ? 1 : plan.block;
-  prepare(exec);
+  const Strategy direct{Method::direct, Preconditioning::none};
+  if (plan.direct) strategies_.insert(strategies_.begin(), plan.may_widen ? 2 : 1, direct);
+  else if (plan.iterations_before_factor > 0) strategies_.push_back(direct);
+  prepare(exec, progress);
 }
 
 template <class Scalar, class Exec>
-void HelmholtzSolver<Scalar, Exec>::prepare(const Exec& exec) {
+void HelmholtzSolver<Scalar, Exec>::prepare(const Exec& exec, const ProgressCallback& progress) {
+  if (is_prepared_) return;
+  while (!factor_ && strategy().method == Method::direct) {
+    const std::size_t tried = current_;
+    make_factor(exec, progress);
+    if (current_ == tried) break;
+  }
+  if (strategy().method == Method::direct) preconditioner_ = factor_;
+  else make_preconditioner(exec);
+  is_prepared_ = true;
+}
+
+/// Where the factor is singular or does not fit, it goes on to a later strategy if there is one.
+template <class Scalar, class Exec>
+void HelmholtzSolver<Scalar, Exec>::make_factor(const Exec& exec,
+                                                const ProgressCallback& progress) {
+  std::size_t next = current_ + 1;
+  try {
+    factor_ = Multifrontal<Scalar, Exec>::factor(exec, H_, plan_.mixed, progress);
+  } catch (const OutOfMemory&) {
+    if (plan_.may_widen) ++next;
+    if (next >= strategies_.size()) throw;
+  }
+  if (!factor_ && next < strategies_.size()) change_to(next);
+}
+
+template <class Scalar, class Exec>
+void HelmholtzSolver<Scalar, Exec>::change_to(std::size_t strategy) {
+  const bool was_direct =
+      std::exchange(plan_.direct, strategies_[strategy].method == Method::direct);
+  plan_.mixed = plan_.direct && !was_direct && plan_.has_room_only_for_mixed;
+  plan_.may_widen = false;
+  current_ = strategy;
+  preconditioner_ = factor_ = nullptr;
+  is_prepared_ = false;
+}
+
+template <class Scalar, class Exec>
+void HelmholtzSolver<Scalar, Exec>::make_preconditioner(const Exec& exec) {
   const Method method = strategy().method;
   const Preconditioning kind = strategy().preconditioner;
-  preconditioner_ = factor_;
   if (kind == Preconditioning::none) return;
   if (kind == Preconditioning::multigrid && H_.medium().has_constant_couplings()) {
     preconditioner_ = std::make_shared<Multigrid<Scalar, Exec>>(exec, H_);
@@ -89,12 +132,12 @@ void HelmholtzSolver<Scalar, Exec>::prepare(const Exec& exec) {
   }
   if constexpr (std::is_same_v<Real<Scalar>, double>) {
     if (method == Method::bicgstab || method == Method::gmres) {
-      const auto inner = make_preconditioner<Kokkos::complex<float>>(exec, H_, kind);
+      const auto inner = preconditioner_for<Kokkos::complex<float>>(exec, H_, kind);
       return H_.comm().collectively(
           [&] { preconditioner_ = std::make_shared<InSinglePrecision<Exec>>(inner); });
     }
   }
-  preconditioner_ = make_preconditioner<Scalar>(exec, H_, kind);
+  preconditioner_ = preconditioner_for<Scalar>(exec, H_, kind);
 }
 
 template <class Scalar, class Exec>
@@ -103,7 +146,17 @@ bool HelmholtzSolver<Scalar, Exec>::may_change(const KrylovOptions& options) con
 }
 
 template <class Scalar, class Exec>
-KrylovOptions HelmholtzSolver<Scalar, Exec>::adapted(KrylovOptions options) const {
+bool HelmholtzSolver<Scalar, Exec>::may_turn_to_factor() const {
+  return !plan_.direct && strategies_.back().method == Method::direct;
+}
+
+template <class Scalar, class Exec>
+KrylovOptions HelmholtzSolver<Scalar, Exec>::adapted(KrylovOptions options,
+                                                     Index iterations) const {
+  if (may_turn_to_factor() && may_change(options))
+    options.max_iterations =
+        smaller(options.max_iterations, larger(plan_.iterations_before_factor, iterations));
+  options.max_iterations -= iterations;
   options.random_shadow = options.random_shadow || !H_.medium().has_constant_couplings();
   if (may_change(options) || factor_)
     options.patience = patience_with(strategy(), H_.medium(), H_.speeds(), H_.frequency());
@@ -114,17 +167,16 @@ KrylovOptions HelmholtzSolver<Scalar, Exec>::adapted(KrylovOptions options) cons
 template <class Scalar, class Exec>
 void HelmholtzSolver<Scalar, Exec>::finish(const Exec& exec, const ConstVector& b, const Vector& x,
                                            const KrylovOptions& options, HelmholtzReport& whole) {
-  if (strategy().method == Method::direct && !factor_) {
-    KrylovOptions none = options;
-    none.max_iterations = 0;
-    append_report(whole, cocg(exec, H_, b, x, none));
-    if (!whole) whole.status = Status::singular;
-    return;
-  }
   while (true) {
-    KrylovOptions own = adapted(options);
-    own.max_iterations -= whole.iterations;
-    if (!preconditioner_) prepare(exec);
+    prepare(exec);
+    if (strategy().method == Method::direct && !factor_) {
+      KrylovOptions none = options;
+      none.max_iterations = 0;
+      append_report(whole, cocg(exec, H_, b, x, none));
+      if (!whole) whole.status = Status::singular;
+      return;
+    }
+    const KrylovOptions own = adapted(options, whole.iterations);
     const Krylov krylov{factor_ ? Method::gmres : strategy().method};
     const KrylovReport part = preconditioner_ ? krylov(exec, H_, *preconditioner_, b, x, own)
                                               : krylov(exec, H_, b, x, own);
@@ -133,13 +185,15 @@ void HelmholtzSolver<Scalar, Exec>::finish(const Exec& exec, const ConstVector& 
     if (!factor_ && !part.restarts.empty()) whole.strategy.method = part.restarts.back().method;
     const bool at_rounding =
         part.status == Status::inaccurate && part.residual < std::sqrt(unit_roundoff<Scalar>);
-    if (part || at_rounding || !may_change(options) || (part.iterations == 0 && !factor_) ||
+    const bool is_overdue =
+        may_turn_to_factor() && whole.iterations >= plan_.iterations_before_factor;
+    if (part || at_rounding || !may_change(options) ||
+        (part.iterations == 0 && !factor_ && !is_overdue) ||
         whole.iterations == options.max_iterations)
       return;
 
     if (!(part.residual < 1)) Vectors<Scalar, Exec>::clear(exec, x);
-    ++current_;
-    preconditioner_ = factor_ = nullptr;
+    change_to(is_overdue ? strategies_.size() - 1 : current_ + 1);
     whole.restarts.push_back({whole.iterations, Status::not_converged, strategy().method});
   }
 }
@@ -150,6 +204,7 @@ HelmholtzReport HelmholtzSolver<Scalar, Exec>::solve(const Exec& exec, const Con
                                                      const KrylovOptions& options) {
   HelmholtzReport whole{{}, strategy(), strategy()};
   finish(exec, b, x, options, whole);
+  explain(whole);
   return whole;
 }
 
@@ -159,12 +214,27 @@ template <class Scalar, class Exec>
 std::vector<KrylovReport> HelmholtzSolver<Scalar, Exec>::start_together(
     const Exec& exec, Tile<Scalar> b, Tile<Scalar> x, const KrylovOptions& options) {
   using Local = Vectors<Scalar, Exec>;
-  if (factor_ && options.max_iterations > 0)
-    return BlockRefinement<Scalar, Exec>(exec, H_, b, x, residuals_, plan_.mixed)
-        .run(*factor_, options);
+  prepare(exec);
+  while (factor_ && options.max_iterations > 0) {
+    // A single factor that gains little in a pass would take dozens of them, and GMRES after those.
+    const double least_gain = plan_.may_widen ? 30 : 2;
+    std::vector<KrylovReport> reports =
+        BlockRefinement<Scalar, Exec>(exec, H_, b, x, residuals_, plan_.mixed)
+            .run(*factor_, options, least_gain);
+    const auto is_poor = [&](const KrylovReport& report) {
+      return !report && report.iterations < options.max_iterations && !(report.residual < 1e-12);
+    };
+    if (!plan_.may_widen || !may_change(options) ||
+        std::none_of(reports.begin(), reports.end(), is_poor))
+      return reports;
+    change_to(current_ + 1);
+    prepare(exec);
+  }
   const Vector all(x.data, x.size());
   Local::clear(exec, all);
-  if (b.columns == 1 || plan_.direct) return std::vector<KrylovReport>(b.columns);
+  // The block of a plan for a factor would not fit with the vectors of an iterative method.
+  if (b.columns == 1 || plan_.direct || strategies_.front().method == Method::direct)
+    return std::vector<KrylovReport>(b.columns);
 
   std::optional<StackedHelmholtz<Scalar, Exec>> A;
   Vector units;
@@ -179,9 +249,8 @@ std::vector<KrylovReport> HelmholtzSolver<Scalar, Exec>::start_together(
         normalize(exec, H_.comm(),
                   column_of<Exec>(Tile<Scalar>::contiguous(units.data(), b.rows, b.columns), j));
   }
-  KrylovOptions own = adapted(options);
+  KrylovOptions own = adapted(options, 0);
   own.tolerance /= std::sqrt(b.columns);
-  if (!preconditioner_) prepare(exec);
   const Krylov krylov{strategy().method};
   KrylovReport report =
       preconditioner_
@@ -220,8 +289,8 @@ std::vector<HelmholtzReport> HelmholtzSolver<Scalar, Exec>::solve_columns(
     const auto block = [&](const Tile<Scalar>& tile) {
       return Tile<Scalar>{tile.data + first * tile.rows, tile.rows, some.size(), tile.rows};
     };
-    const Strategy began_with = strategy();
     const std::vector<KrylovReport> starts = start_together(exec, block(b), block(x), options);
+    const Strategy began_with = strategy();
     for (Index j = 0; j < some.size(); ++j) {
       HelmholtzReport& report =
           reports.emplace_back(HelmholtzReport{starts[j], began_with, began_with});
@@ -230,6 +299,7 @@ std::vector<HelmholtzReport> HelmholtzSolver<Scalar, Exec>::solve_columns(
       finish(exec, column_of<Exec>(block(b), j), column_of<Exec>(block(x), j), options, report);
     }
   }
+  for (HelmholtzReport& report : reports) explain(report);
   exec.fence();
   return reports;
 }

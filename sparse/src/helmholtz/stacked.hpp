@@ -32,6 +32,7 @@ class StackedHelmholtz final : public DistributedOperator<Scalar, Exec> {
   const Communicator& comm() const override { return H_.comm(); }
   Index local_size() const override { return H_.local_size() * static_cast<Index>(halos_.size()); }
   bool is_symmetric() const override { return true; }
+  bool is_judged_by_residual() const override { return true; }
 
   void apply(const Exec& exec, const Array<const Scalar, Exec>& x,
              const Array<Scalar, Exec>& y) const override {

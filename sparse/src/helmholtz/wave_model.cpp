@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/core/compat/math.hpp>
 #include <lytikos/sparse/strategy.hpp>
 #include <lytikos/sparse/wave_model.hpp>
@@ -20,16 +21,27 @@ double mean_spacing(const Medium& medium) {
   return medium.planar ? std::sqrt(h[0] * h[2]) : std::cbrt(h[0] * h[1] * h[2]);
 }
 
-/// A wave much longer than the model must still see what is in it, and what lies between two free
-/// surfaces.
+/// Leaves so many cells along an axis, unless the model itself has fewer.
+double spacing_for(const Medium& model, int axis, double cells) {
+  return std::max(model.sides()[axis] / cells, model.spacing[axis]);
+}
+
+/// The field between two free surfaces changes across that distance, however long its waves are.
+double widest_in_guide(const Medium& model) {
+  double widest = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.has_axis(axis) && model.free_surface[axis][0] && model.free_surface[axis][1])
+      widest = std::min(widest, spacing_for(model, axis, 8));
+  }
+  return widest;
+}
+
+/// A wave much longer than the model must still see what is in it.
 double widest_spacing(const Medium& model) {
   const Point sides = model.sides();
-  double widest = *std::max_element(sides.begin(), sides.end()) / 24;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (model.free_surface[axis][0] && model.free_surface[axis][1])
-      widest = std::min(widest, sides[axis] / 8);
-  }
-  return std::max(widest, coarsest_spacing(model));
+  const auto longest =
+      static_cast<int>(std::max_element(sides.begin(), sides.end()) - sides.begin());
+  return std::min(spacing_for(model, longest, 24), widest_in_guide(model));
 }
 
 }  // namespace
@@ -45,10 +57,17 @@ WaveModel::WaveModel(const Communicator& comm, Medium shape, Loader load, const 
   });
   comm.require_same("the model and its gridding", own_.nodes[0], own_.nodes[1], own_.nodes[2],
                     gridding.points_per_wavelength.value_or(0), gridding.layer.value_or(-1));
+  const double own_nodes =
+      1.0 * divide_up(own_.nodes[0], comm.size()) * own_.nodes[1] * own_.nodes[2];
+  if (8 * own_nodes > bytes_worth_asking_for) require_memory(comm, {8 * own_nodes});
+  survey_nodes();
+}
+
+void WaveModel::survey_nodes() {
   const Range share = even_share();
-  speeds_ = survey_speeds(comm, on_planes(share), share);
-  if (share.contains(0)) first_speed_ = own_.speed(0, 0, 0);
-  comm.sum(reinterpret_cast<double*>(&first_speed_), 2);
+  speeds_ = survey_speeds(comm_, on_planes(share), share);
+  first_speed_ = share.contains(0) ? own_.speed(0, 0, 0) : 0;
+  comm_.sum(reinterpret_cast<double*>(&first_speed_), 2);
 }
 
 WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem)
@@ -70,6 +89,12 @@ const Medium& WaveModel::on_planes(Range planes) {
   own_.speed = nullptr;
   own_.density = nullptr;
   Material material = material_on(planes);
+  holds_indices_ = comm_.any(material.holds_indices);
+  const auto bytes = [](const ModelArray& array) {
+    return array.complexes.empty() ? array.reals.empty() ? 0 : 8 : 16;
+  };
+  bytes_per_node_ =
+      comm_.max(1.0 * (bytes(material.speed) + bytes(material.density) + bytes(material.quality)));
   comm_.collectively([&] { own_ = filled_with(own_, std::move(material)); });
   loaded_ = planes;
   return own_;
@@ -79,31 +104,16 @@ double WaveModel::contrast() {
   return lateral_contrast(comm_, on_planes(even_share()), even_share());
 }
 
-bool WaveModel::ends_in(std::complex<double> speed) {
-  const Range share = even_share();
-  const Extents& n = on_planes(share).nodes;
-  double deviation = 0;
-  for (Index i = share.begin; i < share.end; ++i) {
-    for (Index j = 0; j < n[1]; ++j) {
-      const bool on_face = i == 0 || i == n[0] - 1 || (!own_.planar && (j == 0 || j == n[1] - 1));
-      for (Index k = 0; k < n[2]; k += on_face ? 1 : larger<Index>(1, n[2] - 1)) {
-        deviation = std::max(deviation, std::abs(own_.speed(i, j, k) / speed - 1.0));
-      }
-    }
-  }
-  return comm_.max(deviation) < 1e-3;
-}
-
 std::optional<double> WaveModel::spacing_at(double frequency) const {
   if (gridding_.points_per_wavelength) {
     return std::min(
         rounded_speed(grid_speeds().slowest) / frequency / *gridding_.points_per_wavelength,
         widest_spacing(own_));
   }
-  const double even = mean_spacing(own_);
+  const double even = std::min(mean_spacing(own_), widest_in_guide(own_));
   const double coarsest = coarsest_spacing(own_),
                k = 2 * math::pi * frequency / grid_speeds().slowest;
-  if (!load_ || own_.stencil != 27 || even > 0.99 * coarsest) return {};
+  if (!load_ || own_.stencil != 27 || mean_spacing(own_) > 0.99 * coarsest) return {};
   // No weights can make the amplitude the same along all axes.
   const double as_given = lytikos::phase_error(own_, grid_speeds(), frequency) +
                           k * k * (coarsest * coarsest - even * even) / 24;

@@ -1,4 +1,5 @@
 // The rates here are those of a usual core and a usual GPU. Only their ratios decide anything.
+#include <lytikos/core/message.hpp>
 #include <lytikos/sparse/cost.hpp>
 #include <lytikos/sparse/multigrid.hpp>
 
@@ -28,7 +29,11 @@ double nodes_of_busiest(const WaveTask& task) {
   return 1.0 * divide_up(grid[0], task.ranks) * grid[1] * grid[2];
 }
 
-WavePlan iterative_plan(const WaveTask& task, const StrategyChoice& choice) {
+struct IterativePlan : WavePlan {
+  double steps;
+};
+
+IterativePlan iterative_plan(const WaveTask& task, const StrategyChoice& choice) {
   const Medium& medium = task.medium;
   const Extents grid = medium.grid();
   const Strategy first =
@@ -56,7 +61,7 @@ WavePlan iterative_plan(const WaveTask& task, const StrategyChoice& choice) {
                              (task.vectors - 2) * planes * job.plane_bytes());
   plan.setup_seconds = 2e-7 * nodes_of_busiest(task);
   plan.seconds_per_shot = steps * (cycles * nodes_of_busiest(task) * rates.node + rates.step);
-  return plan;
+  return {plan, steps};
 }
 
 /// The most that falls to any rank.
@@ -129,17 +134,22 @@ WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice) {
   require(!must_factor || !choice.preconditioner, "the direct method takes no preconditioner");
   require(Range{1, widest_block + 1}.contains(choice.block.value_or(1)),
           "a block has from 1 to 64 shots");
+  require(!choice.mixed || choice.method.value_or(Method::direct) == Method::direct,
+          the_setting("precision") + " goes with " + the_setting("method=direct") + " or " +
+              the_setting("method=auto"));
   StrategyChoice iterating = choice;
   if (must_factor) iterating = {Method::bicgstab};
-  WavePlan best = iterative_plan(task, iterating);
+  const IterativePlan iterative = iterative_plan(task, iterating);
+  WavePlan best = iterative;
   if (!must_factor && (choice.method || choice.preconditioner || !task.may_factor)) return best;
 
   // A rank numbers its nodes in 32 bits, long before which the fronts would fill any memory.
-  const double memory = choice.memory.value_or(infinity), iterative_bytes = best.bytes;
+  const double memory = choice.memory.value_or(infinity);
   const DirectLoad load(task);
   const bool numbered = nodes_of_busiest(task) < 1e9;
   const Index usual = smaller<Index>(task.shots, task.medium.planar && !task.device ? 16 : 32);
   double least = infinity;
+  std::optional<WavePlan> safest;
   for (const bool mixed : {false, true}) {
     if (task.single ? mixed : choice.mixed.value_or(mixed) != mixed) continue;
     WavePlan plan =
@@ -148,6 +158,10 @@ WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice) {
       plan = direct_plan(task, load, mixed, plan.block / 2);
     least = smaller(least, plan.bytes);
     if (plan.bytes > memory || !numbered) continue;
+    // In 2D the passes of a single factor grow with the grid, and cost more than it saves.
+    if (safest && task.medium.planar) continue;
+    plan.may_widen = safest.has_value();
+    if (!safest) safest = plan;
     if ((must_factor && !best.direct) || plan.seconds(task.shots) < best.seconds(task.shots))
       best = plan;
   }
@@ -156,8 +170,15 @@ WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice) {
                       std::to_string(task.ranks) + (task.ranks == 1 ? " rank" : " ranks") +
                       ", where " + format_bytes(memory) +
                       " are available; the iterative method bicgstab needs " +
-                      format_bytes(iterative_bytes));
+                      format_bytes(iterative.bytes));
   }
+  if (best.direct || !safest) return best;
+  // A solve that has overrun its plan, and has cost as much as the factor would, loses little by
+  // it.
+  const double steps_for_factor = safest->seconds(1) / iterative.seconds_per_shot * iterative.steps;
+  best.iterations_before_factor = std::llround(std::clamp(
+      larger(3 * iterative.steps, steps_for_factor), 100.0, 0.75 * KrylovOptions().max_iterations));
+  best.has_room_only_for_mixed = safest->mixed;
   return best;
 }
 

@@ -1,55 +1,11 @@
 #include <algorithm>
-#include <sstream>
+#include <tuple>
 
+#include "sparse/src/inversion/checks.hpp"
 #include "sparse/src/inversion/roughness.hpp"
 
 namespace lytikos {
 namespace {
-
-void check_bounds(const WaveModel& model, const std::vector<double>& values,
-                  const InversionOptions& options) {
-  const auto [low, high] = options.bounds;
-  const Extents& n = model.shape().nodes;
-  for (Index at = 0; at < static_cast<Index>(values.size()); ++at) {
-    if ((values[at] >= low && values[at] <= high) || (!options.fixed.empty() && options.fixed[at]))
-      continue;
-    // A bound that was typed may miss a value in single precision by its rounding.
-    if (std::abs(std::clamp(values[at], low, high) / values[at] - 1) < 1e-7) continue;
-    std::ostringstream text;
-    text.precision(8);
-    text << "the model has " << values[at] << " at [" << model.even_share().begin + at / n[2] / n[1]
-         << ", ";
-    if (!model.shape().planar) text << at / n[2] % n[1] << ", ";
-    text << at % n[2] << "], outside the bounds " << low << " and " << high
-         << "; widen them, or fix that node";
-    throw InvalidArgument(text.str());
-  }
-}
-
-void check_inversion(const WaveModel& model, const std::vector<double>& start, Index stages,
-                     const InversionOptions& options, const InversionState& state) {
-  model.comm().collectively([&] {
-    require(options.iterations >= 0 && options.band > 0,
-            "the iterations must be zero or more, and the band one or more");
-    require(options.bounds[0] >= 0 && options.bounds[0] < options.bounds[1],
-            "the lower bound must be zero or more, and below the upper one");
-    for (const double weight : {options.smoothing, options.total_variation})
-      require(weight >= 0 && std::isfinite(weight), "a penalty's weight must be zero or more");
-    require(options.fixed.empty() || options.fixed.size() == start.size(),
-            "the mask must have an entry for each of the model's values");
-    check_bounds(model, start, options);
-    const auto fits = [&](const CorrectionPair& pair) {
-      return pair.s.size() == start.size() && pair.y.size() == start.size();
-    };
-    require(state.history.empty() || (Range{0, stages}.contains(state.history.back().stage) &&
-                                      state.values.size() == start.size() &&
-                                      std::all_of(state.pairs.begin(), state.pairs.end(), fits)),
-            "the state is from another model or survey");
-  });
-  model.comm().require_same("the options and the state of the inversion", options.iterations,
-                            options.band, options.bounds[0], options.bounds[1], options.smoothing,
-                            options.total_variation, state.history.size(), state.pairs.size());
-}
 
 class Inversion {
  public:
@@ -74,16 +30,32 @@ class Inversion {
   InversionResult run() {
     const Index stages = options_.iterations > 0 ? frequencies_.size() : 0;
     try {
-      Index stage = state_.history.empty() ? 0 : state_.history.back().stage;
-      while (stage < stages && run_stage(stage)) ++stage;
+      if (stages > 0 && !state_.history.empty())
+        ends_.resize(state_.history.back().stage, StageEnd::earlier);
+      while (static_cast<Index>(ends_.size()) < stages && counts_)
+        ends_.push_back(run_stage(ends_.size()));
     } catch (...) {
       leave_model();
       throw;
     }
     leave_model();
+    require_fit_to_grid(frequencies_.size() - 1);
     evaluate({options_.estimates_amplitudes});
-    InversionResult result{std::move(last_), std::move(state_.history), evaluations_};
-    if (!counts_) result.status = counts_.status;
+    const bool is_stuck =
+        !has_moved() && std::count(ends_.begin(), ends_.end(), StageEnd::stalled) > 0;
+    InversionResult result{std::move(last_), std::move(state_.history), evaluations_, ends_};
+    if (!counts_) std::tie(result.status, result.cause) = std::tie(counts_.status, counts_.cause);
+    if (!result) {
+      result.cause +=
+          "; so the inversion stopped, and its misfit and gradient are not to be trusted";
+    } else if (is_stuck) {
+      result.status = Status::not_converged;
+      result.cause =
+          "the inversion made no progress: no step from the starting model lowers the objective; "
+          "the bounds or the mask may leave it no room, or the solves may be too inexact";
+    }
+    for (const std::string& warning : warnings_of(result, model_))
+      result.warnings.push_back(warning);
     result.solves = counts_.solves;
     result.iterations = counts_.iterations;
     result.setup_seconds = counts_.setup_seconds;
@@ -92,6 +64,17 @@ class Inversion {
 
  private:
   bool is_fixed(std::size_t at) const { return !options_.fixed.empty() && options_.fixed[at]; }
+
+  bool has_moved() const {
+    return std::any_of(state_.history.begin(), state_.history.end(),
+                       [](const InversionStep& step) { return step.iteration > 0; });
+  }
+
+  /// A start that does not fit its grid is for the solver to refuse.
+  void require_fit_to_grid(Index stage) const {
+    if (has_moved() && !fits_its_grid(model_, frequencies_[stage]))
+      throw InvalidArgument(why_too_slow(model_, frequencies_[stage]));
+  }
 
   void leave_model() {
     model_.hold_grids({});
@@ -106,8 +89,8 @@ class Inversion {
     counts_.setup_seconds += last_.setup_seconds;
   }
 
+  /// The model has the values x.
   std::optional<Evaluation> objective(Index stage, std::vector<double> x) {
-    model_.set_values(x);
     evaluate({options_.estimates_amplitudes,
               frequencies_[larger<Index>(0, stage + 1 - options_.band)], frequencies_[stage]});
     require(last_.energy > 0, "the observed data of a frequency are all zero");
@@ -121,11 +104,9 @@ class Inversion {
 
   /// A trial model may be too slow for the grid.
   std::optional<Evaluation> trial(Index stage, std::vector<double> x) {
-    try {
-      return objective(stage, std::move(x));
-    } catch (const InvalidArgument&) {
-      return {};
-    }
+    model_.set_values(x);
+    if (!fits_its_grid(model_, frequencies_[stage])) return {};
+    return objective(stage, std::move(x));
   }
 
   void record(Index stage, Index iteration, const Evaluation& at) {
@@ -135,29 +116,31 @@ class Inversion {
     if (options_.on_step) options_.on_step(state_);
   }
 
-  /// Its grids stay as they are, so that its objective is smooth. Returns whether its solves
-  /// succeeded.
-  bool run_stage(Index stage) {
+  /// Its grids stay as they are, so that its objective is smooth.
+  StageEnd run_stage(Index stage) {
     const bool goes_on = !state_.history.empty() && state_.history.back().stage == stage;
     Index iteration = goes_on ? state_.history.back().iteration : 0;
-    if (iteration >= options_.iterations) return true;
+    if (iteration >= options_.iterations) return StageEnd::iterations;
+    model_.set_values(state_.values);
     if (!goes_on) {
-      model_.set_values(state_.values);
       state_.speeds = model_.speeds();
       state_.pairs.clear();
     }
     model_.hold_grids(state_.speeds);
+    require_fit_to_grid(stage);
     std::optional<Evaluation> at = objective(stage, state_.values);
-    counts_.status = last_.status;
-    if (!at) return false;
-    if (!goes_on) record(stage, 0, *at);
+    if (at && !goes_on) record(stage, 0, *at);
 
     BoundedLbfgs lbfgs(model_.comm(), options_.bounds, state_.pairs);
     const Objective tries = [&](std::vector<double> x) { return trial(stage, std::move(x)); };
-    while (iteration < options_.iterations && lbfgs.step(tries, *at))
+    while (at && iteration < options_.iterations && lbfgs.step(tries, *at))
       record(stage, ++iteration, *at);
-    counts_.status = last_.status;
-    return static_cast<bool>(last_);
+    std::tie(counts_.status, counts_.cause) = std::tie(last_.status, last_.cause);
+    if (!last_) return StageEnd::failed;
+    if (iteration == options_.iterations) return StageEnd::iterations;
+    const double noise = larger(1e-5, 10 * last_.residual);
+    return state_.history.back().relative_misfit <= noise * noise ? StageEnd::fitted
+                                                                  : StageEnd::stalled;
   }
 
   WaveModel& model_;
@@ -167,6 +150,7 @@ class Inversion {
   std::vector<double> start_;
   Roughness roughness_;
   InversionState state_;
+  std::vector<StageEnd> ends_;
   Misfit last_;
   SurveyReport counts_;
   Index evaluations_ = 0;
@@ -174,17 +158,9 @@ class Inversion {
 
 }  // namespace
 
-void check_observed(const Survey& survey, const SurveyData& observed) {
-  for (const double frequency : survey.frequencies()) {
-    bool heard = observed.size() != survey.shots.size();  // which the solver refuses
-    for (std::size_t n = 0; n < observed.size() && !heard; ++n) {
-      heard = survey.shots[n].frequency == frequency &&
-              std::any_of(observed[n].begin(), observed[n].end(), [](auto d) { return d != 0.0; });
-    }
-    std::ostringstream text;
-    text << "the observed data of the frequency " << frequency << " are all zero";
-    require(heard, text.str());
-  }
+const char* to_string(StageEnd end) {
+  constexpr std::array names{"iterations", "fitted", "stalled", "failed", "earlier"};
+  return names.at(static_cast<std::size_t>(end));
 }
 
 InversionResult invert(WaveModel& model, const std::vector<double>& frequencies,

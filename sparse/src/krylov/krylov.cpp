@@ -1,56 +1,10 @@
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/core/region.hpp>
 #include <lytikos/sparse/settings.hpp>
 
-#include "sparse/src/krylov/restarts.hpp"
+#include "sparse/src/krylov/error_control.hpp"
 
 namespace lytikos {
-namespace {
-
-template <class Scalar, class Exec>
-KrylovReport solve_scaled(Method method, const System<Scalar, Exec>& system,
-                          const Array<const Scalar, Exec>& b, const KrylovOptions& options) {
-  const Exec& exec = system.exec;
-  const Communicator& comm = system.A.comm();
-  const OperatorScales<Exec>& scales = *system.A.scales();
-  const DiagonalScaling<Scalar, Exec> left{scales.left}, right{scales.right};
-  Array<Scalar, Exec> scratch, scaled_b;
-  comm.collectively([&] {
-    scratch = system.make_vector(0);
-    scaled_b = system.make_vector(0);
-  });
-  left(exec, b, scaled_b);
-  const ResidualGauge<Scalar, Exec> gauge(exec, comm, left.inverse(), {scales.row_weights}, scratch,
-                                          scaled_b);
-
-  KrylovReport report;
-  if (scales.equilibrates) {
-    const ScaledOperator<Scalar, Exec> A(comm, left, system.A, right, scratch);
-    std::optional<ScaledOperator<Scalar, Exec>> M;
-    if (system.preconditioner)
-      M.emplace(comm, right.inverse(), *system.preconditioner, left.inverse(), scratch);
-    // The caller's x keeps its start if the solve throws.
-    Array<Scalar, Exec> y;
-    comm.collectively([&] { y = system.make_vector(0); });
-    right.inverse()(exec, system.x, y);
-    static_cast<void>(report = KrylovSolve<Scalar, Exec>({exec, A, M ? &*M : nullptr, y}, scaled_b,
-                                                         options, &gauge)
-                                   .run(method));
-    right(exec, y, system.x);
-    exec.fence();
-  } else {
-    static_cast<void>(report = KrylovSolve<Scalar, Exec>(system, b, options, &gauge).run(method));
-  }
-  if (report.status != Status::inaccurate) return report;
-
-  // Rounding has stopped one of the residuals. In huge rows that says nothing about x.
-  const bool usable = report.residual <= options.tolerance
-                          ? report.scaled_residual <= gauge.rounding_level(system.x)
-                          : scales.equilibrates && report.scaled_residual <= options.tolerance;
-  if (usable) report.status = Status::ok;
-  return report;
-}
-
-}  // namespace
 
 const char* to_string(Method method) {
   for (const auto& [word, each] : method_setting.choices) {
@@ -84,11 +38,31 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
   });
   A.comm().require_same("the method and its options", static_cast<int>(method), options.tolerance,
                         options.max_iterations, preconditioner != nullptr, options.restart,
-                        options.patience, options.random_shadow);
+                        options.patience, options.random_shadow, options.estimates_error);
+  if (!A.is_judged_by_residual()) {  // a wave solver has counted its vectors already
+    const double basis =
+        method == Method::gmres
+            ? (preconditioner ? 2.0 : 1.0) * smaller<Index>(options.restart, options.max_iterations)
+            : 0;
+    const double bytes = (krylov_vectors + basis) * A.local_size() * sizeof(Scalar);
+    if (A.comm().max(bytes) > bytes_worth_asking_for)
+      require_memory(A.comm(), MemoryNeed::in<Exec>(bytes));
+  }
   const System<Scalar, Exec> system{exec, A, preconditioner, x};
-  if (A.scales() && options.tolerance > 0)
-    return solve_scaled<Scalar, Exec>(method, system, b, options);
-  return KrylovSolve<Scalar, Exec>(system, b, options).run(method);
+  KrylovReport report = solve_to_residual<Scalar, Exec>(method, system, b, options);
+  const bool controls_error =
+      options.estimates_error && options.tolerance > 0 && !A.is_judged_by_residual();
+  if (report && controls_error) {
+    if (A.comm().sum(Vectors<Scalar, Exec>::magnitude(exec, b)) == 0)
+      report.backward_error = report.error_estimate = 0;
+    else ErrorControl<Scalar, Exec>(method, system, b, options, report).run();
+    exec.fence();
+  }
+  if (report.cause.empty())
+    report.cause = why_unsolved(report.status, report.iterations, report.residual);
+  for (const std::string& warning : warnings_of_breakdowns(report))
+    report.warnings.push_back(warning);
+  return report;
 }
 
 #define INSTANTIATE(Scalar, Exec)                                                           \

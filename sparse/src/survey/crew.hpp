@@ -2,9 +2,13 @@
 #pragma once
 
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/core/message.hpp>
+#include <lytikos/sparse/doubts.hpp>
 
 #include "sparse/src/helmholtz/rank_traits.hpp"
+#include "sparse/src/helmholtz/wave_memory.hpp"
 #include "sparse/src/survey/schedule.hpp"
+#include "sparse/src/survey/share_results.hpp"
 
 namespace lytikos {
 
@@ -27,6 +31,7 @@ class SurveyCrew {
   void set_survey(const Exec& exec, Survey other) {
     const bool moved = other.receivers != std::exchange(survey, {}).receivers;
     survey = std::move(other);
+    reviewed_.reset();
     if (!moved) return;
     auto solver = std::move(solver_);  // and lost, if it cannot listen
     within_groups([&] {
@@ -45,41 +50,20 @@ class SurveyCrew {
     /// The group is done with its solver's frequency.
     std::function<void()> on_leaving = [] {};
     std::function<void(const SurveyRound&)> after_round = [](const SurveyRound&) {};
+    /// Whether fields are brought to the host.
+    bool keeps_fields = false;
   };
 
   SurveyReport work_through(const Exec& exec, const ScheduleRequest& request, const Work& work) {
-    const SurveySchedule schedule = plan(request);
-    form_groups(schedule.groups);
-    report_ = {};
-    report_.groups = schedule.groups;
-    done_ = 0;
-    total_ = schedule.seconds();
-    work.on_start();
-    bool has_begun = false;
-    for (const SurveyRound& round : schedule.rounds) {
-      const SurveyStep& step = round[group()];
-      const double round_end = done_ + seconds_of(round);
-      within_groups([&] {
-        if (step.shots.empty()) return;
-        std::vector<Shot> shots(step.shots.size());
-        for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
-        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency ||
-                              outgrows_solver(step.plan);
-        if (std::exchange(has_begun, true) && moves_on) work.on_leaving();
-        if (moves_on) make_solver(exec, shots[0].frequency, step.plan);
-        std::vector<HelmholtzReport> reports = solver_->solve_block(exec, shots, options_for(step));
-        count(reports);
-        work.on_solved(step, reports);
-      });
-      report_.plan = round.front().shots.empty() ? report_.plan : round.front().plan;
-      work.after_round(round);
-      done_ = round_end;
-      progress_over(0)(0);
+    review(request);
+    try {
+      require_room(work.keeps_fields);
+      return work_in_rounds(exec, plan(request), work);
+    } catch (const OutOfMemory& error) {
+      if (survey.shots.empty()) throw;
+      throw OutOfMemory(error.what() + why_so_large(model, frequency_of_largest_grid(
+                                                               model, survey.frequencies())));
     }
-    within_groups([&] {
-      if (has_begun) work.on_leaving();
-    });
-    return joint_report();
   }
 
   /// Runs work that communicates within groups alone. What it throws in one reaches all.
@@ -102,9 +86,15 @@ class SurveyCrew {
     return options;
   }
 
-  void count(const std::vector<HelmholtzReport>& reports) {
-    for (const HelmholtzReport& one : reports) {
-      if (report_) report_.status = one.status;
+  void count(const SurveyStep& step, const std::vector<HelmholtzReport>& reports) {
+    for (std::size_t n = 0; n < reports.size(); ++n) {
+      const HelmholtzReport& one = reports[n];
+      if (report_) std::tie(report_.status, report_.cause) = std::tie(one.status, one.cause);
+      for (const std::string& warning : one.warnings) {
+        if (report_.warnings.size() == most_warnings) break;
+        report_.warnings.push_back(
+            sentence("solve ", step.shots[n], warning.substr(std::strlen("the solve"))));
+      }
       ++report_.solves;
       report_.iterations += one.iterations;
       if (!(one.residual <= report_.residual)) report_.residual = one.residual;
@@ -112,6 +102,68 @@ class SurveyCrew {
   }
 
  private:
+  static constexpr std::size_t most_warnings = 10;
+
+  /// An inversion holds the grids while it tries models, which need no review of their own.
+  void review(const ScheduleRequest& request) {
+    const bool is_trial = request.solves_per_shot > 1 && model.revision() > 0;
+    const std::pair state(model.revision(), is_trial);
+    if (reviewed_ == state || (is_trial && model.holds_grids())) return;
+    warnings_ = doubts_about(model, survey, is_trial);
+    reviewed_ = state;
+  }
+
+  /// What is free now lacks what the last solver holds, so only a grid that has grown is checked
+  /// again.
+  void require_room(bool keeps_fields) {
+    if (survey.shots.empty()) return;
+    const double frequency = frequency_of_largest_grid(model, survey.frequencies());
+    const Extents grid = model.grid_at(frequency).grid();
+    const double nodes = 1.0 * grid[0] * grid[1] * grid[2];
+    if (nodes <= 1.1 * nodes_that_fit_) return;
+    solver_.reset();
+    options_.krylov.restart = require_wave_memory(
+        model, frequency,
+        {options_.choice, options_.weights, is_single<Scalar>, is_device<Exec>, keeps_fields},
+        options_.krylov.restart);
+    nodes_that_fit_ = nodes;
+  }
+
+  SurveyReport work_in_rounds(const Exec& exec, const SurveySchedule& schedule, const Work& work) {
+    form_groups(schedule.groups);
+    report_ = {};
+    done_ = 0;
+    total_ = schedule.seconds();
+    work.on_start();
+    bool has_begun = false;
+    for (const SurveyRound& round : schedule.rounds) {
+      const SurveyStep& step = round[group()];
+      const double round_end = done_ + seconds_of(round);
+      within_groups([&] {
+        if (step.shots.empty()) return;
+        std::vector<Shot> shots(step.shots.size());
+        for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
+        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency ||
+                              outgrows_solver(step.plan);
+        if (std::exchange(has_begun, true) && moves_on) work.on_leaving();
+        if (moves_on) make_solver(exec, shots[0].frequency, step.plan);
+        std::vector<HelmholtzReport> reports = solver_->solve_block(exec, shots, options_for(step));
+        count(step, reports);
+        work.on_solved(step, reports);
+        report_.plan = step.plan;
+        report_.plan.direct = solver_->plan().direct;
+        report_.plan.mixed = solver_->plan().mixed;
+      });
+      work.after_round(round);
+      done_ = round_end;
+      progress_over(0)(0);
+    }
+    within_groups([&] {
+      if (has_begun) work.on_leaving();
+    });
+    return joint_report();
+  }
+
   SurveySchedule plan(const ScheduleRequest& request) {
     if (revision_ != model.revision()) {
       solver_.reset();
@@ -165,15 +217,16 @@ class SurveyCrew {
     };
   }
 
-  SurveyReport joint_report() const {
-    const std::vector<SurveyReport> all = model.comm().all_gather(report_);
-    SurveyReport joint = all.front();
-    for (std::size_t rank = all.size() / groups_; rank < all.size(); rank += all.size() / groups_) {
-      if (joint) joint.status = all[rank].status;
-      joint.solves += all[rank].solves;
-      joint.iterations += all[rank].iterations;
-      if (!(all[rank].residual <= joint.residual)) joint.residual = all[rank].residual;
-      joint.setup_seconds = larger(joint.setup_seconds, all[rank].setup_seconds);
+  SurveyReport joint_report() {
+    const std::vector<SurveyReport> all = share_reports(model.comm(), leads() ? &report_ : nullptr);
+    SurveyReport joint{Status::ok, 0, 0, 0, 0, groups_, all.front().plan, {}, warnings_};
+    for (const SurveyReport& part : all) {
+      if (joint) std::tie(joint.status, joint.cause) = std::tie(part.status, part.cause);
+      joint.solves += part.solves;
+      joint.iterations += part.iterations;
+      if (!(part.residual <= joint.residual)) joint.residual = part.residual;
+      joint.setup_seconds = larger(joint.setup_seconds, part.setup_seconds);
+      joint.warnings.insert(joint.warnings.end(), part.warnings.begin(), part.warnings.end());
     }
     return joint;
   }
@@ -182,6 +235,10 @@ class SurveyCrew {
   WaveTask task_{};
   /// The model's, when the task and the solver were made.
   std::optional<Index> revision_;
+  /// The model's revision when the warnings were found, and whether it counted as a trial.
+  std::optional<std::pair<Index, bool>> reviewed_;
+  Warnings warnings_;
+  double nodes_that_fit_ = 0;
   int groups_ = 1;
   /// With several groups.
   std::optional<WaveModel> own_model_;

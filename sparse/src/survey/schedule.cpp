@@ -98,8 +98,8 @@ bool holds_for_all_plans(const SurveySchedule& schedule, const Predicate& predic
   });
 }
 
-/// A result that comes out of order waits for its turn, and is lost if the run is cut off. That
-/// risk is taken only where it saves much.
+/// A result that comes out of order must be held until its turn, so that is done only where it
+/// saves much.
 SurveySchedule quickest_with(Scheduler scheduler, const ScheduleRequest& request) {
   SurveySchedule best = scheduler.by_shots(batches_of(request, false));
   if (request.in_order) return best;

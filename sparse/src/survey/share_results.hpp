@@ -16,6 +16,7 @@ void for_each_part(Result& result, const Visit& visit) {
   visit(report.status), visit(report.iterations), visit(report.seconds);
   visit(report.residual), visit(report.scaled_residual), visit(report.history);
   visit(report.restarts), visit(report.strategy), visit(report.first_strategy);
+  visit(report.cause), visit(report.warnings);
 }
 
 struct PartWriter {
@@ -28,7 +29,11 @@ struct PartWriter {
   template <class Plain>
   void operator()(const std::vector<Plain>& values) const {
     (*this)(values.size());
-    bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Plain));
+    for (const Plain& value : values) (*this)(value);
+  }
+  void operator()(const std::string& text) const {
+    (*this)(text.size());
+    bytes.append(text);
   }
 };
 
@@ -46,7 +51,29 @@ struct PartReader {
     values.resize(count);
     for (Plain& value : values) (*this)(value);
   }
+  void operator()(std::string& text) const {
+    std::size_t length = 0;
+    (*this)(length);
+    text.assign(std::exchange(next, next + length), length);
+  }
 };
+
+/// Returns the reports of all ranks that give one. Collective.
+inline std::vector<SurveyReport> share_reports(const Communicator& comm, const SurveyReport* own) {
+  const auto for_each_figure = [](auto& report, const auto& visit) {
+    visit(report.status), visit(report.solves), visit(report.iterations), visit(report.residual);
+    visit(report.setup_seconds), visit(report.groups), visit(report.plan), visit(report.cause),
+        visit(report.warnings);
+  };
+  std::string bytes;
+  if (own != nullptr) for_each_figure(*own, PartWriter{bytes});
+  std::vector<SurveyReport> reports;
+  for (const std::string& given : comm.all_gather(bytes)) {
+    const char* next = given.data();
+    if (!given.empty()) for_each_figure(reports.emplace_back(), PartReader{next});
+  }
+  return reports;
+}
 
 /// Adds the results that any rank gives to `all`, by their shots. Collective.
 template <class Scalar>

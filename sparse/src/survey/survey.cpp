@@ -132,14 +132,35 @@ template <class Scalar, class Exec>
 SurveyReport SurveySolver<Scalar, Exec>::run(
     const Exec& exec, const std::function<void(const ShotResult<Scalar>&)>& take, Index first,
     Index fields) {
-  const Communicator& comm = model().comm();
   const Index count = shots_of(survey()).end;
-  comm.require_same("the first shot and the fields", first, fields);
+  model().comm().require_same("the first shot", first);
   require(first >= 0 && first <= count, "the survey has no shot " + std::to_string(first));
-  SurveyCrew<Scalar, Exec>& crew = *crew_;
-  std::vector<ShotResult<Scalar>> own;
   std::map<Index, ShotResult<Scalar>> waiting;
   Index next = first;
+  const auto put_in_order = [&](const ShotResult<Scalar>& result) {
+    waiting[result.shot] = result;
+    if (result.more_follow && result.shot >= fields) return;
+    for (; waiting.count(next); ++next) {
+      ShotResult<Scalar> due = std::move(waiting.extract(next).mapped());
+      due.more_follow = waiting.count(next + 1);
+      take(due);
+    }
+  };
+  return run_shots(exec, put_in_order, numbers_in({first, count}), fields);
+}
+
+template <class Scalar, class Exec>
+SurveyReport SurveySolver<Scalar, Exec>::run_shots(
+    const Exec& exec, const std::function<void(const ShotResult<Scalar>&)>& take,
+    const std::vector<Index>& shots, Index fields) {
+  const Communicator& comm = model().comm();
+  comm.require_same("the shots and the fields", shots.size(),
+                    std::accumulate(shots.begin(), shots.end(), Index{0}), fields);
+  require(std::adjacent_find(shots.begin(), shots.end(), std::greater_equal<>()) == shots.end() &&
+              (shots.empty() || (shots.front() >= 0 && shots.back() < shots_of(survey()).end)),
+          "the shots must be among the survey's, in rising order");
+  SurveyCrew<Scalar, Exec>& crew = *crew_;
+  std::vector<ShotResult<Scalar>> own;
 
   typename SurveyCrew<Scalar, Exec>::Work work;
   work.on_solved = [&](const SurveyStep& step, std::vector<HelmholtzReport>& reports) {
@@ -150,14 +171,15 @@ SurveyReport SurveySolver<Scalar, Exec>::run(
     }
   };
   work.after_round = [&](const SurveyRound& round) {
-    share_results(comm, std::exchange(own, {}), waiting);
+    std::map<Index, ShotResult<Scalar>> ended;
+    share_results(comm, std::exchange(own, {}), ended);
     const std::vector<Index>& solved = round[crew.group()].shots;
-    for (; waiting.count(next); ++next) {
-      ShotResult<Scalar> result = std::move(waiting.extract(next).mapped());
-      result.more_follow = waiting.count(next + 1);
-      if (next < fields) {
+    while (!ended.empty()) {
+      ShotResult<Scalar> result = std::move(ended.extract(ended.begin()).mapped());
+      result.more_follow = !ended.empty();
+      if (result.shot < fields) {
         crew.within_groups([&] {
-          const auto place = std::find(solved.begin(), solved.end(), next);
+          const auto place = std::find(solved.begin(), solved.end(), result.shot);
           if (place == solved.end()) return;
           result.field = crew.solver().field(exec, place - solved.begin());
           result.planes = crew.solver().planes();
@@ -166,7 +188,8 @@ SurveyReport SurveySolver<Scalar, Exec>::run(
       take(result);
     }
   };
-  return crew.work_through(exec, {survey(), numbers_in({first, count}), fields > first + 1}, work);
+  work.keeps_fields = !shots.empty() && shots.front() < fields;
+  return crew.work_through(exec, {survey(), shots, shots.size() > 1 && shots[1] < fields}, work);
 }
 
 template <class Scalar, class Exec>
@@ -199,7 +222,8 @@ Simulation SurveySolver<Scalar, Exec>::jacobian(const Exec& exec,
           .set_change(exec, crew.own_model().speed_change(H.frequency(), H.slabs(), own_change));
     }
     SurveyData data;
-    crew.count(linear->apply(exec, listeners_in(survey(), step), crew.options_for(step), data));
+    crew.count(step,
+               linear->apply(exec, listeners_in(survey(), step), crew.options_for(step), data));
     for (std::size_t n = 0; n < data.size() && crew.leads(); ++n)
       own.push_back({step.shots[n], std::move(reports[n]), std::move(data[n])});
   };
@@ -232,7 +256,7 @@ ModelGradient SurveySolver<Scalar, Exec>::back_propagate(const Exec& exec,
     SurveyData sources(listeners.size());
     for (std::size_t n = 0; n < sources.size(); ++n)
       sources[n] = weights(step.shots[n], crew.solver().heard(exec, listeners[n], n));
-    crew.count(linear->add_transpose(exec, listeners, sources, crew.options_for(step)));
+    crew.count(step, linear->add_transpose(exec, listeners, sources, crew.options_for(step)));
   };
   work.on_leaving = [&] {
     const HelmholtzOperator<Scalar, Exec>& H = crew.solver().matrix();

@@ -27,18 +27,13 @@ struct Topology;
 
 /// How a Transport sums an array over ranks.
 enum class SumAlgorithm {
-  automatic,  ///< by schedule from shortest_scheduled_sum on, and by MPI below it
+  automatic,  ///< see Communicator::sums_by_schedule
   schedule,   ///< by the quickest schedule for the topology
   mpi         ///< by MPI_Allreduce
 };
 
 /// In bytes. On a shorter sum a schedule does not reliably beat MPI's own code.
 constexpr Index shortest_scheduled_sum = Index{16} << 20;
-
-inline bool sums_by_schedule(SumAlgorithm algorithm, Index bytes) {
-  return algorithm == SumAlgorithm::automatic ? bytes >= shortest_scheduled_sum
-                                              : algorithm == SumAlgorithm::schedule;
-}
 
 struct TransportOptions {
   Path path = Path::automatic;
@@ -87,12 +82,21 @@ class Communicator {
   /// The ways to sum over these ranks. The first call is collective.
   const Schedules& schedules() const;
 
+  /// Whether a Transport sums so many bytes by a schedule. Unless the options say otherwise, it
+  /// does so for a long sum within one node. Between nodes MPI knows the network and a discovered
+  /// topology does not, so a schedule is taken there only for a topology that was given.
+  /// Collective.
+  bool sums_by_schedule(Index bytes) const;
+
   /// The ranks that give one `color`, in the order of `key`.
   Communicator split(int color, int key) const;
   /// The ranks that share this rank's node.
   Communicator node() const;
   /// Whether both have the same ranks in the same order.
   bool has_ranks_of(const Communicator& other) const;
+
+  /// Names a rank and its host for a message, as in "rank 3 on node07". Collective.
+  std::string describe_rank(Index rank) const;
 
   void barrier() const;
 
@@ -140,7 +144,8 @@ class Communicator {
   /// The same on this rank alone, for work within `collectively`.
   void check_own_interrupt() const;
 
-  /// Throws InvalidArgument on every rank unless all give the same values.
+  /// Throws InvalidArgument on every rank unless all give the same values. The message names a
+  /// rank that differs, and its host.
   template <class... Values>
   void require_same(const std::string& what, Values... values) const {
     require_same_numbers(what, {static_cast<double>(values)...});

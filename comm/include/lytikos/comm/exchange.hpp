@@ -54,10 +54,6 @@ struct RankBuckets {
   std::vector<Buffer> buffers() const { return shares.buffers(items.data()); }
 };
 
-/// Another name for it, which programs may go on using.
-template <class T, class Exec>
-using Parcels = RankBuckets<T, Exec>;
-
 namespace detail {
 
 /// Counts an item for its rank, and with `sorted` also puts it at the place that it drew.

@@ -83,11 +83,6 @@ class Transport {
   explicit Transport(const Communicator& comm);
 
   bool is_staged() const;
-  /// Fills the communicator's pool ahead, for so many staged `messages` of up to `bytes` at once.
-  /// That only moves the time of allocation: the pool grows by itself.
-  void reserve(Index bytes, Index messages);
-  /// The same for a message in each of these.
-  void reserve(const std::vector<Buffer>& buffers);
 
   /// `tag` is below Communicator::free_tags, or comes from next_tag.
   Transfer send(const Exec& exec, const Communicator& comm, Buffer buffer, int to, int tag = 0);

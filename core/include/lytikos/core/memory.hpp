@@ -18,6 +18,9 @@ void prefer_huge_pages(void* data, std::size_t bytes);
 /// The bytes that the processes of this node can still take, within their control group's limit.
 double free_host_memory();
 
+/// The bytes that this process can still map under `ulimit -v` and `ulimit -d`, or infinity.
+double free_address_space();
+
 /// An uninitialized array of rows x columns elements. It throws OutOfMemory on this rank alone:
 /// see Communicator::collectively.
 template <class T, class Space>

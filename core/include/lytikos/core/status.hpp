@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace lytikos {
 
@@ -17,6 +19,10 @@ enum class Status {
 
 /// The name with hyphens, as in "not-positive-definite".
 const char* to_string(Status status);
+
+/// What a caller should know of an answer that can be used. Each warning is one sentence, and is
+/// equal on every rank. core/message.hpp says how a warning names a setting.
+using Warnings = std::vector<std::string>;
 
 /// Hears, now and then, what share of the work is done. It must not throw or communicate.
 using ProgressCallback = std::function<void(double share)>;

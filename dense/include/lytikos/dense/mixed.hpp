@@ -19,7 +19,7 @@ class MixedSolver {
 
   explicit operator bool() const { return static_cast<bool>(solver_); }
   const Failure& failure() const { return solver_.failure(); }
-  MixedReport solve(const Exec& exec, Matrix& b) { return solver_.solve(exec, b); }
+  RefinedReport solve(const Exec& exec, Matrix& b) { return solver_.solve(exec, b); }
   double log_determinant() const { return solver_.log_determinant(); }
   double reciprocal_condition(const Exec& exec) { return solver_.reciprocal_condition(exec); }
 

@@ -15,8 +15,6 @@ enum class Op { plain, transpose, adjoint };
 /// the diagonal.
 enum class Structure { general, hermitian, lower, unit_lower };
 
-using PanelPlace = PanelStrategy;
-
 enum class Pivoting {
   partial,    ///< A column's largest entry, as in LAPACK
   tournament  ///< each process row nominates rows, which meet in pairs: few messages, other pivots

@@ -11,27 +11,30 @@
 
 namespace lytikos {
 
-struct [[nodiscard]] MixedReport {
+/// Says in a sentence why a solver has no answer. It is empty for Status::ok.
+std::string describe(const Failure& failure);
+
+/// Beyond the failures of a factorization, its status may be:
+/// - `singular`, if x has grown until rounding in A x takes the place of solving for b. The column
+/// is
+///   that of the smallest pivot.
+/// - `inaccurate`, if refinement could not bring the residual down.
+/// - `not_finite`, if b or x is not.
+struct [[nodiscard]] RefinedReport {
   Failure failure;
   int refinements = 0;
   int gmres_steps = 0;
   /// Why the answer of a mixed solve came from a double-precision factor; empty if it did not.
   std::string fallback;
-
-  explicit operator bool() const { return failure.status == Status::ok; }
-};
-
-/// Beyond the failures of a factorization, its status may be:
-/// - `singular`, if x has grown until ε |A| |x| nears b. The column is that of the smallest pivot.
-/// - `inaccurate`, if refinement could not bring the residual down.
-/// - `not_finite`, if b or x is not.
-struct [[nodiscard]] RefinedReport : MixedReport {
   /// For each column, the largest |b − A x|ᵢ / (|A| |x| + |b|)ᵢ: x solves a system whose entries
   /// are within that share of those of A and b. A row in which that denominator is mere rounding
   /// is measured against the largest unknown.
   std::vector<double> backward_errors;
   /// For each column, a bound on ‖x − A⁻¹ b‖∞ / ‖x‖∞. It rests on an estimate, as LAPACK's does.
   std::vector<double> forward_errors;
+  Warnings warnings;
+
+  explicit operator bool() const { return failure.status == Status::ok; }
 };
 
 struct RefinedOptions {
@@ -43,10 +46,16 @@ struct RefinedOptions {
   bool may_fall_back = true;
   /// The forward errors take about six solves of one column. Without this they are left empty.
   bool bounds = true;
+  /// Whether Cholesky reads the lower triangle alone. Otherwise it refuses a matrix whose upper
+  /// triangle disagrees, as check_hermitian does.
+  bool lower = false;
 };
 
 /// Asks a solver to put its factors in the place of the matrix.
-struct InPlace {};
+struct InPlace {
+  /// As in RefinedOptions.
+  bool lower = false;
+};
 
 /// A factor of R A C, with all that a solver needs besides.
 template <class Scalar, class Exec = DefaultExecution>
@@ -59,13 +68,24 @@ struct ScaledFactor {
 
 template <class Entries>
 struct [[nodiscard]] InverseReport {
-  /// That of a solve with the worst right-hand side. It is `inaccurate` too if the entries of U
-  /// have grown too far, since an inverse is not refined.
+  /// That of a solve with the worst right-hand side. An inverse is not refined, so it is
+  /// `inaccurate` too if the entries of U have grown too far, or if no digit of it is sure.
   Failure failure;
   /// None after a failure.
   std::optional<Entries> inverse;
+  Warnings warnings = {};
 
   explicit operator bool() const { return inverse.has_value(); }
+};
+
+struct [[nodiscard]] DeterminantReport {
+  Failure failure;
+  /// log |det A|.
+  double log_determinant;
+  /// It warns where the matrix is so near to singular that the figure may be mere rounding.
+  Warnings warnings;
+
+  explicit operator bool() const { return failure.status == Status::ok; }
 };
 
 /// Solves A x = b to working precision, row by row, however A is scaled. All calls are collective,
@@ -113,13 +133,15 @@ class RefinedSolver {
 
   /// As Factor's, and as accurate as the factor in use.
   double log_determinant() const;
+  /// The same in working precision, with its warnings. A mixed solver falls back for it.
+  DeterminantReport determinant(const Exec& exec);
   /// As Factor's, for A itself. If a single-precision factor cannot resolve the figure, the solver
   /// falls back, or gives NaN if it may not.
   double reciprocal_condition(const Exec& exec);
   /// The same for the equilibrated matrix, which is what tells how near A is to singular.
   double scaled_reciprocal_condition(const Exec& exec);
-  /// Whether that is below ε, so that an answer may have few right digits. To be quick, it takes a
-  /// factor without a small pivot for sound.
+  /// Whether rounding alone could make the matrix singular, so that an answer may have no right
+  /// digit. To be quick, it takes a factor without a small pivot for sound.
   bool is_nearly_singular(const Exec& exec);
 
  private:

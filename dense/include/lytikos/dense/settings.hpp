@@ -16,6 +16,9 @@ inline const ChoiceSetting<Pivoting> pivoting_setting{
     {"pivoting", "Pivoting", "A tournament takes fewer messages, and other pivots"},
     {{"partial", Pivoting::partial}, {"tournament", Pivoting::tournament}}};
 
+inline const Setting lower_setting{"lower", "",
+                                   "Read the lower triangle alone, whatever the upper one holds"};
+
 /// Whether it is mixed.
 inline const ChoiceSetting<bool> precision_setting{
     {"precision", "", "mixed factors in single precision and refines to double"},

@@ -17,6 +17,10 @@ class LineReader {
   bool next(std::string& line);
   /// That of the last line, from 1.
   Index number() const { return number_; }
+  /// Whether the text ended within the last line, before any line break.
+  bool is_unterminated() const { return is_unterminated_; }
+  /// Returns a message about the last line, as "name:number: text".
+  std::string about(const std::string& text) const;
 
   /// Throws InvalidArgument about the last line, as "name:number: complaint".
   [[noreturn]] void refuse(const std::string& complaint) const;
@@ -25,6 +29,7 @@ class LineReader {
   std::streambuf& text_;
   std::string name_;
   Index number_ = 0;
+  bool is_unterminated_ = false;
 };
 
 }  // namespace lytikos::io

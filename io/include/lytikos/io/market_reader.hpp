@@ -18,11 +18,14 @@ class MarketReader {
 
   /// Calls visit(batch) equally often on all ranks, with an empty batch on all but the first.
   void stream(const std::function<void(const std::vector<MarketEntry>&)>& visit) const;
+  /// What MarketParser warned of in the last stream, on every rank.
+  const std::string& warning() const { return warning_; }
 
  private:
   Communicator comm_;
   std::string path_;
   MarketHeader header_;
+  mutable std::string warning_;
 };
 
 }  // namespace lytikos::io

@@ -1,6 +1,7 @@
 // The Matrix Market format: a banner, comments, a line of sizes, and a line for each entry.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -37,8 +38,11 @@ class MarketParser {
 
   /// Appends the next entry, and its mirror image if it has one. Returns false at the end.
   bool read_entry(std::vector<MarketEntry>& entries);
+  /// A warning that the file may be cut inside its last number, or nothing.
+  const std::string& warning() const { return warning_; }
 
  private:
+  void watch_for_cut();
   /// Sets `words_` to the next line that has any outside a comment.
   bool next_words();
   void read_banner();
@@ -62,6 +66,9 @@ class MarketParser {
   /// The first lines with an entry below, and above, the diagonal.
   Index first_below_ = 0;
   Index first_above_ = 0;
+  /// How many entries so far ended in a number of each length, without its sign.
+  std::array<Index, 32> lengths_{};
+  std::string warning_;
 };
 
 }  // namespace lytikos::io

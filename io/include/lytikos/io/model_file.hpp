@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,12 @@ struct StatedLayout {
   /// Whether x, and not z, varies fastest in raw floats.
   bool fortran_order = false;
   bool big_endian = false;
+  /// Where SEG-Y's trace headers have the inline and the crossline number, counted from 1.
+  std::array<int, 2> line_bytes = {189, 193};
+  /// Whether SEG-Y's samples are IBM floats or else IEEE floats, whatever its header says.
+  std::optional<bool> ibm_floats = {};
+  /// Whether the values are speeds, whose usual sizes show a header that is wrong.
+  bool holds_speeds = false;
 };
 
 /// An array of a model, of which each rank reads the planes that it wants.

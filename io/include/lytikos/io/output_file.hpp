@@ -1,23 +1,29 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 
 #include <lytikos/comm/communicator.hpp>
 
 namespace lytikos::io {
 
-/// A file that appears under its name only when it is whole.
+class OutputClaim;
+
+/// A file that appears under its name only when it is whole. While it lives, other processes are
+/// refused the same file.
 class OutputFile {
  public:
-  /// Refuses a path that cannot be written, so make it before the work. It leaves nothing on disk.
-  /// Collective.
+  /// Refuses a path that cannot be written, so make it before the work. It removes the temporary
+  /// files that killed runs have left for this path. Collective.
   OutputFile(Communicator comm, std::string path);
 
   const Communicator& comm() const { return comm_; }
   const std::string& path() const { return path_; }
   /// Where a symbolic link leads, or else the path.
   const std::string& target() const { return target_; }
+  /// Where the last iterate of a failed solve goes instead: x.failed.npy for x.npy.
+  std::string path_after_failure() const;
 
   /// Every rank's `fill` is given one temporary name, beside the final one, which the file then
   /// takes. If `fill` throws, as it must on all ranks or none, an earlier file stays as it was.
@@ -35,6 +41,8 @@ class OutputFile {
   std::string path_;
   std::string target_;
   std::string temporary_;
+  /// On rank 0.
+  std::shared_ptr<const OutputClaim> claim_;
 };
 
 }  // namespace lytikos::io

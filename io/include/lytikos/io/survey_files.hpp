@@ -63,7 +63,7 @@ struct SolveResults {
 /// first lists the solves that they hold. All calls are collective.
 class SurveyFiles {
  public:
-  /// Refuses a path that cannot be written.
+  /// Refuses a path that cannot be written, or that another run is writing.
   SurveyFiles(const Communicator& comm, const SurveyPaths& paths);
   ~SurveyFiles();
   SurveyFiles(const SurveyFiles&) = delete;
@@ -75,19 +75,24 @@ class SurveyFiles {
   struct Start {
     /// The first solves, which need not be done again.
     std::vector<SolveSummary> finished;
-    /// How many of an earlier run's solves the first `add` will overwrite.
-    Index dropped = 0;
+    /// Later solves that need not be done again either, by their numbers.
+    std::map<Index, SolveSummary> ahead = {};
   };
   /// With `resume`, takes up what an earlier run finished, and refuses if that had other settings.
-  /// It also refuses files that another run is writing.
-  Start start(const SurveyLayout& layout, bool resume);
+  /// Without it, the first `add` discards that work.
+  Start start(const SurveyLayout& layout, bool resume = true);
 
-  /// Writes the next solve. If that fails, the earlier ones stay readable, and can be resumed.
-  /// Where `more_follow` at once, it waits for the disk only with the last of them.
+  /// Writes a solve. If that fails, the others stay readable, and can be resumed. Where
+  /// `more_follow` at once, it waits for the disk only with the last of them. Solves may come in
+  /// any order, unless their fields or pictures are written.
+  void add(Index solve, const SolveResults& results, bool more_follow = false);
+  /// The same for the solves that follow those `finished`, one after another.
   void add(const SolveResults& results, bool more_follow = false);
 
-  /// Gives the files their names. Until then those of an earlier run stay as they are.
-  void finish();
+  /// Gives the files their names. Until then those of an earlier run stay as they are. If a solve
+  /// has failed, all files but the history take their OutputFile::path_after_failure(), and it
+  /// returns those.
+  std::vector<std::string> finish();
 
  private:
   class State;

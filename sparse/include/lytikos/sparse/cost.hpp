@@ -4,8 +4,8 @@
 #include <vector>
 
 #include <lytikos/comm/machine.hpp>
-#include <lytikos/sparse/krylov.hpp>
-#include <lytikos/sparse/medium.hpp>
+#include <lytikos/sparse/strategy.hpp>
+#include <lytikos/sparse/wave_model.hpp>
 
 namespace lytikos {
 
@@ -34,6 +34,14 @@ struct HelmholtzJob {
   /// To a residual of 10⁻⁶ on the uniform built-in model. Contrasts in speed add to it.
   Index typical_iterations() const;
 };
+
+/// Returns the one of `frequencies` at which the model's grid has the most nodes.
+double frequency_of_largest_grid(const WaveModel& model, const std::vector<double>& frequencies);
+
+/// Returns the job of an iterative solve at one frequency, as `choice` would have it start. It
+/// throws OutOfMemory for a grid that no machine could hold.
+HelmholtzJob job_for(const WaveModel& model, double frequency, const StrategyChoice& choice,
+                     bool single, int restart);
 
 /// The memory bandwidth with which step_seconds gives the time that this rank takes for a step on
 /// so many planes. All ranks time theirs side by side, for `least_seconds` or more. Collective.

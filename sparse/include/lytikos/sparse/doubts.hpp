@@ -1,31 +1,24 @@
 // Input that is valid but hardly meant: turned axes, other units, a grid that is too coarse. The
-// messages spell settings as the command line does.
+// solvers make these checks themselves, and their reports carry the warnings.
 #pragma once
 
-#include <lytikos/sparse/inversion.hpp>
+#include <lytikos/sparse/survey.hpp>
 
 namespace lytikos {
 
-/// What a message needs to know of how a model was given.
-struct ModelSource {
-  /// As arrays in the user's units, and not built in.
-  bool is_users = true;
-  bool holds_indices = false;
-  bool has_given_layer = false;
-};
+/// Returns the warnings that a survey of this model deserves, so that they can be shown before the
+/// solves. It throws InvalidArgument if the grid cannot hold the waves, if all sources or all
+/// receivers lie on a free surface, or if a plane wave's scatterer reaches a face. That last fault
+/// is only a warning if the model `is_trial`, as an optimizer's may be. Collective.
+Warnings doubts_about(WaveModel& model, const Survey& survey, bool is_trial = false);
 
-/// The warnings that a survey of this model deserves, on every rank. It throws InvalidArgument if
-/// the grid cannot hold the waves. Collective.
-std::vector<std::string> doubts_about(WaveModel& model, const ModelSource& source,
-                                      const Survey& survey);
+/// Returns `point`, moved into the model if only rounding puts it outside. Otherwise it throws
+/// InvalidArgument on this rank, naming `what` and the likely cause.
+Point placed_in(const Medium& model, const std::string& what, Point point);
 
-/// Those that the model of an inversion deserves.
-std::vector<std::string> doubts_about(const InversionResult& result, const WaveModel& found);
-
-/// These give the end of a message, from its semicolon on, or nothing.
-std::string why_outside(const Medium& model, const Point& point);
-/// Collective.
-std::string why_so_large(WaveModel& model, const ModelSource& source, double frequency);
+/// Returns the end of a message, from its semicolon on, that tells how the grid came to be so
+/// large. It may be empty. Collective.
+std::string why_so_large(WaveModel& model, double frequency);
 
 /// As in "64x64x32", or "64x32" for a 2D medium.
 std::string extents_text(const Medium& medium, const Extents& extents);

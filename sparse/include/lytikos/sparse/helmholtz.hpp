@@ -49,6 +49,7 @@ class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
   const Communicator& comm() const override { return slabs().comm(); }
   Index local_size() const override { return slabs().local_size(); }
   bool is_symmetric() const override { return true; }
+  bool is_judged_by_residual() const override { return true; }
   void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
   void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const override {
     apply(exec, x, y);

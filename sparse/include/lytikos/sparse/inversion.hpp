@@ -53,7 +53,22 @@ struct InversionOptions {
   bool estimates_amplitudes = false;
   /// Hears of each new entry of the history, on every rank. It may communicate, and throw on all.
   std::function<void(const InversionState&)> on_step = nullptr;
+  /// Only the real parts of the values are inverted for. A model that has imaginary parts is
+  /// refused unless this says that those are right, since the speeds would have to explain their
+  /// error.
+  bool absorption_is_known = false;
 };
+
+/// Why a stage ended.
+enum class StageEnd {
+  iterations,  ///< it took all its iterations
+  fitted,      ///< the data are fitted as closely as the solves are accurate
+  stalled,     ///< the line search found no step that lowers the objective
+  failed,      ///< a solve did not meet its tolerance
+  earlier      ///< the run whose state was given had ended it
+};
+
+const char* to_string(StageEnd end);
 
 /// The misfit and its gradient are those of the model that was found, at all frequencies and
 /// without penalties. The counts cover the whole inversion.
@@ -61,29 +76,37 @@ struct [[nodiscard]] InversionResult : Misfit {
   std::vector<InversionStep> history;
   /// Of a misfit with its gradient.
   Index evaluations = 0;
+  /// One for each stage that was begun.
+  std::vector<StageEnd> stage_ends = {};
 };
 
 using MisfitFunction = std::function<Misfit(const MisfitOptions&)>;
 
 /// Starts from the model's values, or goes on from a `state` of a run that did, and leaves the
 /// model with those that it found. A stage ends early where no step lowers its objective. The
-/// status is that of the solves with the models that it kept. Collective.
+/// status is that of the solves with the models that it kept, or `not_converged` if no stage could
+/// take a step. Collective.
 InversionResult invert(WaveModel& model, const std::vector<double>& frequencies,
                        const MisfitFunction& misfit, const InversionOptions& options,
                        InversionState state = {});
 
-/// Throws InvalidArgument if all data of a frequency are zero, as those that were never filled in.
-void check_observed(const Survey& survey, const SurveyData& observed);
+/// Checks an inversion of this survey as doubts_about does, and refuses data of which a whole
+/// frequency is zero. Returns `options` with the model's faces fixed if the survey has plane waves,
+/// since those need the background there. Collective.
+InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
+                                    const SurveyData& observed, InversionOptions options,
+                                    const InversionState& state);
 
 template <class Scalar, class Exec>
 InversionResult invert(const Exec& exec, SurveySolver<Scalar, Exec>& solver,
                        const SurveyData& observed, const InversionOptions& options = {},
                        InversionState state = {}) {
-  check_observed(solver.survey(), observed);
+  const InversionOptions settled =
+      options_for_survey(solver.model(), solver.survey(), observed, options, state);
   const auto misfit = [&](const MisfitOptions& which) {
     return solver.gradient(exec, observed, which);
   };
-  return invert(solver.model(), solver.survey().frequencies(), misfit, options, std::move(state));
+  return invert(solver.model(), solver.survey().frequencies(), misfit, settled, std::move(state));
 }
 
 }  // namespace lytikos

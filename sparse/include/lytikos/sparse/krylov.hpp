@@ -4,6 +4,8 @@
 //   auto report = lytikos::cocg(exec, A, preconditioner, b, x, options);
 #pragma once
 
+#include <cmath>
+#include <string>
 #include <vector>
 
 #include <lytikos/comm/communicator.hpp>
@@ -30,6 +32,9 @@ class DistributedOperator : public Operator<Scalar, Exec> {
   virtual const Communicator& comm() const = 0;
   /// Null, on all ranks or on none, if its rows are alike.
   virtual const OperatorScales<Exec>* scales() const { return nullptr; }
+  /// Whether a small ‖b − Ax‖₂ is enough for a solve, as where the error of the discretization is
+  /// far larger. Otherwise KrylovOptions::estimates_error applies.
+  virtual bool is_judged_by_residual() const { return false; }
 };
 
 enum class Method {
@@ -41,6 +46,9 @@ enum class Method {
 };
 
 const char* to_string(Method method);
+
+/// The most vectors that a solve allocates, besides the basis of GMRES.
+constexpr int krylov_vectors = 20;
 
 struct KrylovOptions {
   /// For ‖b − Ax‖₂ / ‖b‖₂. Zero runs all `max_iterations`, unless the residual vanishes.
@@ -55,6 +63,9 @@ struct KrylovOptions {
   /// Whether BiCGSTAB's shadow residual is pseudo-random, and not the first residual. That is
   /// safer where b is zero nearly everywhere.
   bool random_shadow = false;
+  /// Whether a solve must also meet the tolerance row by row, and have an estimated error below the
+  /// tolerance's square root. The estimate takes a second solve, for a random right-hand side.
+  bool estimates_error = true;
 };
 
 /// A new start from the recomputed residual.
@@ -69,8 +80,9 @@ struct Restart {
 
 /// Equal on every rank, but for `seconds`.
 struct [[nodiscard]] KrylovReport {
-  /// `ok` if `residual` and `scaled_residual` meet the tolerance; `inaccurate` if rounding keeps
-  /// them from that. Where the operator has scales, one of them may rest at the level of rounding.
+  /// `ok` if the residuals and the errors below are as small as KrylovOptions asks; `inaccurate` if
+  /// rounding keeps them from that. Where the operator has scales, one of the two residuals may
+  /// rest at the level of rounding.
   Status status = Status::not_converged;
   Index iterations = 0;
   /// ‖b − Ax‖₂ / ‖b‖₂, recomputed from the x that is returned.
@@ -82,6 +94,13 @@ struct [[nodiscard]] KrylovReport {
   std::vector<Restart> restarts;
   /// `residual` with the operator's row weights, if it has any.
   double scaled_residual = 0;
+  /// An upper estimate of the largest |b − Ax|ᵢ / (|A| |x| + |b|)ᵢ. It is NaN if it was not found.
+  double backward_error = NAN;
+  /// An estimate of ‖x − A⁻¹b‖∞ / ‖x‖∞. It is NaN if it was not found.
+  double error_estimate = NAN;
+  /// Says in a sentence why the status is not `ok`.
+  std::string cause = {};
+  Warnings warnings = {};
 
   explicit operator bool() const { return status == Status::ok; }
 };

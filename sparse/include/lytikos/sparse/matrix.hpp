@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <lytikos/comm/memory_check.hpp>
 #include <lytikos/core/matrix_entry.hpp>
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/krylov.hpp>
@@ -28,6 +29,14 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   /// any entries. A matrix that is not symmetric keeps its transpose too. Collective.
   SparseMatrix(const Exec& exec, const Communicator& comm, Index local_rows,
                std::vector<MatrixEntry<Scalar>> entries);
+
+  /// What a rank takes at most while it builds a matrix of which it holds so many entries.
+  static MemoryNeed memory_for(double entries) {
+    MemoryNeed need = MemoryNeed::in<Exec>(2 * entries * (sizeof(Scalar) + sizeof(int)));
+    need.host +=
+        3 * entries * sizeof(MatrixEntry<Scalar>);  // the lists in which entries are sorted
+    return need;
+  }
 
   Index order() const { return order_; }
   /// The rows, and the entries of a vector, that this rank holds.

@@ -31,6 +31,11 @@ inline const Setting iterations_setting{"max-iterations", "Maximum Iterations",
 inline const Setting restart_setting{"restart", "Num Blocks",
                                      "The steps of GMRES between restarts"};
 
+inline const ChoiceSetting<bool> estimate_error_setting{
+    {"estimate-error", "Estimate Error",
+     "Solve each row beside its own size, and estimate the error of x by a second solve"},
+    {{"on", true}, {"off", false}}};
+
 inline const ChoiceSetting<bool> jacobi_setting{
     {"preconditioner", "", "jacobi divides by the diagonal"}, {{"jacobi", true}, {"none", false}}};
 
@@ -50,11 +55,15 @@ inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the
                                                {{"scattered", false}, {"total", true}}};
 
 inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
-  auto setting =
-      or_auto(method_setting, "Default: cocg for seven points in a sponge, or else auto");
+  auto setting = or_auto(method_setting, "auto picks the quickest, and changes if that stalls");
   setting.choices.emplace_back(to_string(Method::direct), Method::direct);
   return setting;
 }
+
+/// Whether the imaginary parts of a complex model are known.
+inline const ChoiceSetting<bool> unknowns_setting{
+    {"unknowns", "", "speed says that the imaginary parts of a complex model are known"},
+    {{"auto", false}, {"speed", true}}};
 
 /// Whether it is mixed.
 inline const ChoiceSetting<std::optional<bool>> wave_precision_setting{

@@ -20,6 +20,18 @@ struct Shot {
   bool adds_incident = false;
 };
 
+/// What a user may say of plane waves. What is left empty takes its default.
+struct Illumination {
+  /// Whether the field includes the wave. By default it is only what the model scatters.
+  std::optional<bool> is_total = {};
+  /// A speed, or an index if the model holds indices. By default it is the first node's.
+  std::optional<double> background = {};
+
+  Shot plane_wave(const WaveModel& model, double frequency, const Point& direction) const;
+  /// Throws InvalidArgument if the scattered field is asked for, which point sources do not give.
+  void check_for_point_sources() const;
+};
+
 template <class Scalar, class Exec>
 class Probe;
 template <class Scalar, class Exec>
@@ -29,11 +41,13 @@ class Linearization;
 template <class Scalar, class Exec = DefaultExecution>
 class ShotSolver {
  public:
-  /// `weights` are those of Slabs. It plans for so many `shots`.
+  /// `weights` are those of Slabs. It plans for so many `shots`. It makes the checks of
+  /// doubts_about, whose warnings its reports carry, and throws OutOfMemory if the solves cannot
+  /// fit.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency,
              const StrategyChoice& choice = {}, const std::vector<double>& weights = {},
              Index shots = 1);
-  /// With a plan, as HelmholtzSolver takes it.
+  /// With a plan, as HelmholtzSolver takes it, and without those checks.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency, const StrategyChoice& choice,
              const std::vector<double>& weights, const WavePlan& plan,
              const ProgressCallback& progress = nullptr);
@@ -61,6 +75,20 @@ class ShotSolver {
  private:
   friend class Linearization<Scalar, Exec>;
 
+  /// What the checks before the solves have found.
+  struct Review {
+    WavePlan plan;
+    Warnings warnings;
+    /// The most steps of GMRES that fit.
+    int restart;
+  };
+  static Review review(const Exec& exec, WaveModel& model, double frequency,
+                       const StrategyChoice& choice, const std::vector<double>& weights,
+                       Index shots);
+  ShotSolver(const Exec& exec, WaveModel& model, double frequency, const StrategyChoice& choice,
+             const std::vector<double>& weights, const Review& found);
+  Warnings review_shot(const Shot& shot) const;
+
   std::vector<PointSource> for_the_grid(std::vector<PointSource> sources) const;
   /// A plane wave as the model's own nodes have it, over the same as the grid has it.
   std::complex<double> amplitude_on_grid(const PlaneWave& wave) const;
@@ -75,6 +103,7 @@ class ShotSolver {
   Medium nodes_;
   bool is_regridded_;
   Range planes_read_, planes_;
+  std::optional<Review> review_;
   std::vector<Shot> shots_;
   Array<Scalar, Exec> b_, x_;
   std::vector<Point> receivers_;

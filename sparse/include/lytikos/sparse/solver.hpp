@@ -22,7 +22,8 @@ struct [[nodiscard]] HelmholtzReport : KrylovReport {
 };
 
 /// If it may choose the method, it also gives up a strategy that stalls, for this solve and later
-/// ones. All calls are collective.
+/// ones. It may then turn to a factor, or to a more precise one, as its plan allows. All calls are
+/// collective.
 template <class Scalar, class Exec = DefaultExecution>
 class HelmholtzSolver {
  public:
@@ -37,6 +38,7 @@ class HelmholtzSolver {
                   const StrategyChoice& choice, const WavePlan& plan,
                   const ProgressCallback& progress = nullptr);
 
+  /// It shows the factor that is in use, if the solver has changed that.
   const WavePlan& plan() const { return plan_; }
   /// The one that the next solve starts with.
   const Strategy& strategy() const { return strategies_[current_]; }
@@ -50,10 +52,16 @@ class HelmholtzSolver {
                                              const KrylovOptions& options = {});
 
  private:
-  void prepare(const Exec& exec);
+  /// Makes the factor or the preconditioner of the current strategy, unless that is done.
+  void prepare(const Exec& exec, const ProgressCallback& progress = nullptr);
+  void make_factor(const Exec& exec, const ProgressCallback& progress);
+  void make_preconditioner(const Exec& exec);
+  void change_to(std::size_t strategy);
   bool may_change(const KrylovOptions& options) const;
-  /// `options` as the current strategy takes them.
-  KrylovOptions adapted(KrylovOptions options) const;
+  /// Whether an iterative strategy is in use, and a factor is the last resort.
+  bool may_turn_to_factor() const;
+  /// `options` as the current strategy takes them, after so many iterations of a solve.
+  KrylovOptions adapted(KrylovOptions options, Index iterations) const;
   /// Goes on with what `whole` has begun.
   void finish(const Exec& exec, const ConstVector& b, const Vector& x, const KrylovOptions& options,
               HelmholtzReport& whole);
@@ -64,6 +72,7 @@ class HelmholtzSolver {
   WavePlan plan_;
   std::vector<Strategy> strategies_;
   std::size_t current_ = 0;
+  bool is_prepared_ = false;
   std::shared_ptr<const Multifrontal<Scalar, Exec>> factor_;
   std::shared_ptr<const Operator<Scalar, Exec>> preconditioner_;
   Vector residuals_;

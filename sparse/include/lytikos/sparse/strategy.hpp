@@ -60,6 +60,13 @@ struct WavePlan {
   double bytes = 0;
   /// Rough, and good for comparing plans alone.
   double setup_seconds = 0, seconds_per_shot = 0;
+  /// Whether a factor in single precision that serves poorly may give way to one in double.
+  bool may_widen = false;
+  /// After so many iterations of one solve, an iterative method gives way to a factor. It is zero
+  /// if no factor fits, or if the caller has chosen the method.
+  Index iterations_before_factor = 0;
+  /// Whether only a factor in single precision would fit then.
+  bool has_room_only_for_mixed = false;
 
   double seconds(Index shots) const { return setup_seconds + shots * seconds_per_shot; }
 };

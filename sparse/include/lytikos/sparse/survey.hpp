@@ -49,6 +49,10 @@ struct [[nodiscard]] SurveyReport {
   int groups = 1;
   /// That of the last solve.
   WavePlan plan = {};
+  /// Says in a sentence why the status is not `ok`.
+  std::string cause = {};
+  /// Those of doubts_about, and then those of the first solves that had any.
+  Warnings warnings = {};
 
   explicit operator bool() const { return status == Status::ok; }
 };
@@ -95,7 +99,8 @@ template <class Scalar, class Exec>
 class SurveyCrew;
 
 /// It solves with the values that the model has at each call, and keeps the last operator and its
-/// factor for as long as those stay. All calls are collective.
+/// factor for as long as those stay. Each call makes the checks of doubts_about, and throws
+/// OutOfMemory if its solves cannot fit. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class SurveySolver {
  public:
@@ -112,6 +117,11 @@ class SurveySolver {
   /// shots whose number is below `fields` come with their field.
   SurveyReport run(const Exec& exec, const std::function<void(const ShotResult<Scalar>&)>& take,
                    Index first = 0, Index fields = 0);
+  /// Solves for some `shots`, given in rising order, and hands each result on as soon as its round
+  /// has ended. Results come in the shots' order only if more than one is to come with its field.
+  SurveyReport run_shots(const Exec& exec,
+                         const std::function<void(const ShotResult<Scalar>&)>& take,
+                         const std::vector<Index>& shots, Index fields = 0);
   Simulation simulate(const Exec& exec);
 
   /// These three are exact for the discrete problem, and take two solves for each shot. Grids,

@@ -33,13 +33,17 @@ class WaveModel {
   const SpeedSurvey& speeds() const { return speeds_; }
   /// At node (0, 0, 0).
   std::complex<double> first_speed() const { return first_speed_; }
+  bool is_built_in() const { return !load_; }
+  /// Whether its values are refractive indices, and not speeds.
+  bool holds_indices() const { return holds_indices_; }
+  const Gridding& gridding() const { return gridding_; }
+  /// The memory that a loaded node takes.
+  double bytes_per_node() const { return bytes_per_node_; }
 
   /// This rank's planes, for a pass over all nodes.
   Range even_share() const;
   /// shape(), with the speeds of these planes.
   const Medium& on_planes(Range planes);
-  /// Whether all its faces have this speed, to a thousandth.
-  bool ends_in(std::complex<double> speed);
 
   /// With its layer, but without speeds.
   Medium grid_at(double frequency) const;
@@ -56,12 +60,14 @@ class WaveModel {
 
   /// The real parts of its speeds or indices, as the loader gives them, on even_share() in C order.
   std::vector<double> values();
-  /// Replaces those. Imaginary parts, densities and Q stay.
+  bool has_imaginary_parts();
+  /// Replaces the values(). Imaginary parts, densities and Q stay.
   void set_values(std::vector<double> values);
   /// Keeps the grids, layers and stencils of these speeds, whatever its values become. Without any,
   /// they follow its own again.
   void hold_grids(const std::optional<SpeedSurvey>& speeds);
-  /// It changes with each of those two calls.
+  bool holds_grids() const { return held_.has_value(); }
+  /// It starts at 0, and changes with each call of set_values or hold_grids.
   Index revision() const { return revision_; }
   /// The same model on a `group` of its ranks, all of which call it with their own.
   WaveModel on_group(const Communicator& group) const;
@@ -82,6 +88,8 @@ class WaveModel {
   double points_for(double phase_error, double frequency) const;
 
  private:
+  /// Finds speeds() and first_speed().
+  void survey_nodes();
   std::optional<double> spacing_at(double frequency) const;
   const SpeedSurvey& grid_speeds() const { return held_ ? *held_ : speeds_; }
   Material material_on(Range planes) const;
@@ -94,6 +102,8 @@ class WaveModel {
   Gridding gridding_;
   SpeedSurvey speeds_{};
   std::complex<double> first_speed_;
+  bool holds_indices_ = false;
+  double bytes_per_node_ = 0;
   std::optional<Range> loaded_;
   /// Of a ModelProblem.
   decltype(Medium::speed) formula_;

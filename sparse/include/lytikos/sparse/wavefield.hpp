@@ -38,8 +38,7 @@ class Wavefield {
 
   explicit Wavefield(const HelmholtzOperator<Scalar, Exec>& H) : H_(H) {}
 
-  /// Sets b. A source between nodes is spread over eight of them along each axis, or four with
-  /// seven points, a sponge and no density.
+  /// Sets b. A source between nodes is spread over eight of them along each axis.
   void radiate(const Exec& exec, const std::vector<PointSource>& sources, const Vector& b) const;
   /// Sets b so that the field is what the model, where it differs from the background, scatters.
   /// The background has the density of the first node.

@@ -37,23 +37,29 @@ class LinearSolver final
 
   void numeric() override {
     solver_.emplace(name_, A_, parameters_);
-    require_ok(solver_->failure().status);
+    require_ok(solver_->failure().status, describe(solver_->failure()));
   }
 
   void solve(MultiVector& x, const MultiVector& b) override {
     if (!solver_) numeric();
-    require_ok(solver_->solve(b, x, nullptr).status);
+    static_cast<void>(report_ = solver_->solve(b, x, nullptr));
+    require_ok(report_.status, report_.cause);
   }
 
+  /// Of the last solve, with its warnings.
+  const NamedReport& report() const { return report_; }
+
  private:
-  void require_ok(Status status) const {
-    if (status != Status::ok) throw Error("Lytikos' " + name_ + " failed: " + to_string(status));
+  void require_ok(Status status, const std::string& cause) const {
+    if (status != Status::ok)
+      throw Error("Lytikos' " + name_ + " failed: " + to_string(status) + ": " + cause);
   }
 
   std::string name_;
   MatrixPointer A_;
   Teuchos::ParameterList parameters_;
   std::optional<NamedSolver<Types...>> solver_;
+  NamedReport report_;
 };
 
 /// `Types` are those of the program's Tpetra::Operator. Linking Lytikos::linear_solvers does this

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <tuple>
+
+#include <lytikos/core/message.hpp>
 #include <lytikos/dense/refined.hpp>
 #include <lytikos/trilinos/block_cyclic.hpp>
 #include <lytikos/trilinos/dense_settings.hpp>
@@ -14,6 +17,9 @@ struct [[nodiscard]] NamedReport {
   /// The most that a column took, and the largest ‖b − Ax‖₂ / ‖b‖₂.
   Index iterations = 0;
   double residual = 0;
+  /// Says in a sentence why the status is not `ok`.
+  std::string cause = {};
+  Warnings warnings = {};
 };
 
 /// One of solver_names(), set up for one matrix. `Types` are those of Tpetra::Operator. All calls
@@ -40,6 +46,8 @@ class NamedSolver {
     a_.emplace(to_block_cyclic(*stored, settings.grid, settings.blocking));
     RefinedOptions options{settings.options};
     options.bounds = false;
+    // An operator means all its entries, so `substitute` judges the answer by the whole of it.
+    options.lower = true;
     dense_.emplace(Exec(), settings.kind, *a_, options);
   }
   NamedSolver(const NamedSolver&) = delete;
@@ -62,7 +70,8 @@ class NamedSolver {
     const Distribution layout = a_->distribution().with_columns(b.getNumVectors());
     MultiVector residual(b, Teuchos::Copy);
     auto columns = to_block_cyclic(b, layout.grid(), {layout.rows().block});
-    NamedReport report{dense_->solve(Exec(), columns).failure.status};
+    const RefinedReport refined = dense_->solve(Exec(), columns);
+    NamedReport report{refined.failure.status, 0, 0, describe(refined.failure), refined.warnings};
     if (report.status == Status::ok) from_block_cyclic(columns, x);
 
     std::vector<Real<Scalar>> before(b.getNumVectors()), after(before.size());
@@ -73,9 +82,11 @@ class NamedSolver {
       if (after[j] != 0)
         report.residual = larger<double>(report.residual, nan_as_infinity(after[j] / before[j]));
     }
-    // Cholesky reads one triangle, and so may have solved another system.
-    if (report.status == Status::ok && report.residual > tolerance_)
+    if (report.status == Status::ok && report.residual > tolerance_) {
       report.status = Status::inaccurate;
+      report.cause = "the residual is " + two_digits(report.residual) +
+                     "; the matrix is ill-conditioned, or for Cholesky it is not Hermitian";
+    }
     return report;
   }
 
@@ -84,7 +95,9 @@ class NamedSolver {
     for (std::size_t j = 0; j < b.getNumVectors(); ++j) {
       const KrylovReport column = detail::solve<Types...>(*A_, preconditioner, *b.getVector(j),
                                                           *x.getVectorNonConst(j), parameters_);
-      if (report.status == Status::ok) report.status = column.status;
+      if (report.status == Status::ok)
+        std::tie(report.status, report.cause) = std::tie(column.status, column.cause);
+      report.warnings.insert(report.warnings.end(), column.warnings.begin(), column.warnings.end());
       report.iterations = larger(report.iterations, column.iterations);
       report.residual = larger(report.residual, nan_as_infinity(column.residual));
     }

@@ -79,6 +79,7 @@ KrylovReport solve(const Tpetra::Operator<Types...>& A, const Tpetra::Operator<T
                    : settings.method(exec, matrix, FromTpetra<Types...>(*M, b, comm, settings),
                                      own_b, own_x, settings.options);
   to_tpetra(exec, own_x, x);
+  spell_as_parameters(report);
   return report;
 }
 

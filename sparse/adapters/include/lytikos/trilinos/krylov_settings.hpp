@@ -19,4 +19,7 @@ struct KrylovSettings {
 KrylovSettings krylov_settings(const Communicator& comm,
                                const Teuchos::ParameterList& parameters = {});
 
+/// Rewrites the settings that a report names as a ParameterList spells them.
+void spell_as_parameters(KrylovReport& report);
+
 }  // namespace lytikos::trilinos
