@@ -6,7 +6,7 @@ find_package(LAPACK REQUIRED)
 add_executable(lytikos-tests harness/main.cpp harness/tools.cpp)
 target_link_libraries(lytikos-tests PRIVATE Lytikos::lytikos GTest::gtest LAPACK::LAPACK)
 lytikos_compile_options(lytikos-tests)
-target_compile_definitions(lytikos-tests PRIVATE LYTIKOS_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+target_compile_definitions(lytikos-tests PRIVATE LYTIKOS_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/release/538a107")
 # Tests compile far longer than they run.
 target_compile_options(lytikos-tests PRIVATE -O1)
 
@@ -54,6 +54,6 @@ function(lytikos_add_script name script)
     "${LYTIKOS_TEST_ENVIRONMENT};LYTIKOS_LAUNCHER=${launcher};${ARGN}")
 endfunction()
 
-foreach(layer comm dense vendor sparse faults adapters bindings drivers release package cuda)
+foreach(layer comm dense vendor sparse faults adapters bindings drivers front_ends release package cuda)
   add_subdirectory(${layer})
 endforeach()

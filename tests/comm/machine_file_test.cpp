@@ -26,7 +26,7 @@ MachineFile read_changed(const Communicator& comm, const std::string& pattern,
 
 TEST(CommMachineFile, OpensBothFormatsAndWritesWhatItRead) {
   on_ranks(2, {}, [](const Communicator& comm) {
-    const MachineFile first = read_machine_file(comm, LYTIKOS_SAMPLES "/machine-1.yaml");
+    const MachineFile first = read_machine_file(comm, LYTIKOS_SAMPLES "/../8a7c962/machine-1.yaml");
     EXPECT_TRUE(first.suits(true) && !first.suits(false));
     EXPECT_EQ(first.cluster->machine.processor.gemm_rate, 23.9e12);
     EXPECT_EQ(first.cluster->between_nodes.bandwidth, 12.5e9);

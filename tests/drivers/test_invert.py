@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import segyio
 import test_exact_fields as exact
 from program import (
     PROGRAM,
@@ -78,7 +79,8 @@ class Gradient(InversionTest):
             self.assert_matches_differences(f"{INVERT} {options}", model, places)
 
     def test_by_the_index_under_plane_waves_in_3d(self):
-        model = np.random.default_rng(2).uniform(1.33, 1.38, (8, 7, 9))
+        inside = np.random.default_rng(2).uniform(1.33, 1.38, (6, 5, 7))
+        model = np.pad(inside, 1, constant_values=1.35)
         self.save("true.npy", model[::-1])
         self.write("r.txt", "0.1 0.2 0.3\n0.61 0.5 0.77\n")
         survey = "--spacing=0.1 --wavelength=1 --plane-wave=1,0,0 --plane-wave=0,1,2"
@@ -120,7 +122,7 @@ class Inversion(InversionTest):
         self.report(f"{INVERT} --output=m.npy")
         plain = self.error()
         for penalty in ("--smoothing=0.1", "--total-variation=0.03"):
-            self.report(f"{INVERT} --output=m.npy {penalty}")
+            self.report(f"{INVERT} --output=m.npy --overwrite {penalty}")
             self.assertLess(self.error(), plain / 2, penalty)
 
     def test_unknown_amplitudes_are_estimated(self):
@@ -139,7 +141,7 @@ class Inversion(InversionTest):
         self.save_table(self.table()[:120])
         whole = self.report(f"{command} --iterations=6")
         expected = self.load("m.npy")
-        self.report(f"{command} --iterations=3", ranks=2)
+        self.report(f"{command} --iterations=3 --overwrite", ranks=2)
         rest = self.report(f"{command} --iterations=6 --resume", ranks=3)
         self.assertLess(rest["evaluations"], whole["evaluations"])
         np.testing.assert_allclose(self.load("m.npy"), expected, atol=1e-4)
@@ -151,7 +153,7 @@ class Inversion(InversionTest):
             self.assert_refused(f"{command} --resume", "m.npy.state: it is .*damaged", ranks=2)
 
     def test_a_state_of_version_1_is_taken_up(self):
-        sample = REPOSITORY / "tests/samples/inversion-state-1"
+        sample = REPOSITORY / "tests/release/538a107/inversion-state-1"
         shutil.copytree(sample, self.folder, dirs_exist_ok=True)
         command = "invert --velocity=c.npy --spacing=20 --frequency=12 --source=10,20"
         command += " --receivers=r.txt --observed=d.csv --tolerance=1e-11 --iterations=4"
@@ -161,7 +163,94 @@ class Inversion(InversionTest):
         np.testing.assert_allclose(self.load("m.npy"), self.load("whole.npy"), atol=1e-4)
 
 
+class Endings(InversionTest):
+    def endings(self, options, status="ok"):
+        return [each["ended"] for each in self.report(f"{INVERT} {options}", 1, status)["stages"]]
+
+    def test_each_stage_tells_why_it_ended(self):
+        self.assertEqual(self.endings("--iterations=1 --output=m.npy"), 2 * ["iterations"])
+        longer = self.endings("--iterations=2 --output=m.npy --resume")
+        self.assertEqual(longer, ["earlier", "iterations"])
+        self.assertEqual(self.endings("--velocity=true.npy --tolerance=1e-11"), 2 * ["fitted"])
+
+    def test_no_progress_is_not_ok(self):
+        """The only free node wants to be faster than its bound."""
+        fixed = np.ones(SHAPE)
+        fixed[13, 10] = 0
+        self.save("mask.npy", fixed)
+        options = "--mask=mask.npy --bounds=1900,2000"
+        self.assertEqual(self.endings(options, "not-converged"), 2 * ["stalled"])
+        self.assertIn("made no progress", self.launch(f"{INVERT} {options}").stderr)
+        self.assertEqual(self.endings("--mask=mask.npy --bounds=1900,2001"), 2 * ["stalled"])
+
+    def test_the_gradient_at_the_end_of_a_run_needs_no_tolerance(self):
+        found = self.report(f"{INVERT} --iterations=1 --output=m.npy")
+        model = self.load("m.npy")
+        again = self.report(f"{INVERT} --output=m.npy --resume --iterations=0 --gradient=g.npy")
+        self.assertAlmostEqual(again["misfit"] / found["misfit"], 1, 4)
+        np.testing.assert_array_equal(self.load("m.npy"), model)
+        self.report(f"{INVERT} --velocity=m.npy --iterations=0 --gradient=anew.npy")
+        self.assertLess(relative_error(self.load("g.npy"), self.load("anew.npy")), 1e-8)
+
+    @too_large_to_emulate
+    def test_data_of_the_other_time_factor_are_named_as_the_cause(self):
+        self.save_table(self.table() * [1, 1, 1, 1, 1, 1, -1])
+        command = f"{INVERT} --output=m.npy"
+        cause = r"driven the least speed down.*time factor exp\(\+iwt\).* within --bounds"
+        self.assert_refused(command, cause)
+        self.assert_refused(f"{command} --resume", cause)
+        bounded = self.launch(f"{command} --overwrite --bounds=1500,2500 --iterations=1")
+        self.assertEqual(bounded.returncode, 0, bounded)
+        self.assertIn("time factor exp(+iwt)", bounded.stderr)
+
+
 class Refusals(InversionTest):
+    def test_a_complex_start_needs_its_absorption_to_be_known(self):
+        absorption = -1j * (self.truth - 2000)
+        self.save("true.npy", 2000 + absorption)
+        self.report(f"helmholtz --velocity=true.npy {SURVEY} --receiver-output=d.csv")
+        for start in (np.full(SHAPE, 2000 - 1j), 2030 + absorption):
+            self.save("c.npy", start)
+            self.assert_refused(INVERT, "has imaginary parts.* --unknowns=speed", ranks=2)
+        self.report(f"{INVERT} --unknowns=speed --iterations=3 --output=m.npy")
+        found = self.load("m.npy")
+        np.testing.assert_array_equal(found.imag, absorption.imag)
+        self.assertLess(abs(found.real - 2000).mean(), 10)
+
+    def test_map_coordinates_tell_one_station_from_the_next(self):
+        east = 3554000
+        line = np.c_[east + 150.4 + 20 * np.arange(10), np.full(10, 380)]
+        survey = f"--velocity=true.npy --spacing=20 --origin={east},0 --frequency=10"
+        survey += f" --source={east + 250},40 --receivers=r.txt"
+        np.savetxt(self.folder / "r.txt", line)
+        self.report(f"helmholtz {survey} --receiver-output=d.csv")
+        command = f"invert {survey} --observed=d.csv --iterations=0"
+        for stated in (line[::-1], np.add(line, [20, 0]), np.add(line, [-2, 0])):
+            np.savetxt(self.folder / "r.txt", stated)
+            cause = f"d.csv:2: x is 3554150.4, but receiver 0 of the survey has {stated[0, 0]:.1f}"
+            self.assert_refused(command, cause)
+        np.savetxt(self.folder / "r.txt", line)
+        table = self.table()
+        table[:, 3] = table[:, 3].astype(np.float32).round()
+        self.save_table(table)
+        self.assertLess(self.report(command)["relative_misfit"], 1e-10)
+
+    def test_weights_of_the_data_are_not_passed_over(self):
+        table = np.c_[self.table(), np.arange(240) % 2]
+        for name in ("weight", "Weight (1/Pa)", "uncertainty"):
+            self.save_table(table, f"{HEADER},{name}")
+            self.assert_refused(INVERT, "d.csv:1: .* and weights cannot be applied")
+
+    def test_data_in_a_binary_format_are_told_by_its_name(self):
+        segyio.tools.from_array2D(str(self.folder / "shots.sgy"), np.ones((20, 50), np.float32))
+        shutil.copy(self.folder / "shots.sgy", self.folder / "SHOTS.SEGY")
+        for name, kind in (
+            ("shots.sgy", "SEG-Y"),
+            ("SHOTS.SEGY", "SEG-Y"),
+            ("true.npy", "a NumPy"),
+        ):
+            self.assert_refused(f"{INVERT} --observed={name}", f"{name} is {kind}.* table in CSV$")
+
     def test_data_that_do_not_match_are_refused_with_their_row(self):
         clean = self.table()
         for column, value, pattern in (

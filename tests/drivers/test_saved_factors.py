@@ -7,7 +7,7 @@ import numpy as np
 import scipy.linalg
 from program import REPOSITORY, ProgramTest, relative_error
 
-SAMPLES = REPOSITORY / "tests/samples/factors-1"
+SAMPLES = REPOSITORY / "tests/release/538a107/factors-1"
 RANDOM = np.random.default_rng(7)
 GENERAL = RANDOM.standard_normal((90, 90))
 DEFINITE = GENERAL @ GENERAL.T + 90 * np.eye(90)
@@ -21,8 +21,6 @@ class SavedFactors(ProgramTest):
 
     def save_factor(self, solver, matrix, options="", ranks=1):
         self.save("a.npy", matrix)
-        if "no HDF5" in self.launch(f"{solver} --n=1 --save-factor=f.h5").stderr:
-            self.skipTest("this build has no HDF5")
         return self.report(f"{solver} --matrix=a.npy --save-factor=f.h5 {options}", ranks)
 
     def solve(self, solver, options="", ranks=1):

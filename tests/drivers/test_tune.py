@@ -1,6 +1,6 @@
 from program import REPOSITORY, ProgramTest
 
-SAMPLES = REPOSITORY / "tests" / "samples"
+RELEASES = REPOSITORY / "tests" / "release"
 SETTINGS = ("block", "pipeline", "panel_strategy", "kernels")
 
 
@@ -9,7 +9,7 @@ class TuneTest(ProgramTest):
         super().setUp()
         self.info = self.report("info")
         self.on_device = "device" in self.info["ranks"][0]
-        sample = (SAMPLES / "machine-2.yaml").read_text()
+        sample = (RELEASES / "538a107/machine-2.yaml").read_text()
         self.write("tuned.yaml", sample.replace("false", str(self.on_device).lower()))
 
     def settings(self, command, **how):
@@ -52,8 +52,8 @@ class TuneTest(ProgramTest):
         self.assertIn("LYTIKOS_MACHINE: cannot read gone.yaml", result.stderr)
 
     def test_format_1_opens_and_a_file_for_other_processors_is_not_used(self):
-        self.report(f"lu --n=100 --machine={SAMPLES / 'machine-1.yaml'}")
-        sample = (SAMPLES / "machine-2.yaml").read_text()
+        self.report(f"lu --n=100 --machine={RELEASES / '8a7c962/machine-1.yaml'}")
+        sample = (RELEASES / "538a107/machine-2.yaml").read_text()
         self.write("other.yaml", sample.replace("false", str(not self.on_device).lower()))
         self.assertEqual(
             self.settings("lu --n=300 --machine=other.yaml"), self.settings("lu --n=300")
