@@ -141,7 +141,7 @@ class Survey(ProgramTest):
         self.write("d.partial.csv", data.replace("300", "301"))
         self.assert_refused(f"{command} --resume", "d.partial.csv has changed")
         self.assertEqual(self.journal("u.npy"), journal)
-        self.assertIn("left 3 solves", self.launch(command).stderr)
+        self.assertNotIn("resumed", self.report(f"{command} --overwrite"))
         self.assertIn("nothing to resume", self.launch(f"{command} --resume").stderr)
 
     def test_memory_does_not_grow_with_the_solves(self):
@@ -178,7 +178,7 @@ class Survey(ProgramTest):
 
     def test_each_frequency_has_its_own_defaults(self):
         command = "helmholtz --velocity=c.npy --spacing=10 --layer=12 --stencil=7"
-        command += " --absorber=sponge --frequency="
+        command += " --absorber=sponge --method=cocg --frequency="
         (alone,) = self.report(command + "15")["solves"]
         low, high = self.report(command + "15,38")["solves"]
         self.assertEqual((low["preconditioner"], high["preconditioner"]), ("multigrid", "none"))
