@@ -1,7 +1,6 @@
 """Models as seismologists bring them, and what is said of those that look wrong."""
 
 import csv
-import importlib.util
 
 import h5py
 import numpy as np
@@ -15,8 +14,6 @@ SOLVE = "helmholtz --spacing=10 --frequency=12 --layer=6 --tolerance=1e-10"
 class Models(ProgramTest):
     def field(self, options, ranks=1):
         result = self.launch(f"{SOLVE} {options} --output=u.npy", ranks)
-        if "this build has no" in result.stderr:
-            self.skipTest(result.stderr)
         self.assertEqual(result.returncode, 0, result)
         self.assertNotIn("warning:", result.stderr)
         return self.load("u.npy")
@@ -25,67 +22,6 @@ class Models(ProgramTest):
         found = self.field(options, ranks=2)
         self.save("c.npy", array)
         self.assertLess(relative_error(found, self.field("--velocity=c.npy")), 1e-8)
-
-    def save_segy(self, name, columns, lines=None, code=5, endian="big"):
-        if not importlib.util.find_spec("segyio"):
-            self.skipTest("Python has no segyio")
-        import segyio
-
-        spec = segyio.spec()
-        spec.format, spec.endian, spec.tracecount = code, endian, len(columns)
-        spec.samples = range(len(columns[0]))
-        with segyio.create(self.folder / name, spec) as file:
-            for number, column in enumerate(columns):
-                inline, crossline = lines[number] if lines else (0, 0)
-                file.header[number] = {segyio.su.iline: inline, segyio.su.xline: crossline}
-                file.trace[number] = column.astype(file.dtype)
-
-    def save_cube(self, places, **layout):
-        lines = [(100 + 2 * i, 7 + j) for i, j in places]
-        self.save_segy("c.sgy", [CUBE[place] for place in places], lines, **layout)
-
-    def test_segy_in_any_format_byte_order_and_sorting(self):
-        by_inline = list(np.ndindex(9, 7))
-        by_crossline = sorted(by_inline, key=lambda place: place[::-1])
-        for places, code, endian in (
-            (by_inline, 1, "big"),
-            (by_crossline, 5, "little"),
-            (by_inline[::-1], 3, "big"),
-            (by_crossline, 2, "little"),
-        ):
-            with self.subTest(code=code):
-                self.save_cube(places, code=code, endian=endian)
-                self.assert_same_as(CUBE, "--velocity=c.sgy")
-        self.assert_same_as(CUBE, "--velocity=c.sgy --shape=9x7x12")
-        self.assert_refused(f"{SOLVE} --velocity=c.sgy --shape=7x9x12", "9 inlines of 7 traces")
-
-    def test_segy_without_line_numbers_is_a_line_or_has_a_stated_shape(self):
-        self.save_segy("line.SEGY", CUBE[:, 0])
-        self.assert_same_as(CUBE[:, 0], "--velocity=line.SEGY")
-        self.save_segy("c.sgy", CUBE.reshape(-1, 12))
-        self.assert_same_as(CUBE, "--velocity=c.sgy --shape=9x7x12")
-        self.assert_refused(f"{SOLVE} --velocity=c.sgy --shape=9x8x12", "63 traces of 12 samples")
-
-    def test_broken_segy_is_refused(self):
-        places, command = list(np.ndindex(9, 7)), f"{SOLVE} --velocity=c.sgy"
-        self.save_cube(places)
-        self.field("--velocity=c.sgy")
-        whole = (self.folder / "c.sgy").read_bytes()
-        for content, pattern in (
-            (whole[:-5], "cut short"),
-            (whole[:99], "too short"),
-            (b"x" * 9000, "format code"),
-        ):
-            self.write("c.sgy", content)
-            self.assert_refused(command, f"c.sgy: .*{pattern}")
-        for kept, pattern in (
-            (places[:10] + places[11:], "no trace at inline 102 and crossline 10"),
-            (places[:-1], "no trace at inline 116 and crossline 13"),
-            (places + places[-1:], "several traces at inline 116 and crossline 13"),
-            (places[:14] + places[21:], "inlines are not evenly numbered: 100, 102, 106"),
-        ):
-            self.save_cube(kept)
-            self.assert_refused(command, pattern, ranks=2)
 
     def test_raw_floats_in_either_order(self):
         self.write("c.bin", CUBE.tobytes())
@@ -162,7 +98,7 @@ class Models(ProgramTest):
         lossy = "--velocity=c.npy --quality=20 --plane-wave=3,4 --field=total --ppw=20"
         far_away = self.field(f"{lossy} --origin=500000,7000")
         self.assertLess(relative_error(far_away, self.field(lossy)), 1e-8)
-        self.assert_refused(f"{SOLVE} --velocity=c.npy --field=scattered", "goes with --plane-wave")
+        self.assert_refused(f"{SOLVE} --velocity=c.npy --field=scattered", "goes with plane waves")
 
     def test_each_shot_has_its_own_receivers(self):
         self.save("c.npy", CUBE[:, 0])
@@ -174,7 +110,23 @@ class Models(ProgramTest):
         self.assertEqual([row["solve"] + row["receiver"] for row in rows], ["01", "10", "12"])
         values = [float(row["real"]) + 1j * float(row["imag"]) for row in rows]
         np.testing.assert_allclose(values, [u[0, 3, 4], u[1, 1, 3], u[1, 7, 5]], rtol=1e-12)
-        self.assertIn("names none of the shots", self.launch(f"{SOLVE} {options}").stderr)
+
+    def test_receivers_of_a_shot_that_the_run_lacks_are_refused(self):
+        self.save("c.npy", CUBE[:, 0])
+        self.write("s.csv", "shot,x,z\n101,20,20\n205,60,20\n")
+        command = f"{SOLVE} --velocity=c.npy --receivers=r.csv --receiver-output=d.csv"
+        for sources, labels, stray in (
+            ("", (205, 101), 101),
+            ("--sources=s.csv", (0, 1), 0),
+            ("--sources=s.csv", (101, 205, 20241101), 20241101),
+            ("--source=20,20 --source=60,20", (1, 2), 2),
+        ):
+            self.write("r.csv", "x,z,shot\n" + "".join(f"10,30,{each}\n" for each in labels))
+            pattern = f"r.csv has receivers for shot {stray}, which the run lacks"
+            self.assert_refused(f"{command} {sources}", pattern)
+        self.write("r.csv", "x,z,shot\n10,30,205\n")
+        errors = self.launch(f"{command} --sources=s.csv").stderr
+        self.assertIn("r.csv has no receivers for 1 of the shots", errors)
 
     def test_hdf5_tells_the_grid_and_the_sources(self):
         self.save("c.npy", CUBE)

@@ -205,9 +205,14 @@ SegyFormat format_of_samples(SegyFile& file, const StatedLayout& stated) {
   if (!says_ibm && file.format() != SegyFormat::ieee) return file.format();
   const SampleRange ibm = range_of_samples(file, SegyFormat::ibm),
                     ieee = range_of_samples(file, SegyFormat::ieee);
-  const bool looks_ieee = (ibm.most > 30000 && ieee.lies_within(100, 30000)) ||
+  // IEEE speeds on both sides of 512 turn into IBM floats that are both too slow and too fast.
+  const bool is_too_fast =
+      ibm.most > 30000 || (stated.holds_speeds && ibm.most > 10000 && ibm.least < 300);
+  // A whole model of IBM floats that start with two zeros lies within 1% of 2,060 as IEEE floats.
+  const bool is_usual_model = ibm.lies_within(1400, 8000) && ibm.least < ibm.most;
+  const bool looks_ieee = (is_too_fast && ieee.lies_within(100, 30000)) ||
                           (ibm.least < 0.1 && ieee.lies_within(0.1, 8)) ||
-                          ieee.lies_within(2048, 2304);
+                          (!is_usual_model && ieee.lies_within(2048, 2304));
   const bool looks_ibm = stated.holds_speeds && ibm.lies_within(1400, 8000) &&
                          ieee.lies_within(200, 700) && !ieee.lies_within(290, 400);
   if (says_ibm ? !looks_ieee : !looks_ibm) return file.format();
