@@ -5,6 +5,7 @@ import struct
 import zlib
 from xml.etree import ElementTree
 
+import h5py
 import numpy as np
 from program import ProgramTest, relative_error
 
@@ -70,20 +71,10 @@ class Files(ProgramTest):
                 found = self.field("--frequency=12 --sources=s.csv")
                 self.assertLess(relative_error(found, expected), 1e-12)
 
-    def optional_output(self, options, ranks):
-        result = self.launch(f"{SEISMIC} {options}", ranks)
-        if "this build has no" in result.stderr:
-            self.skipTest(result.stderr)
-        self.assertEqual(result.returncode, 0, result)
-
     def test_xdmf_leads_to_the_field(self):
-        try:
-            import h5py
-        except ImportError:
-            self.skipTest("h5py is not installed")
         for scalar in ("", "--scalar=c --tolerance=1e-4"):
             options = f"--frequency=12,7 --weights=1,0,1 {scalar}"
-            self.optional_output(f"{options} --output=u.h5", ranks=3)
+            self.report(f"{SEISMIC} {options} --output=u.h5", ranks=3)
             grids = ElementTree.parse(self.folder / "u.xdmf").findall("Domain/Grid/Grid")
             self.assertEqual(len(grids), 2)
             for grid, expected in zip(grids, self.field(options, ranks=3)):
@@ -97,7 +88,7 @@ class Files(ProgramTest):
     def test_the_plot_is_the_same_on_any_cut(self):
         pictures = []
         for ranks in (1, 3):
-            self.optional_output("--frequency=18 --plot=u.png", ranks)
+            self.report(f"{SEISMIC} --frequency=18 --plot=u.png", ranks)
             data, at, chunks = (self.folder / "u.png").read_bytes(), 8, {}
             while at < len(data):
                 length, kind = struct.unpack_from(">I4s", data, at)

@@ -108,6 +108,27 @@ class Reading(MarketTest):
         for command in ("lu", "sparse"):
             self.assert_refused(f"{command} --matrix=a.mtx", "a.mtx:7: the file ends", ranks=3)
 
+    def test_a_file_cut_inside_its_last_number_is_told(self):
+        entries = "".join(f"{k} {k} {k}.2500000e+02\n" for k in (1, 2, 3))
+        whole = "%%MatrixMarket matrix coordinate real general\n3 3 3\n" + entries
+        array = "%%MatrixMarket matrix array real general\n3 1\n-1.0625\n2.0625\n-3.0625\n"
+        self.write("whole.mtx", whole)
+        for command, text, line, number in (
+            ("lu --matrix=a.mtx", whole[:-2], 5, "3.2500000e+0"),
+            ("cholesky --matrix=a.mtx", whole[:-11], 5, "3.2"),
+            ("sparse --matrix=a.mtx", whole[:-5], 5, "3.2500000"),
+            ("lu --matrix=whole.mtx --rhs=a.mtx", array[:-2], 5, "-3.062"),
+            ("sparse --matrix=whole.mtx --rhs=a.mtx", array[:-6], 5, "-3"),
+        ):
+            with self.subTest(command):
+                self.write("a.mtx", text)
+                warning = f"a.mtx:{line}: the last line has no end, and its number '{number}' is"
+                self.assertEqual(self.launch(command, ranks=2).stderr.count(warning), 1)
+        for text in (whole[:-1], whole[:-11] + "\n"):
+            self.write("a.mtx", text)
+            result = self.launch("lu --matrix=a.mtx")
+            self.assertEqual((result.returncode, result.stderr), (0, ""))
+
     def test_shapes_must_fit(self):
         scipy.io.mmwrite(self.folder / "b.mtx", np.ones((4, 2)))
         self.assert_refused("lu --matrix=b.mtx", r"b.mtx: .*4 x 2 in line \d is not square")

@@ -55,9 +55,20 @@ class Tables(ProgramTest):
         self.assert_refused(RECEIVERS, "outside")
 
     def test_points_on_a_free_surface_are_told(self):
-        errors = self.read("0.1 0\n0.2 0\n0.3 1\n", "--free-surface=zmin --source=0.2,0")[1]
+        sources = "--free-surface=zmin --source=0.2,0"
+        errors = self.read("0.1 0\n0.2 0\n0.3 1\n", f"{sources} --source=0.2,1")[1]
         self.assertIn("warning: a source lies on the free surface, where the field is zero", errors)
         self.assertIn("warning: 2 receivers lie on the free surface", errors)
+        self.assert_refused(f"{RECEIVERS} {sources}", "source lies on the free surface.*only zeros")
+        self.write("r.csv", "0.1 0\n0.2 0\n")
+        self.assert_refused(f"{RECEIVERS} --free-surface=zmin", "receivers lie on.*only zeros")
+
+    def test_weights_are_not_passed_over(self):
+        for name in ("weight", "Weights", "wt", "trace_weight", "sigma (Pa)", "dead"):
+            self.write("r.csv", f"x,z,{name}\n0.1,0.2,1\n0.3,0.4,0\n")
+            self.assert_refused(RECEIVERS, "r.csv:1: .* and weights cannot be applied")
+        self.assert_refused(f"{RUN} --sources=r.csv", "'dead' .* and weights cannot be applied")
+        self.assertEqual(self.read("x,z,note\n0.1,0.2,0\n"), ([[0.1, 0.2]], ""))
 
     def test_a_layer_that_explodes_names_its_cause(self):
         speeds = np.full((20, 20, 20), 1500)
