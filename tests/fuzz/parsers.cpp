@@ -1,8 +1,11 @@
 // libFuzzer's entry into the parser that LYTIKOS_PARSER names. A parser may throw InvalidArgument
 // and nothing else, and what it accepts must be fit for use.
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <sstream>
+#include <string>
+#include <vector>
 
 #include <lytikos/io/matrix_market.hpp>
 #include <lytikos/io/npy_header.hpp>
@@ -10,6 +13,8 @@
 #include <lytikos/io/table.hpp>
 
 #include "drivers/hpl/input.hpp"
+#include "io/src/models/formats.hpp"
+#include "io/src/models/segy_layout.hpp"
 
 namespace lytikos::drivers {
 
@@ -54,6 +59,44 @@ void parse_table(const std::string& bytes) {
                  [](const io::TableRow& row) {
                    for (const char* name : {"x", "y", "z"}) ensure(std::isfinite(row.at(name)));
                  });
+}
+
+/// The first four bytes, which belong to the text header, also stand for what the user states.
+void parse_segy(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  io::SegyFile file(stream);
+  const auto byte = [&](int at) { return static_cast<unsigned char>(bytes[at]); };
+  io::StatedLayout stated;
+  stated.line_bytes = {byte(0), byte(1)};
+  stated.holds_speeds = (byte(2) & 1) != 0;
+  if ((byte(2) & 2) != 0) stated.shape = {file.traces(), file.samples()};
+  if (byte(3) < 2) stated.ibm_floats = byte(3) == 1;
+  const io::SegyFormat format = io::format_of_samples(file, stated);
+  io::SegyColumns columns = io::arrange_traces(file, stated);
+  ensure(static_cast<Index>(columns.traces.size()) == file.traces() &&
+         (columns.inlines == 0 || file.traces() % columns.inlines == 0));
+  std::sort(columns.traces.begin(), columns.traces.end());
+  std::vector<double> values(file.samples());
+  for (Index trace = 0; trace < file.traces(); ++trace) {
+    ensure(columns.traces[trace] == trace);
+    file.read_trace(trace, format, values.data());
+  }
+}
+
+/// The first four bytes stand for what the user states: three sizes, and some flags.
+void parse_raw(const std::string& bytes) {
+  if (bytes.size() < 4) return;
+  const auto byte = [&](int at) { return static_cast<unsigned char>(bytes[at]); };
+  io::StatedLayout stated{{byte(0), byte(1), byte(2)}, (byte(3) & 1) != 0, (byte(3) & 2) != 0};
+  if ((byte(3) & 4) != 0) stated.shape.pop_back();
+  if ((byte(3) & 8) != 0) {
+    for (Index& size : stated.shape) size <<= 23;
+  }
+  std::istringstream file(bytes.substr(4));
+  const io::NpyHeader header = io::raw_header(file, "c.bin", stated);
+  ensure(header.shape == stated.shape && header.data_bytes() == bytes.size() - 4.0);
+  io::doubt_of_order(file, "c.bin", header);
+  ensure(file.good());
 }
 
 }  // namespace lytikos::drivers

@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
 # Fuzzes each parser, or those named, for SECONDS. It needs clang with libFuzzer.
 #
-#   tests/fuzz/run.sh [SECONDS [hpl|market|npy|list|table ...]]
+#   tests/fuzz/run.sh [SECONDS [hpl|market|npy|list|table|segy|raw ...]]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-600} parsers=("${@:2}") build=build/fuzz
-((${#parsers[@]})) || parsers=(hpl market npy list table)
+((${#parsers[@]})) || parsers=(hpl market npy list table segy raw)
 
 cmake --preset serial -B $build -DCMAKE_CXX_COMPILER="${CXX:-clang++}" -DLYTIKOS_BUILD_FUZZERS=ON \
   -DLYTIKOS_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g' >/dev/null
 cmake --build $build --target fuzzers
 
 cd $build
-mkdir -p corpus/{hpl,market,npy,list,table}
+mkdir -p corpus/{hpl,market,npy,list,table,segy,raw}
 cp ../../examples/HPL.dat corpus/hpl
 cp ../../examples/{machines,topologies}/*.yaml corpus/list
 echo '<ParameterList name="a"><Parameter name="n" type="int" value="8"/></ParameterList>' \
@@ -25,11 +25,13 @@ printf '\x93NUMPY\1\0\x3A\0%s\n' "{'descr': '<f8', 'fortran_order': False, 'shap
   >corpus/npy/header
 printf 'A title\nShot;x;y;z\n1;"2,5";3e1;-4 # one\n' >corpus/table/semicolons
 printf '# z y x\n1.500 2 3\n4, 5, 6\n' >corpus/table/blanks
+python3 ../../tests/fuzz/model_seeds.py corpus
 
 for parser in "${parsers[@]}"; do
   echo "== $parser (log: $build/$parser.log)"
-  status=0
-  "bin/fuzz-$parser" -max_total_time="$seconds" -timeout=10 -max_len=4096 "corpus/$parser" \
+  status=0 longest=4096
+  [[ $parser != segy ]] || longest=16384 # its headers alone take 3,600 bytes
+  "bin/fuzz-$parser" -max_total_time="$seconds" -timeout=10 -max_len="$longest" "corpus/$parser" \
     >"$parser.log" 2>&1 || status=$?
   tail -n "$((status == 0 ? 1 : 40))" "$parser.log"
   ((status == 0)) || exit "$status"
