@@ -17,7 +17,10 @@ InversionFiles::InversionFiles(const Communicator& world, const Options& options
   } else if (options.flag("resume")) {
     options.refuse("resume", "it needs the --output of the run that it continues");
   }
-  if (options.given("gradient")) gradient_.emplace(world, options.file("gradient", {".npy"}));
+  if (options.given("gradient")) {
+    gradient_.emplace(world, options.file("gradient", {".npy"}));
+    options.keep_apart(world, {gradient_->path_after_failure()}, "a failed run also writes");
+  }
   if (options.given("history")) history_.emplace(world, options.text("history"));
   if (options.given("plot")) plot_.emplace(world, options.file("plot", {".png"}));
   if (plot_ && !io::can_plot()) options.refuse("plot", "this build has no libpng");
@@ -95,8 +98,14 @@ void InversionFiles::add_step(const InversionState& state) const {
 }
 
 void InversionFiles::finish(const InversionResult& result) const {
-  write_views({run_->model.waves.values(), result.history});
-  if (gradient_) write_nodes(*gradient_, result.gradient, result.imaginary_gradient);
+  // A run that failed at once has only its start, which must not replace an earlier result.
+  if (result || !result.history.empty()) write_views({run_->model.waves.values(), result.history});
+  if (!gradient_) return;
+  const Communicator& world = gradient_->comm();
+  const io::OutputFile file =
+      result ? *gradient_ : io::OutputFile(world, gradient_->path_after_failure());
+  write_nodes(file, result.gradient, result.imaginary_gradient);
+  if (!result) warn(world, "the inversion has failed, so its gradient is in " + file.path());
 }
 
 }  // namespace lytikos::drivers

@@ -17,6 +17,7 @@ class InversionFiles {
   InversionState start(const Options& options, const HelmholtzRun& run,
                        io::InversionSettings settings);
   void add_step(const InversionState& state) const;
+  /// The gradient of a run that failed goes under another name, as g.failed.npy for g.npy.
   void finish(const InversionResult& result) const;
 
  private:

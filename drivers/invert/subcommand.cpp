@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/observed_data.hpp>
 
@@ -119,6 +121,15 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
         .add("ended", to_string(static_cast<std::size_t>(step.stage) < result.stage_ends.size()
                                     ? result.stage_ends[step.stage]
                                     : StageEnd::earlier));
+  }
+  // A stage whose first solves failed has no step in the history.
+  for (std::size_t stage = stages.size(); stage < result.stage_ends.size(); ++stage) {
+    stages.emplace_back()
+        .add("frequency", run.experiment.frequencies()[stage])
+        .add("iterations", 0)
+        .add("first_misfit", std::nan(""))
+        .add("misfit", std::nan(""))
+        .add("ended", to_string(result.stage_ends[stage]));
   }
   const WaveModel& model = run.model.waves;
   Report report;

@@ -28,6 +28,10 @@ class WorkTest(PlantedTest):
         kept = (each for each in self.folder.iterdir() if each.suffix != ".lytikos-lock")
         return {each.name: each.read_bytes() for each in kept}
 
+    def assert_unchanged(self, earlier):
+        now = self.contents()
+        self.assertEqual([name for name in earlier if now.get(name) != earlier[name]], [])
+
     def table(self, name="d.csv"):
         return np.loadtxt(self.folder / name, delimiter=",", skiprows=1)
 
@@ -39,7 +43,7 @@ class SecondRuns(WorkTest):
         kept, before = self.load("u.partial.npy"), self.contents()
         self.assert_refused(f"{command} --layer=5", "differs in its layer; --overwrite discards")
         self.assert_refused(f"{command} --resume --overwrite", "--resume.*--overwrite")
-        self.assertEqual(self.contents(), before)
+        self.assert_unchanged(before)
         self.assertEqual(self.report(command)["resumed"], 2)
         np.testing.assert_array_equal(self.load("u.npy")[:2], kept)
 
@@ -77,7 +81,7 @@ class SecondRuns(WorkTest):
                     before = self.contents()
                     cause = f"another run is writing {name}: process {first.pid} on "
                     self.assert_refused(f"{command} {other}", cause)
-                    self.assertEqual(self.contents(), before)
+                    self.assert_unchanged(before)
                 self.assertIn(name, self.files())
                 self.assertNotIn(f"{name}.lytikos-lock", self.files())
 
@@ -107,9 +111,24 @@ class FailedSolves(WorkTest):
                 self.assertEqual(result.returncode, 1, result)
                 self.assertRegex(result.stderr, "a solve has failed.* are in u.failed")
                 self.assertEqual(self.files() - set(good), made | {"d.failed.csv"})
-                self.assertLessEqual(good.items(), self.contents().items())
+                self.assert_unchanged(good)
                 self.assertEqual(self.table("d.failed.csv").shape, self.table().shape)
         self.assertIn(">u.failed.h5:", (self.folder / "u.failed.xdmf").read_text())
+
+    def test_an_inversion_keeps_the_earlier_model_and_gradient(self):
+        self.report(SURVEY)
+        command = f"{INVERT} --gradient=g.npy"
+        self.report(command)
+        good = self.contents()
+        command += " --overwrite --method=bicgstab --preconditioner=none --max-iterations=1"
+        for options in ("", "--iterations=0"):
+            result = self.launch(f"{command} {options}", ranks=2)
+            self.assertEqual(result.returncode, 1, result)
+            self.assertIn("its gradient is in g.failed.npy", result.stderr)
+            self.assert_unchanged(good)
+            self.assertEqual(self.load("g.failed.npy").shape, (12, 10))
+        stages = self.report(command, status="not-converged")["stages"]
+        self.assertEqual([each["ended"] for each in stages], ["failed"])
 
 
 class Groups(WorkTest):
