@@ -237,7 +237,7 @@ class Refusals(InversionTest):
 
     def test_weights_of_the_data_are_not_passed_over(self):
         table = np.c_[self.table(), np.arange(240) % 2]
-        for name in ("weight", "Weight (1/Pa)", "uncertainty"):
+        for name in ("weight", "Weight (1/Pa)", "uncertainty", "std"):
             self.save_table(table, f"{HEADER},{name}")
             self.assert_refused(INVERT, "d.csv:1: .* and weights cannot be applied")
 

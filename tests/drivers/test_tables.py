@@ -64,7 +64,7 @@ class Tables(ProgramTest):
         self.assert_refused(f"{RECEIVERS} --free-surface=zmin", "receivers lie on.*only zeros")
 
     def test_weights_are_not_passed_over(self):
-        for name in ("weight", "Weights", "wt", "trace_weight", "sigma (Pa)", "dead"):
+        for name in ("weight", "Weights", "w", "trace_weight", "TraceWeight", "sigma (Pa)", "dead"):
             self.write("r.csv", f"x,z,{name}\n0.1,0.2,1\n0.3,0.4,0\n")
             self.assert_refused(RECEIVERS, "r.csv:1: .* and weights cannot be applied")
         self.assert_refused(f"{RUN} --sources=r.csv", "'dead' .* and weights cannot be applied")

@@ -49,9 +49,10 @@ bool may_stand_for(const std::string& word, const std::string& name) {
 
 /// Whether a column of that name is likely meant to make some rows count more than others.
 bool may_weigh_rows(const std::string& word) {
-  static const std::set<std::string> words{"weight", "weights",     "weighting", "wt",   "wgt",
-                                           "sigma",  "uncertainty", "variance",  "mask", "dead"};
-  return words.count(word) > 0;
+  static const std::set<std::string> words{"w",           "wt",       "wts",   "wgt",
+                                           "sigma",       "std",      "stdev", "stddev",
+                                           "uncertainty", "variance", "mask",  "dead"};
+  return words.count(word) > 0 || word.find("weight") != std::string::npos;
 }
 
 }  // namespace
