@@ -85,11 +85,11 @@ install_packages() {
     libopenblas-openmp-dev nlohmann-json3-dev libpng-dev libhdf5-openmpi-dev libgtest-dev
     libcli11-dev libyaml-cpp-dev python3-{dev,pip,numpy,scipy,matplotlib})
   # Not every release of Debian has these.
-  local optional=(libsegyio-dev) package
+  local optional=() package
   [[ $action == solve ]] ||
-    packages+=(python3-{h5py,mpi4py,venv} libblas3 gfortran make git file libscalapack-openmpi-dev
+    packages+=(python3-{h5py,mpi4py,segyio,venv} libblas3 gfortran make git file libscalapack-openmpi-dev
       libzstd-dev)
-  [[ $action == solve ]] || optional+=(python3-segyio scalapack-mpi-test)
+  [[ $action == solve ]] || optional+=(scalapack-mpi-test)
   if [[ -z $users_kokkos ]]; then
     case $backend in
     serial)

@@ -37,10 +37,6 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
   }
   // The usual layer follows from the rest, and by rules that may improve.
   const bool has_given_layer = run.model.waves.gridding().layer.has_value();
-  // Where auto begins with COCG, it goes by that name.
-  const std::optional<Method> first_method = medium.has_constant_couplings()
-                                                 ? run.options.choice.method.value_or(Method::cocg)
-                                                 : run.options.choice.method;
   // They are compared in this order, so that a cause is named before what follows from it.
   std::vector<std::pair<std::string, std::string>> settings{
       {"model", text_of(run.model.checksum())},
@@ -54,10 +50,9 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
       {"absorber", absorber_setting.word_for(medium.absorber)},
       {"points per wavelength", text_of(grids)},
       {"choice of a layer", has_given_layer ? "given" : "usual"},
-
       {"dispersion correction", dispersion_setting.word_for(medium.dispersion_correction)},
       {"scalar", wave_scalar_setting.word_for(run.single)},
-      {"method", wave_method_setting().word_for(first_method)},
+      {"method", wave_method_setting().word_for(run.options.choice.method)},
       {"preconditioner", wave_preconditioner_setting().word_for(run.options.choice.preconditioner)},
       {"tolerance", text_of(io::Checksum().add(run.options.krylov.tolerance))},
       {"limit on iterations", std::to_string(run.options.krylov.max_iterations)}};

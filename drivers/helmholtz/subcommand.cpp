@@ -57,6 +57,7 @@ Status run_helmholtz(const Communicator& world, const Options& options) {
     return solve_helmholtz(run, kept, files, progress.callback());
   }();
   warn(world, outcome.report.warnings);
+  warn(world, outcome.report.notes);
   warn(world, outcome.report.cause);
   for (const std::string& path : files.finish())
     warn(world, "a solve has failed, so its last iterate and the other results are in " + path);

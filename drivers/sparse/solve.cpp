@@ -26,6 +26,7 @@ SparseSolver<Scalar> solver_for(const SparseRun& run, const SparseMatrix<Scalar>
 
 void add_solve(const KrylovReport& one, KrylovReport& total) {
   if (total) std::tie(total.status, total.cause) = std::tie(one.status, one.cause);
+  total.notes.insert(total.notes.end(), one.notes.begin(), one.notes.end());
   total.warnings.insert(total.warnings.end(), one.warnings.begin(), one.warnings.end());
   total.backward_error = std::fmax(total.backward_error, one.backward_error);
   total.error_estimate = std::fmax(total.error_estimate, one.error_estimate);

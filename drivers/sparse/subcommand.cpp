@@ -64,6 +64,7 @@ Status run_sparse(const Communicator& world, const Options& options) {
     return solve_sparse(world, run);
   }();
   warn(world, files.warnings());
+  warn(world, outcome.total.notes);
   warn(world, outcome.total.warnings);
   warn(world, outcome.total.cause);
   if (files.output && !outcome.total)

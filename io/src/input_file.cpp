@@ -8,6 +8,8 @@
 
 #include <lytikos/io/text_file.hpp>
 
+#include "io/src/shared_files.hpp"
+
 namespace lytikos::io {
 namespace {
 
@@ -34,6 +36,7 @@ void open_input(std::ifstream& file, const std::string& path) {
 
 TextFile read_text_file(const Communicator& comm, const std::string& path) {
   constexpr std::size_t longest_text = std::size_t{64} << 20;
+  require_seen_by_first(comm, path, "cannot read " + path, "file");
   std::string text;
   comm.collectively([&] {
     if (comm.rank() != 0) return;

@@ -29,6 +29,8 @@ void inherit_permissions(const std::string& heir, const std::string& earlier) {
 
 OutputFile::OutputFile(Communicator comm, std::string path)
     : comm_(std::move(comm)), path_(std::move(path)) {
+  require_seen_by_first(comm_, std::filesystem::path(path_).parent_path() / ".",
+                        "cannot write " + path_, "folder");
   on_first_rank(comm_, [&] {
     std::error_code unknown;
     if (std::filesystem::exists(path_, unknown)) {

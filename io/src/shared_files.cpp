@@ -43,6 +43,13 @@ void require_seen_by_all(const Communicator& comm, const std::string& path,
                                  " does; it must be on a file system that all hosts share"));
 }
 
+void require_seen_by_first(const Communicator& comm, const std::string& path,
+                           const std::string& refusal, const std::string& what) {
+  std::error_code unknown;
+  if (comm.any(comm.rank() == 0 && !std::filesystem::exists(path, unknown)))
+    require_seen_by_all(comm, path, refusal, what);
+}
+
 void require_same_file(const Communicator& comm, const std::string& path) {
   if (comm.size() == 1) return;
   require_seen_by_all(comm, path, "cannot read " + path, "file");

@@ -12,6 +12,10 @@ namespace lytikos::io {
 void require_seen_by_all(const Communicator& comm, const std::string& path,
                          const std::string& refusal, const std::string& what);
 
+/// The same for a path that rank 0 opens alone, so that other ranks need not see it.
+void require_seen_by_first(const Communicator& comm, const std::string& path,
+                           const std::string& refusal, const std::string& what);
+
 /// Throws InvalidArgument, naming the hosts, unless all ranks see the same file. It compares the
 /// sizes, and all of a file of up to 16 MiB. Of a longer one it compares 4,096 blocks of 4 KiB.
 void require_same_file(const Communicator& comm, const std::string& path);

@@ -37,7 +37,8 @@ def sparse_job(folder: Path, entries: int) -> str:
 
 
 def helmholtz_job(folder: Path, unknowns: int) -> str:
-    return f"helmholtz --n={round(unknowns ** (1 / 3))} --output={folder}/u.npy {TEN_STEPS}"
+    side = round(unknowns ** (1 / 3))
+    return f"helmholtz --n={side} --method=cocg --output={folder}/u.npy {TEN_STEPS}"
 
 
 def timed(run: Callable[[], Figures], items: int) -> Figures:

@@ -98,11 +98,11 @@ def solver(site: Site, name: str, command: str) -> Contender:
 
 
 def iterations(site: Site, largest: int) -> Iterator[Comparison]:
-    models = ("uniform", "wedge", "sphere")
+    command, models = "lytikos helmholtz --method=cocg", ("uniform", "wedge", "sphere")
     for n, limit in ((largest // 2, 60), (largest, 160)):
         yield Comparison(
             f"multigrid at {n}³",
-            [solver(site, each, f"lytikos helmholtz --n={n} --model={each}") for each in models],
+            [solver(site, each, f"{command} --n={n} --model={each}") for each in models],
             Metric("iterations", lambda run: run["iterations"], higher_is_better=False),
             [Target(each, None, limit) for each in models],
         )

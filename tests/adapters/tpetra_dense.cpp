@@ -86,6 +86,25 @@ TYPED_TEST(TrilinosDense, TheInverseIsAnOperator) {
   }
 }
 
+TEST(TrilinosCholesky, RefusesAMatrixThatIsNotHermitianUnlessToldToTrustIt) {
+  const Whole a = good_matrix<double>(Factorization::cholesky, 9), b = random_matrix(9, 1, false);
+  Whole other = a;
+  other(2, 7) += 1;
+  on_ranks(3, {}, [&](const Communicator& comm) {
+    const MapPointer map = awkward_map(comm, 9, 1);
+    Teuchos::ParameterList parameters;
+    parameters.set("Factorization", "Cholesky");
+    const auto inverse = [&] {
+      return trilinos::DenseInverse<double>(*crs_of<double>(map, map, 1, other), parameters);
+    };
+    expect_refusal("\"Lower Triangle\" = true", inverse);
+    parameters.set("Lower Triangle", true);
+    auto x = vectors_of<double>(map, b);
+    inverse().apply(vectors_of<double>(map, b), x);
+    EXPECT_LT(solve_error(a, gathered(comm, x), b), 1e-13);
+  });
+}
+
 TEST(TrilinosParameters, MistakesAreRefusedOnEveryRank) {
   on_ranks(3, {}, [](const Communicator& comm) {
     const auto refuse = [&](const char* cause, const char* name, const auto& value) {

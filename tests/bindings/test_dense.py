@@ -1,8 +1,10 @@
 """lu and cholesky, against NumPy."""
 
+import contextlib
 import tracemalloc
 
 import numpy as np
+import scipy.linalg
 import scipy.sparse
 import scipy.sparse.linalg
 from fixture import COMM, SCALARS, BindingTest, alone_only, random
@@ -146,6 +148,39 @@ class Faults(BindingTest):
             self.assertEqual((type(caught.exception), caught.exception.column), (kind, 70))
         with self.assertRaises(lytikos.NotFiniteError):
             lytikos.lu(general(), comm=COMM).solve(np.full(N, np.inf))
+
+    def test_a_singular_matrix_gives_no_answer_in_silence(self):
+        for n, dtype in ((13, float), (30, float), (77, complex), (13, np.float32)):
+            with self.subTest(n=n, dtype=dtype), contextlib.suppress(lytikos.SingularError):
+                factor = lytikos.lu((n * np.eye(n) - 1).astype(dtype), comm=COMM)
+                self.assertRaises(lytikos.SingularError, factor.solve, np.eye(n, dtype=dtype)[0])
+                self.assertRaises(lytikos.SolveError, factor.inverse)
+                with self.assertWarnsRegex(lytikos.AccuracyWarning, "determinant may be zero"):
+                    factor.log_determinant()
+
+    def test_mixed_precision_does_not_hide_a_singular_matrix(self):
+        factor = lytikos.lu(13 * np.eye(13) - 1, precision="mixed", comm=COMM)
+        nearly_in_range = np.arange(-6, 7) + 1e-4
+        self.assertRaises(lytikos.SingularError, factor.solve, nearly_in_range)
+
+    def test_an_inverse_without_a_sure_digit_is_no_answer(self):
+        self.assertRaises(
+            lytikos.SolveError, lytikos.lu(scipy.linalg.hilbert(14), comm=COMM).inverse
+        )
+        found = lytikos.lu(scipy.linalg.hilbert(9), comm=COMM).inverse()
+        self.assert_near(found, scipy.linalg.invhilbert(9), 1e-4)
+
+    def test_cholesky_refuses_what_is_not_hermitian(self):
+        a, b = positive(complex), random((N,))
+        for place in ((3, 3), (140, 7), (7, 140)):
+            other = a.copy()
+            other[place] += 5j
+            for options in ({}, {"refine": True}, {"precision": "mixed"}):
+                with self.assertRaisesRegex(ValueError, "not Hermitian.*lower=True"):
+                    lytikos.cholesky(other, comm=COMM, **options)
+        for matrix, lower in ((np.tril(a), False), (other, True)):
+            factor = lytikos.cholesky(matrix, lower=lower, comm=COMM)
+            self.assert_near(factor.solve(b), np.linalg.solve(a, b), 1e-13)
 
     def test_a_nearly_singular_matrix_warns_at_the_callers_line(self):
         hilbert = 1 / (1 + np.add.outer(np.arange(12), np.arange(12)))

@@ -102,3 +102,22 @@ time.sleep(0.3)
             print(all(ThreadPoolExecutor(4).map(work, range(1, 100))))
         """
         self.assertEqual(self.output_of(script), "True\n")
+
+    def test_a_callback_may_use_an_object_that_another_thread_uses(self):
+        script = """
+            import faulthandler, threading, numpy as np, lytikos
+            faulthandler.dump_traceback_later(300, exit=True)
+            def water(speed):
+                return lytikos.Helmholtz(np.full((9, 9), speed), spacing=20, frequency=10)
+            survey = {"sources": (30, 40), "receivers": [(130, 40), (90, 120)]}
+            observed, shared, heard = water(2050).solve(**survey), water(2000), []
+            def invert():
+                listen = lambda *_: heard.append(shared.solve(**survey))
+                water(2000).invert(**survey, observed=observed, iterations=5, callback=listen)
+            work = threading.Thread(target=invert)
+            work.start()
+            while work.is_alive():
+                shared.solve((50, 50), (99, 99))
+            print(len(heard), np.allclose(heard, shared.solve(**survey)))
+        """
+        self.assertEqual(self.output_of(script), "6 True\n")

@@ -1,6 +1,8 @@
 """The package under a launcher."""
 
 import os
+import re
+import socket
 import textwrap
 import unittest
 from unittest import mock
@@ -70,7 +72,7 @@ class Ranks(ScriptTest):
             report(lambda: lytikos.lu([[4]], comm=comm.Split(last)).inverse())
         """)
         self.assertEqual(
-            lines,
+            [line.split("; rank 2 on ")[0] for line in lines],
             [
                 "ValueError: a must be a square matrix, not of the shape (2, 3)",
                 "ValueError: a must be the same on every rank",
@@ -83,6 +85,24 @@ class Ranks(ScriptTest):
                 "[[0.25]]",
             ],
         )
+
+    def test_one_entry_or_a_mask_that_one_rank_alone_has_is_refused(self):
+        lines = self.lines_of("""
+            a = np.eye(300) + 1
+            a[123, 45] += comm.rank == 1
+            report(lambda: lytikos.lu(a, comm=comm))
+            report(lambda: lytikos.SparseSolver(scipy.sparse.csr_array(a), comm=comm))
+            report(lambda: lytikos.Helmholtz(a, spacing=1, frequency=0.1, comm=comm))
+            waves = lytikos.Helmholtz(np.ones((9, 9)), spacing=1, frequency=0.1, comm=comm)
+            mask = np.eye(9) if comm.rank == 1 else None
+            report(lambda: waves.invert((4, 4), receivers=(1, 1), observed=1, mask=mask))
+        """)
+        self.assertEqual(len(lines), 4)
+        host = re.escape(socket.gethostname().split(".")[0])
+        for line in lines:
+            self.assertRegex(
+                line, f"^ValueError: [^|]* the same on every rank; rank 1 on {host}[^|]*$"
+            )
 
     def test_one_ranks_interrupt_stops_all(self):
         lines = self.lines_of("""

@@ -60,6 +60,22 @@ class Sparse(BindingTest):
             system.reports[0].history[0], np.linalg.norm(b - a @ start) / np.linalg.norm(b), 1e-6
         )
 
+    def test_an_ill_conditioned_system_is_solved_until_its_error_is_small(self):
+        line = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], (150, 150))
+        beam, x = line @ line, 1 + 0.1 * random((150,))
+        hasty = lytikos.SparseSolver(beam, estimate_error=False, comm=COMM).solve(beam @ x)
+        self.assertGreater(max(abs(hasty - x)), 0.1)
+        system = lytikos.SparseSolver(beam, comm=COMM)
+        error = max(abs(system.solve(beam @ x) - x))
+        self.assertTrue(error < system.reports[0].error_estimate < 1e-3, system.reports)
+        self.assertLess(system.reports[0].backward_error, 1e-6)
+        with self.assertRaisesRegex(lytikos.SolveError, "estimate_error=False"):
+            lytikos.SparseSolver(beam, method="gmres", tolerance=1e-3, comm=COMM).solve(beam @ x)
+
+    def test_a_restart_on_the_way_to_a_right_answer_is_no_warning(self):
+        a, b = scipy.sparse.diags([-1, 1.2], [-1, 0], (300, 300), "csc"), np.ones(300)
+        self.assert_near(lytikos.SparseSolver(a, comm=COMM).solve(b), spsolve(a, b), 1e-5)
+
     def test_as_a_linear_operator_it_is_the_inverse(self):
         a, b = diffusion(0.2) * (1 + 1j), random((N,), complex)
         inverse = solver(a).as_linear_operator()

@@ -68,6 +68,26 @@ class Fields(BindingTest):
             waves(WATER, **options).solve(plane_waves=(1, 0)), np.exp(2j * np.pi * X / 200), 1e-9
         )
 
+    def test_a_plane_wave_takes_the_background_of_an_assigned_model(self):
+        model, other = waves(WATER), 2001.8 + (LENS - WATER) / 50
+        model.model = other
+        self.assert_near(
+            model.solve(plane_waves=(1, 0)), waves(other).solve(plane_waves=(1, 0)), 1e-6
+        )
+
+    def test_a_scatterer_that_reaches_a_face_is_refused(self):
+        for options in ({"density": 1000 + 1000 * (Z > 300)}, {"background": 1990}):
+            with self.assertRaisesRegex(ValueError, "the scatterer is cut off"):
+                waves(WATER, **options).solve(plane_waves=(1, 1))
+
+    def test_a_free_surface_silences_only_some_receivers(self):
+        model = waves(WATER, free_surface="zmin")
+        with self.assertRaisesRegex(ValueError, "2 receivers lie on the free surface"):
+            model.solve((99, 99), [(300, 0), (400, 0)])
+        with self.assertWarnsRegex(lytikos.AccuracyWarning, "a receiver lies on the free surface"):
+            data = model.solve((99, 99), [(300, 0), (400, 50)])
+        self.assertEqual(list(data == 0), [True, False])
+
     def test_a_mapped_file_serves(self):
         with tempfile.TemporaryDirectory() as folder:
             np.save(Path(folder) / "c.npy", LENS)
@@ -156,6 +176,25 @@ class Inversions(BindingTest):
         )
         self.assertLess(misfit, 1e-18)
         self.assert_near(model.report.amplitudes, spectrum.ravel(), 1e-9)
+
+    def test_gathers_in_a_list_keep_their_masks(self):
+        observed = waves().solve(**SURVEY)
+        observed[:, 1] = -999
+        gathers = [np.ma.masked_equal(row, -999) for row in observed]
+        for given in (gathers, tuple(map(list, gathers))):
+            self.assertLess(waves().gradient(**SURVEY, observed=given)[0], 1e-18)
+
+    def test_a_complex_start_needs_word_that_its_absorption_is_right(self):
+        observed, start = waves(LENS - 20j).solve(**SURVEY), waves(WATER - 20j)
+        with self.assertRaisesRegex(ValueError, 'imaginary parts.*unknowns="speed"'):
+            start.invert(**SURVEY, observed=observed)
+        found = start.invert(**SURVEY, observed=observed, unknowns="speed", iterations=8)
+        self.assertEqual(found.stage_ends, ["iterations"])
+        self.assertLess(np.linalg.norm(found.model - LENS), 0.5 * np.linalg.norm(WATER - LENS))
+
+    def test_an_inversion_that_cannot_move_fails(self):
+        with self.assertRaisesRegex(lytikos.NotConvergedError, "no progress"):
+            waves(WATER).invert(**SURVEY, observed=waves().solve(**SURVEY), mask=X >= 0)
 
     def test_a_silent_frequency_is_refused_and_too_slow_a_model_warns(self):
         model = waves(WATER, frequency=[5, 10])

@@ -51,17 +51,20 @@ class ExactFields(ProgramTest):
         self.assertLess(relative_error(u[r > 50], exact[r > 50]), 0.01)
         self.assertLess(self.last["phase_error"], 0.01)
 
-    def test_the_layer_does_not_grow_at_low_frequency(self):
-        self.save("c.npy", np.full((41, 41, 41), 1500.0))
-        r, layers = distances((41, 41, 41), 10, [203, 201, 150]), set()
-        for frequency in (0.5, 4, 20):
+    def test_the_layer_grows_only_where_the_waves_are_far_longer_than_the_model(self):
+        layers = {}
+        for nodes, frequency in ((41, 20), (41, 4), (41, 0.5), (21, 0.015)):
+            self.save("c.npy", np.full((nodes,) * 3, 1500.0))
+            source = np.array([203, 201, 150]) * nodes // 41
             u = self.field(
-                f"--velocity=c.npy --spacing=10 --frequency={frequency} --source=203,201,150"
+                f"--velocity=c.npy --spacing=10 --frequency={frequency}"
+                f" --source={','.join(map(str, source))}"
             )
+            r = distances(u.shape, 10, source)
             exact = np.exp(1j * K * frequency * r / 1500) / (4 * np.pi * r)
-            self.assertLess(relative_error(u[r > 50], exact[r > 50]), 0.01)
-            layers.add(self.last["layer"])
-        self.assertEqual(len(layers), 1)
+            self.assertLess(relative_error(u[r > 50], exact[r > 50]), 0.01, frequency)
+            layers[frequency] = self.last["layer"]
+        self.assertEqual(layers[20], layers[4])
 
     def test_receivers_along_the_top_out_to_60_wavelengths(self):
         self.save("c.npy", np.ones((345, 45)))
@@ -130,6 +133,19 @@ class ExactFields(ProgramTest):
             modes = np.sin(across * z) * np.sin(across * 71) * np.exp(1j * along * abs(x - 403))
             exact, far = np.sum(1j * modes / (200 * along), axis=0), abs(x - 403) > 100
             self.assertLess(relative_error(u[far], exact[far]), 0.01, frequency)
+
+    def test_a_thin_guide_keeps_its_cells_on_a_coarse_grid(self):
+        x, z = np.meshgrid(np.arange(0, 1001, 20), np.arange(31), indexing="ij")
+        self.save("c.npy", np.full(x.shape, 1500))
+        u = self.field(
+            "--velocity=c.npy --spacing=20,1 --frequency=5 --source=300,12"
+            " --free-surface=zmin,zmax --ppw=6"
+        )
+        across = np.pi / 30 * np.arange(1, 9).reshape(-1, 1, 1)
+        decay = np.sqrt(across**2 - (K / 300) ** 2)
+        modes = np.sin(across * z) * np.sin(across * 12) * np.exp(-decay * abs(x - 300))
+        exact, beside = np.sum(modes / (30 * decay), axis=0), abs(x - 300) == 40
+        self.assertLess(relative_error(u[beside], exact[beside]), 0.02)
 
     def test_a_metal_wire_stays_a_metal_on_another_grid(self):
         x, z = 0.005 * (np.indices((200, 200)) - 99.5)

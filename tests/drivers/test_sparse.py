@@ -71,3 +71,11 @@ class Sparse(ProgramTest):
         self.save("b.npy", np.ones(3))
         self.report("sparse --matrix=a.npy --rhs=b.npy", 2, "breakdown")
         self.assertIn("zero in 3 rows", self.launch("sparse --matrix=a.npy").stderr)
+
+    def test_a_failed_solve_leaves_the_earlier_solution(self):
+        self.solve(UNSYMMETRIC)
+        good = self.load("x.npy")
+        command = "sparse --matrix=a.mtx --rhs=b.npy --output=x.npy --max-iterations=1"
+        self.assertIn("x.failed.npy", self.launch(command, 2).stderr)
+        np.testing.assert_array_equal(self.load("x.npy"), good)
+        self.assertEqual(self.load("x.failed.npy").shape, good.shape)

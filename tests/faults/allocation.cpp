@@ -8,8 +8,8 @@
 #include <lytikos/sparse/jacobi.hpp>
 
 #include "tests/dense/fixture.hpp"
+#include "tests/faults/wave_cases.hpp"
 #include "tests/harness/refusal.hpp"
-#include "tests/sparse/problems.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -137,6 +137,27 @@ TEST(FaultsAllocation, InKrylovSolves) {
     const Array<double, Exec> b("test", 1);
     Kokkos::deep_copy(b, 1.0 + row);
     EXPECT_TRUE(bicgstab(Exec(), A, Jacobi(Exec(), A), b, A.make_vector(Exec())));
+  });
+}
+
+TEST(FaultsAllocation, InEachWaveSolver) {
+  for (const StrategyChoice& choice : wave_strategies()) {
+    fail_each_allocation([&](const Communicator& comm) {
+      WaveModel model = model_of(comm, wide_medium({6, 2, 3}, 1), {{}, 1});
+      ShotSolver<ComplexDouble> solver(Exec(), model, 0.1, choice);
+      EXPECT_TRUE(solver.solve(Exec(), small_survey().shots[0], {1e-2}));
+      EXPECT_GT(std::abs(solver.at(Exec(), {{3, 1, 2}})[0]), 0);
+      solver.field(Exec());
+    });
+  }
+}
+
+TEST(FaultsAllocation, InASurveyAndItsGradient) {
+  fail_each_allocation([](const Communicator& comm) {
+    WaveModel model = model_of(comm, wide_medium({4, 2, 3}, 1), {{}, 1});
+    const Misfit fit = small_misfit(model, {{Method::direct}, {}, 2});
+    EXPECT_TRUE(fit);
+    EXPECT_GT(fit.misfit, 0);
   });
 }
 

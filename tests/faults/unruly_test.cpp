@@ -4,7 +4,7 @@
 #include "tests/dense/fixture.hpp"
 #include "tests/faults/nan_filled.hpp"
 #include "tests/faults/unruly_mpi.hpp"
-#include "tests/sparse/problems.hpp"
+#include "tests/faults/wave_cases.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -75,6 +75,27 @@ TEST(FaultsUnruly, HalosAndGhostsArriveBeforeTheyAreUsed) {
                                          method(Exec(), A, b, A.make_vector(Exec()))}) {
         EXPECT_TRUE(report && report.restarts.empty()) << to_string(method.method);
       }
+    }
+  });
+}
+
+TEST(FaultsUnruly, EveryWaveSolverGivesASurveyItsGradient) {
+  const Medium medium = wide_medium({9, 4, 5}, 2);
+  const auto misfit_and_slope = [&](const Communicator& comm, const SurveyOptions& options) {
+    WaveModel model = model_of(comm, medium, {{}, 2});
+    const Misfit fit = small_misfit(model, options);
+    EXPECT_TRUE(fit);
+    return Phasor(fit.misfit, comm.sum(std::inner_product(fit.gradient.begin(), fit.gradient.end(),
+                                                          fit.gradient.begin(), 0.0)));
+  };
+  const Phasor alone = misfit_and_slope(MPI_COMM_SELF, {{Method::direct}, {1e-10}});
+  on_unruly_ranks(4, [&](const Communicator& comm) {
+    int groups = 2;
+    for (const StrategyChoice& choice : wave_strategies()) {
+      groups = 3 - groups;
+      const Phasor found = misfit_and_slope(comm, {choice, {1e-10}, groups});
+      EXPECT_NEAR(found.real() / alone.real(), 1, 1e-7) << to_string(*choice.method);
+      EXPECT_NEAR(found.imag() / alone.imag(), 1, 1e-7) << to_string(*choice.method);
     }
   });
 }

@@ -1,7 +1,5 @@
 """Hosts that see different files are refused, by a message that names the host and the cause."""
 
-import unittest
-
 import numpy as np
 from hosts import HOSTS, HostsTest
 
@@ -75,14 +73,11 @@ class PrivateFolders(HostsTest):
             self.assert_not_shared(f"{command} --output={name}", hosts, f"cannot write {name}")
         self.assertEqual([path for path in self.folder.rglob("*") if path.is_file()], [])
 
-    # Rank 0 opens these alone, and so far its message is only "No such file or directory".
-    @unittest.expectedFailure
     def test_an_output_folder_that_the_first_host_lacks(self):
         with self.seen_instead(["host1"], "empty", "scratch"):
             command = "lu --n=40 --output=scratch/results/x.npy"
             self.assert_refused(command, "cannot write scratch/results/x.npy: .*on host1", ranks=4)
 
-    @unittest.expectedFailure
     def test_a_text_file_that_the_first_host_lacks(self):
         self.write("scratch/a.mtx", "%%MatrixMarket matrix array real general\n1 1\n2.0\n")
         with self.seen_instead(["host1"], "empty", "scratch"):

@@ -55,6 +55,21 @@ inline std::vector<Medium> awkward_wide_media() {
   return media;
 }
 
+/// Gives the faces the speed 1.3 and the density 1, so that a plane wave may meet the medium.
+inline Medium surrounded(Medium medium) {
+  const auto is_on_face = [n = medium.nodes](Index i, Index j, Index k) {
+    return i % (n[0] - 1) == 0 || (n[1] > 1 && j % (n[1] - 1) == 0) || k % (n[2] - 1) == 0;
+  };
+  medium.speed = [is_on_face, inside = medium.speed](Index i, Index j, Index k) {
+    return is_on_face(i, j, k) ? 1.3 : inside(i, j, k);
+  };
+  if (!medium.density) return medium;
+  medium.density = [is_on_face, inside = medium.density](Index i, Index j, Index k) {
+    return is_on_face(i, j, k) ? 1 : inside(i, j, k);
+  };
+  return medium;
+}
+
 /// The same on every rank.
 inline Phasors random_phasors(const Extents& grid, unsigned seed) {
   std::mt19937 engine(seed);

@@ -38,7 +38,7 @@ TEST(SparseShots, EveryStrategyGivesOneField) {
 }
 
 TEST(SparseShots, AnAveragedModelGivesOneFieldOnEveryCut) {
-  const Medium medium = awkward_wide_media().back();
+  const Medium medium = surrounded(awkward_wide_media().back());
   const Shot shot{0.25, {}, PlaneWave{{1, 2, 2}, 1.3}, true};
   Phasors first;
   on_each_cut(medium.grid(), [&](const Slabs& slabs) {

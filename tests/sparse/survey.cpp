@@ -31,7 +31,7 @@ Survey survey_in(const Medium& medium, bool with_wave) {
 }
 
 TEST(SparseSurvey, AnyGroupsGiveTheDataOfOneShotAtATime) {
-  const Medium medium = awkward_wide_media().back();
+  const Medium medium = surrounded(awkward_wide_media().back());
   const Survey survey = survey_in(medium, true);
   on_ranks(4, {}, [&](const Communicator& comm) {
     WaveModel model = model_of(comm, medium, {{}, 3});
@@ -178,11 +178,11 @@ TEST(SparseSurvey, DerivativesAreThoseOfTheDiscreteProblem) {
                                                        {rough_medium({6, 5, 7}, 2), {8, 2}}};
   for (std::size_t n = 0; n < cases.size(); ++n) {
     SCOPED_TRACE(n);
-    const Medium& medium = cases[n].first;
+    const bool with_wave = n != 1 && cases[n].first.free_surface == FreeSurfaces{};
+    const Medium medium = with_wave ? surrounded(cases[n].first) : cases[n].first;
     on_ranks(n % 2 ? 3 : 4, {}, [&](const Communicator& comm) {
       WaveModel model = model_of(comm, medium, cases[n].second);
-      expect_exact_derivatives(model, survey_in(medium, medium.free_surface == FreeSurfaces{}),
-                               n % 2 ? 1 : 2);
+      expect_exact_derivatives(model, survey_in(medium, with_wave), n % 2 ? 1 : 2);
     });
   }
 }

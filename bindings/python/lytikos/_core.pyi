@@ -41,7 +41,9 @@ class RealSystem:
         options: dict[str, str],
         /,
     ) -> None: ...
-    def solve(self, b: Any, x: Any, column: int, /) -> tuple[str, int, float, list[float], float, float]: ...
+    def solve(
+        self, b: Any, x: Any, column: int, /
+    ) -> tuple[str, int, float, list[float], float, float]: ...
 
 ComplexSystem = RealSystem
 

@@ -136,5 +136,9 @@ def cholesky(
     is neither the mirror image of the lower one nor all zeros. With `lower` it reads the lower
     triangle alone. The other arguments are those of `lu`.
     """
-    given: dict[str, Option] = {"refine": bool(refine), "precision": precision, "lower": bool(lower)}
+    given: dict[str, Option] = {
+        "refine": bool(refine),
+        "precision": precision,
+        "lower": bool(lower),
+    }
     return Factor(a, True, overwrite, comm, {**given, **options})

@@ -107,7 +107,9 @@ class SparseSolver(LinearMap):
             _core.copy(alone(), self._start_for(x, start), x)
             for column in range(x.shape[1] if x.ndim == 2 else 1):
                 try:
-                    method, iterations, residual, history, *errors = self._system.solve(b, x, column)
+                    method, iterations, residual, history, *errors = self._system.solve(
+                        b, x, column
+                    )
                     self.reports.append(
                         KrylovReport(method, iterations, residual, np.array(history), *errors)
                     )

@@ -114,7 +114,10 @@ def fingerprint(value: Any) -> str:
         return repr(value)
     read = value
     if is_mapped(value) and value.nbytes > BLOCKS * BLOCK_BYTES:
-        stored, length = value.T if value.flags.f_contiguous else value, BLOCK_BYTES // value.itemsize
+        stored, length = (
+            value.T if value.flags.f_contiguous else value,
+            BLOCK_BYTES // value.itemsize,
+        )
         starts = np.linspace(0, value.size - length, BLOCKS, dtype=np.int64)
         read = np.array([stored.flat[start : start + length] for start in starts])
     return f"{value.shape} {value.dtype} {_core.checksum(read)}"

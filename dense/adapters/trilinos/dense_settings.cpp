@@ -1,5 +1,6 @@
 #include <lytikos/comm/machine_file.hpp>
 #include <lytikos/comm/settings.hpp>
+#include <lytikos/core/message.hpp>
 #include <lytikos/dense/settings.hpp>
 #include <lytikos/trilinos/dense_settings.hpp>
 
@@ -10,8 +11,7 @@ namespace {
 
 // The command line has subcommands for the first, and a whole grid for the second.
 const ChoiceSetting<Factorization> factorization_setting{
-    {"", "Factorization",
-     "Cholesky is for Hermitian positive definite matrices, and reads the lower triangle alone"},
+    {"", "Factorization", "Cholesky is for Hermitian positive definite matrices"},
     {{"LU", Factorization::lu}, {"Cholesky", Factorization::cholesky}}};
 const Setting process_rows_setting{
     "", "Process Rows", "P of the P x Q process grid; 0 takes the most nearly square grid"};
@@ -21,6 +21,7 @@ const Setting process_rows_setting{
 Teuchos::ParameterList valid_dense_parameters() {
   Teuchos::ParameterList valid("Lytikos dense");
   declare(valid, factorization_setting);
+  declare(valid, lower_setting, false);
   declare(valid, block_setting, 0);
   declare(valid, process_rows_setting, 0);
   declare(valid, pipeline_setting);
@@ -50,11 +51,20 @@ DenseSettings dense_settings(const Teuchos::Comm<int>& comm,
   options.pivoting = chosen(list, pivoting_setting);
   options.route = chosen(list, broadcast_setting);
   transport.path = chosen(list, transport_setting);
+  const bool lower = list.get<bool>(lower_setting.parameter);
+  plain.require_same("the parameter \"Lower Triangle\"", lower);
   return {chosen(list, factorization_setting),
           ProcessGrid(communicator_of(comm, transport),
                       {list.get<int>(process_rows_setting.parameter), 0}),
           {list.get<int>(block_setting.parameter)},
-          options};
+          options,
+          lower};
+}
+
+void refuse_with_parameters(const InvalidArgument& error) {
+  throw InvalidArgument(spell_settings(error.what(), [](const std::string&, const std::string&) {
+    return sentence('"', lower_setting.parameter, "\" = true");
+  }));
 }
 
 }  // namespace lytikos::trilinos

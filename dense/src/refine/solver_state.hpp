@@ -58,8 +58,7 @@ class RefinedSolver<Scalar, Exec>::State {
     require_system(system_.a, b);
     RefinedReport report;
     if (!system_.has_factor()) fall_back(exec, fallback_);  // again, since memory was short before
-    if (is_sound() && system_.is_narrow() && system_.a.rows() > 0 && has_small_pivot(exec))
-      resolve_inverse(exec);
+    if (is_sound() && may_hide_singularity(exec)) resolve_inverse(exec);
     if (in_place_ && is_sound()) report.failure = solve_without_refinement(exec, b, Op::plain);
     while (!in_place_ && is_sound() && !refine(exec, b, report)) {
       fall_back(exec, "refinement did not reach double precision");
@@ -283,6 +282,20 @@ class RefinedSolver<Scalar, Exec>::State {
     return swamps_b(worst_of(shares), b_sizes, x_sizes) ? singular(exec) : Failure{};
   }
 
+  /// A small pivot of a narrow factor may stand for zero. It does not if refinement finds a modest
+  /// x for the worst right-hand side.
+  bool may_hide_singularity(const Exec& exec) {
+    if (!system_.is_narrow() || is_regular_ || system_.a.rows() == 0 || !has_small_pivot(exec))
+      return false;
+    Matrix b = worst_right_hand_side(exec, system_);
+    Refinement<Scalar, Exec> refinement(exec, system_, b);
+    RefinedReport steps;
+    if (!refinement.run(steps)) return true;
+    static_cast<void>(refinement.backward_errors());
+    is_regular_ = worst_of(refinement.rounding_beside_b()) < 1e-3;
+    return !is_regular_;
+  }
+
   /// Leaves `b` and returns false if the factor is too narrow for it.
   bool refine(const Exec& exec, Matrix& b, RefinedReport& report) {
     Refinement<Scalar, Exec> refinement(exec, system_, b);
@@ -327,6 +340,7 @@ class RefinedSolver<Scalar, Exec>::State {
   Failure failure_;
   std::string fallback_;
   bool resolved_ = false;
+  bool is_regular_ = false;
   std::optional<bool> has_grown_, has_small_pivot_;
   std::optional<double> norm_of_a_, scaled_estimate_;
   std::optional<ScaledFactor<Scalar, Exec>> shown_;

@@ -4,11 +4,13 @@
 #include <lytikos/io/market_reader.hpp>
 
 #include "io/src/input_file.hpp"
+#include "io/src/shared_files.hpp"
 
 namespace lytikos::io {
 
 MarketReader::MarketReader(Communicator comm, std::string path)
     : comm_(std::move(comm)), path_(std::move(path)) {
+  require_seen_by_first(comm_, path_, "cannot read " + path_, "file");
   comm_.collectively([&] {
     if (comm_.rank() != 0) return;
     require(!std::filesystem::is_fifo(path_),

@@ -6,6 +6,7 @@
 
 #include "io/src/disk_file.hpp"
 #include "io/src/factors/factor_store.hpp"
+#include "io/src/shared_files.hpp"
 
 namespace lytikos::io {
 namespace {
@@ -95,6 +96,7 @@ void write_factor(const OutputFile& file, const ScaledFactor<Scalar>& scaled) {
 
 FactorFile::FactorFile(const Communicator& comm, std::string path, Factorization kind)
     : path_(std::move(path)) {
+  require_seen_by_first(comm, path_, "cannot read " + path_, "file");
   on_first_rank(comm, [&] {
     summary_ = open_store(path_)->summary();
     require(summary_.kind == kind, path_ + " holds a factor by " + traits_of(summary_.kind).name +

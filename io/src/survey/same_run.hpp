@@ -10,12 +10,13 @@
 namespace lytikos::io {
 
 /// Throws InvalidArgument at the first of `settings` that was saved with another text. A setting
-/// that was not saved is newer than the file, and is not compared.
+/// that was not saved is newer than the file, and is not compared. One that is now "auto" may take
+/// any value, and so the saved one.
 inline void require_same_run(const std::map<std::string, std::string>& saved,
                              const std::vector<std::pair<std::string, std::string>>& settings) {
   for (const auto& [name, text] : settings) {
     const auto found = saved.find(name);
-    if (found != saved.end() && found->second != text)
+    if (found != saved.end() && found->second != text && text != "auto")
       throw InvalidArgument(sentence("the run that wrote it differs in its ", name));
   }
 }

@@ -178,8 +178,7 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
   if (review_) fitting.restart = smaller(options.restart, review_->restart);
   std::vector<HelmholtzReport> reports =
       solver_.solve_columns(exec, block_in(b_), block_in(x_), fitting);
-  for (Index n = 0; n < count; ++n)
-    reports[n].warnings.insert(reports[n].warnings.begin(), warnings[n].begin(), warnings[n].end());
+  for (Index n = 0; n < count; ++n) reports[n].warnings = std::move(warnings[n]);
   return reports;
 }
 

@@ -32,12 +32,12 @@ void explain(HelmholtzReport& report) {
     return restart.cause == Status::not_converged;
   };
   report.cause = why_unsolved(report.status, report.iterations, report.residual);
-  report.warnings = warnings_of_breakdowns(report);
+  report.notes = notes_of_breakdowns(report);
   if (std::any_of(report.restarts.begin(), report.restarts.end(), is_change) &&
       name(report.first_strategy) != name(report.strategy)) {
-    report.warnings.insert(report.warnings.begin(),
-                           "the solve stalled with " + name(report.first_strategy) +
-                               ", and went on with " + name(report.strategy));
+    report.notes.insert(report.notes.begin(), "the solve stalled with " +
+                                                  name(report.first_strategy) +
+                                                  ", and went on with " + name(report.strategy));
   }
 }
 

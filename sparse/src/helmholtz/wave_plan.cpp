@@ -173,8 +173,7 @@ WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice) {
                       format_bytes(iterative.bytes));
   }
   if (best.direct || !safest) return best;
-  // A solve that has overrun its plan, and has cost as much as the factor would, loses little by
-  // it.
+  // A solve turns to the factor once it has overrun its plan and cost as much as the factor would.
   const double steps_for_factor = safest->seconds(1) / iterative.seconds_per_shot * iterative.steps;
   best.iterations_before_factor = std::llround(std::clamp(
       larger(3 * iterative.steps, steps_for_factor), 100.0, 0.75 * KrylovOptions().max_iterations));

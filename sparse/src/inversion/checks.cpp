@@ -74,9 +74,8 @@ void check_inversion(WaveModel& model, const std::vector<double>& start, Index s
   if (options.iterations == 0 || options.absorption_is_known || !state.history.empty()) return;
   require(!model.has_imaginary_parts(),
           "the model has imaginary parts, and only its real parts are inverted for, which would "
-          "have to "
-          "explain any absorption that the start lacks; if the imaginary parts are right, say so "
-          "with " +
+          "have to explain any absorption that the start lacks; if the imaginary parts are right, "
+          "say so with " +
               the_setting("unknowns=speed"));
 }
 
@@ -108,12 +107,12 @@ bool fits_its_grid(const WaveModel& model, double frequency) {
 }
 
 std::string why_too_slow(const WaveModel& model, double frequency) {
-  return sentence("the inversion has driven the least speed down to ", model.speeds().slowest,
-                  ", which the grid cannot hold at the frequency ", frequency,
-                  "; data with the time factor exp(+iwt) do that, and need the sign of their "
-                  "imaginary parts changed; "
-                  "otherwise start again from lower frequencies, or within ",
-                  the_setting("bounds"));
+  return sentence(
+      "the inversion has driven the least speed down to ", model.speeds().slowest,
+      ", which the grid cannot hold at the frequency ", frequency,
+      "; data with the time factor exp(+iwt) do that, and need the sign of their "
+      "imaginary parts changed; otherwise start again from lower frequencies, or within ",
+      the_setting("bounds"));
 }
 
 Warnings warnings_of(const InversionResult& result, const WaveModel& found) {

@@ -60,8 +60,7 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
   }
   if (report.cause.empty())
     report.cause = why_unsolved(report.status, report.iterations, report.residual);
-  for (const std::string& warning : warnings_of_breakdowns(report))
-    report.warnings.push_back(warning);
+  report.notes = notes_of_breakdowns(report);
   return report;
 }
 

@@ -29,14 +29,14 @@ std::string why_unsolved(Status status, Index iterations, double residual) {
                   " iterations");
 }
 
-Warnings warnings_of_breakdowns(const KrylovReport& report) {
-  Warnings warnings;
+std::vector<std::string> notes_of_breakdowns(const KrylovReport& report) {
+  std::vector<std::string> notes;
   for (const Restart& restart : report.restarts) {
     if (restart.cause != Status::breakdown) continue;
-    warnings.push_back(sentence("the solve had a breakdown after ", restart.iteration,
-                                " iterations, and restarted with ", to_string(restart.method)));
+    notes.push_back(sentence("the solve had a breakdown after ", restart.iteration,
+                             " iterations, and restarted with ", to_string(restart.method)));
   }
-  return warnings;
+  return notes;
 }
 
 }  // namespace lytikos

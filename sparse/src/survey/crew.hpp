@@ -90,10 +90,10 @@ class SurveyCrew {
     for (std::size_t n = 0; n < reports.size(); ++n) {
       const HelmholtzReport& one = reports[n];
       if (report_) std::tie(report_.status, report_.cause) = std::tie(one.status, one.cause);
-      for (const std::string& warning : one.warnings) {
-        if (report_.warnings.size() == most_warnings) break;
-        report_.warnings.push_back(
-            sentence("solve ", step.shots[n], warning.substr(std::strlen("the solve"))));
+      for (const std::string& note : one.notes) {
+        if (report_.notes.size() == most_notes) break;
+        report_.notes.push_back(
+            sentence("solve ", step.shots[n], note.substr(std::strlen("the solve"))));
       }
       ++report_.solves;
       report_.iterations += one.iterations;
@@ -102,7 +102,7 @@ class SurveyCrew {
   }
 
  private:
-  static constexpr std::size_t most_warnings = 10;
+  static constexpr std::size_t most_notes = 10;
 
   /// An inversion holds the grids while it tries models, which need no review of their own.
   void review(const ScheduleRequest& request) {
@@ -226,7 +226,7 @@ class SurveyCrew {
       joint.iterations += part.iterations;
       if (!(part.residual <= joint.residual)) joint.residual = part.residual;
       joint.setup_seconds = larger(joint.setup_seconds, part.setup_seconds);
-      joint.warnings.insert(joint.warnings.end(), part.warnings.begin(), part.warnings.end());
+      joint.notes.insert(joint.notes.end(), part.notes.begin(), part.notes.end());
     }
     return joint;
   }

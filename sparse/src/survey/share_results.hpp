@@ -16,7 +16,7 @@ void for_each_part(Result& result, const Visit& visit) {
   visit(report.status), visit(report.iterations), visit(report.seconds);
   visit(report.residual), visit(report.scaled_residual), visit(report.history);
   visit(report.restarts), visit(report.strategy), visit(report.first_strategy);
-  visit(report.cause), visit(report.warnings);
+  visit(report.cause), visit(report.notes);
 }
 
 struct PartWriter {
@@ -63,7 +63,7 @@ inline std::vector<SurveyReport> share_reports(const Communicator& comm, const S
   const auto for_each_figure = [](auto& report, const auto& visit) {
     visit(report.status), visit(report.solves), visit(report.iterations), visit(report.residual);
     visit(report.setup_seconds), visit(report.groups), visit(report.plan), visit(report.cause),
-        visit(report.warnings);
+        visit(report.notes);
   };
   std::string bytes;
   if (own != nullptr) for_each_figure(*own, PartWriter{bytes});

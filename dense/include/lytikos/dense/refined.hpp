@@ -16,8 +16,7 @@ std::string describe(const Failure& failure);
 
 /// Beyond the failures of a factorization, its status may be:
 /// - `singular`, if x has grown until rounding in A x takes the place of solving for b. The column
-/// is
-///   that of the smallest pivot.
+///   is that of the smallest pivot.
 /// - `inaccurate`, if refinement could not bring the residual down.
 /// - `not_finite`, if b or x is not.
 struct [[nodiscard]] RefinedReport {

@@ -16,7 +16,7 @@ inline const ChoiceSetting<Pivoting> pivoting_setting{
     {"pivoting", "Pivoting", "A tournament takes fewer messages, and other pivots"},
     {{"partial", Pivoting::partial}, {"tournament", Pivoting::tournament}}};
 
-inline const Setting lower_setting{"lower", "",
+inline const Setting lower_setting{"lower", "Lower Triangle",
                                    "Read the lower triangle alone, whatever the upper one holds"};
 
 /// Whether it is mixed.

@@ -101,6 +101,8 @@ struct [[nodiscard]] KrylovReport {
   /// Says in a sentence why the status is not `ok`.
   std::string cause = {};
   Warnings warnings = {};
+  /// Sentences on what slowed the solve, such as a restart. They cast no doubt on the answer.
+  std::vector<std::string> notes = {};
 
   explicit operator bool() const { return status == Status::ok; }
 };

@@ -45,8 +45,8 @@ class SparseSolver {
     if (!jacobi_) return method_(exec, A_, b, x, options_);
     KrylovReport report = method_(exec, A_, *jacobi_, b, x, options_);
     if (jacobi_->unscaled_rows() > 0) {
-      report.warnings.push_back(sentence("the diagonal is zero in ", jacobi_->unscaled_rows(),
-                                         " rows, which Jacobi leaves unscaled"));
+      report.notes.push_back(sentence("the diagonal is zero in ", jacobi_->unscaled_rows(),
+                                      " rows, which Jacobi leaves unscaled"));
     }
     return report;
   }

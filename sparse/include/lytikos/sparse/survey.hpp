@@ -51,8 +51,10 @@ struct [[nodiscard]] SurveyReport {
   WavePlan plan = {};
   /// Says in a sentence why the status is not `ok`.
   std::string cause = {};
-  /// Those of doubts_about, and then those of the first solves that had any.
+  /// Those of doubts_about.
   Warnings warnings = {};
+  /// Those of the first solves that had any.
+  std::vector<std::string> notes = {};
 
   explicit operator bool() const { return status == Status::ok; }
 };

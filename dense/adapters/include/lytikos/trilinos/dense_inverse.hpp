@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lytikos/dense/cholesky.hpp>
+#include <lytikos/dense/hermitian.hpp>
 #include <lytikos/dense/lu.hpp>
 #include <lytikos/trilinos/block_cyclic.hpp>
 #include <lytikos/trilinos/dense_settings.hpp>
@@ -65,6 +66,12 @@ class DenseInverse final : public Tpetra::Operator<Types...> {
   static Factor<Scalar, Exec> factor_of(const Source& A, const Teuchos::ParameterList& parameters) {
     const DenseSettings settings = dense_settings(*A.getMap()->getComm(), parameters);
     auto a = to_block_cyclic(A, settings.grid, settings.blocking);
+    try {
+      if (settings.kind == Factorization::cholesky && !settings.lower && a.rows() == a.columns())
+        check_hermitian<Scalar>(Exec(), a);
+    } catch (const InvalidArgument& error) {
+      refuse_with_parameters(error);
+    }
     return Factor<Scalar, Exec>::of(Exec(), settings.kind, std::move(a), settings.options);
   }
 

@@ -15,10 +15,15 @@ struct DenseSettings {
   ProcessGrid grid;
   Blocking blocking;
   FactorOptions options;
+  /// Whether Cholesky takes the upper triangle on trust.
+  bool lower;
 };
 
 /// Collective.
 DenseSettings dense_settings(const Teuchos::Comm<int>& comm,
                              const Teuchos::ParameterList& parameters = {});
+
+/// Throws the refusal of check_hermitian again, with its setting spelt as a parameter.
+[[noreturn]] void refuse_with_parameters(const InvalidArgument& error);
 
 }  // namespace lytikos::trilinos
