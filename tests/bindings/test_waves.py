@@ -193,8 +193,9 @@ class Inversions(BindingTest):
         self.assertLess(np.linalg.norm(found.model - LENS), 0.5 * np.linalg.norm(WATER - LENS))
 
     def test_an_inversion_that_cannot_move_fails(self):
+        faster, mask = waves().solve(**SURVEY), (X != 420) | (Z != 300)
         with self.assertRaisesRegex(lytikos.NotConvergedError, "no progress"):
-            waves(WATER).invert(**SURVEY, observed=waves().solve(**SURVEY), mask=X >= 0)
+            waves(WATER).invert(**SURVEY, observed=faster, bounds=(None, 2000), mask=mask)
 
     def test_a_silent_frequency_is_refused_and_too_slow_a_model_warns(self):
         model = waves(WATER, frequency=[5, 10])

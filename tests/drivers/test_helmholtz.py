@@ -40,10 +40,10 @@ class BuiltInModels(ProgramTest):
     def test_each_source_and_plane_wave_adds_a_solve(self):
         for option in ("source", "plane-wave"):
             first, second = f"--{option}=0.2,0.5,0.5", f"--{option}=0.7,0.1,0.5"
-            self.report(f"{SMALL} {second} --output=one.npy")
-            self.assertEqual(
-                len(self.report(f"{SMALL} {first} {second} --output=u.npy")["solves"]), 2
-            )
+            command = SMALL.replace("wedge", "sphere")
+            self.report(f"{command} {second} --output=one.npy")
+            both = self.report(f"{command} {first} {second} --output=u.npy")
+            self.assertEqual(len(both["solves"]), 2)
             np.testing.assert_allclose(self.load("u.npy")[1], self.load("one.npy"), atol=1e-12)
 
     def test_fewer_planes_than_ranks(self):

@@ -38,7 +38,7 @@ inline void on_ranks(int ranks, const TransportOptions& options,
   if (first != MPI_COMM_NULL) {
     SCOPED_TRACE(std::to_string(ranks) +
                  (options.path == Path::staged ? " ranks, staged" : " ranks"));
-    body(Communicator(first, options));
+    EXPECT_NO_THROW(body(Communicator(first, options)));  // the other ranks wait below
     MPI_Comm_free(&first);
   }
   MPI_Request all_done = MPI_REQUEST_NULL;

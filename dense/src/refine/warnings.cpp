@@ -7,8 +7,9 @@ namespace {
 
 std::string state_of(const NearSingularity& matrix) {
   return sentence("the matrix is ",
-                  matrix.sensitivity < singular_sensitivity ? "nearly singular"
-                                                            : "singular to working precision",
+                  matrix.sensitivity < singular_sensitivity
+                      ? "nearly singular"
+                      : "nearly singular, or singular to working precision",
                   ", with a reciprocal condition number of ",
                   two_digits(matrix.reciprocal_condition));
 }

@@ -115,7 +115,9 @@ class FrontFactors final : public Multifrontal<Scalar, Exec> {
       handed = front->forward(queue, slots, handed, rows);
       rows = front->in_parent();
     }
-    for (SharedFront<Inner, Exec>& front : shared_) handed = front.backward(queue, slots, handed);
+    together([&] {
+      for (SharedFront<Inner, Exec>& front : shared_) handed = front.backward(queue, slots, handed);
+    });
     subtree_->backward(queue, slots, handed);
 
     if (adds) layout_->template move<SlotMove::adding_to_slabs>(exec, x, up);

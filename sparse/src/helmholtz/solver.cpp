@@ -35,7 +35,7 @@ void explain(HelmholtzReport& report) {
   report.notes = notes_of_breakdowns(report);
   if (std::any_of(report.restarts.begin(), report.restarts.end(), is_change) &&
       name(report.first_strategy) != name(report.strategy)) {
-    report.notes.insert(report.notes.begin(), "the solve stalled with " +
+    report.notes.insert(report.notes.begin(), "the iteration stalled with " +
                                                   name(report.first_strategy) +
                                                   ", and went on with " + name(report.strategy));
   }

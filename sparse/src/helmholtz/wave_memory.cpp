@@ -56,7 +56,8 @@ HelmholtzJob job_for(const WaveModel& model, double frequency, const StrategyCho
                          restart};
   if (job.plane_bytes() * job.grid[0] > 0x1p56) {  // too large even to be cut into slabs
     throw OutOfMemory("the problem is too large: it needs " +
-                      format_bytes(job.stored_bytes(job.grid[0], false)));
+                      format_bytes(job.stored_bytes(job.grid[0], false)) +
+                      " in all, far more than is available");
   }
   return job;
 }

@@ -69,17 +69,23 @@ class ErrorControl {
     return report_.error_estimate / error_goal_;
   }
 
-  /// Solves for `rhs` into other_, with these weights on the rows.
-  KrylovReport solve_other(const Array<Scalar, Exec>& rhs, const Array<const double, Exec>& weights,
-                           double tolerance, Index most_iterations) {
+  /// The operator's own scales, with these weights on the rows of the residual.
+  OperatorScales<Exec> scales_with(const Array<const double, Exec>& weights) const {
     OperatorScales<Exec> scales = system_.A.scales() ? *system_.A.scales() : OperatorScales<Exec>{};
     scales.row_weights = weights;
+    return scales;
+  }
+
+  /// Solves for `rhs` into other_.
+  KrylovReport solve_other(Method method, const Array<Scalar, Exec>& rhs,
+                           const OperatorScales<Exec>& scales, double tolerance,
+                           Index most_iterations) {
     KrylovOptions options = options_;
     options.tolerance = tolerance;
     options.max_iterations = most_iterations;
     Local::clear(system_.exec, other_);
     return solve_scaled<Scalar, Exec>(
-        method_, {system_.exec, system_.A, system_.preconditioner, other_}, rhs, options, scales);
+        method, {system_.exec, system_.A, system_.preconditioner, other_}, rhs, options, scales);
   }
 
   /// A random vector has a part of about 1 / √n in the direction that A⁻¹ stretches most, so the
@@ -87,10 +93,18 @@ class ErrorControl {
   double estimate_condition() {
     constexpr double margin = 4;  // for a draw that has less of that direction
     const double tolerance = larger(0.01 / std::sqrt(rows_.order()), 100 * roundoff);
-    const KrylovReport trial = solve_other(rows_.random_terms(), rows_.weights(false), tolerance,
-                                           larger<Index>(options_.max_iterations, 1000));
-    report_.seconds += trial.seconds;
-    if (!(trial || trial.scaled_residual <= tolerance)) return NAN;
+    const auto solves = [&](Method method, const OperatorScales<Exec>& scales) {
+      const KrylovReport trial = solve_other(method, rows_.random_terms(), scales, tolerance,
+                                             larger<Index>(options_.max_iterations, 1000));
+      report_.seconds += trial.seconds;
+      return trial || trial.scaled_residual <= tolerance;
+    };
+    // Rounding in huge rows may hide the others from the method, unless it iterates on rows of one
+    // size. Those are not symmetric.
+    const Array<const double, Exec> weights = rows_.weights(false);
+    if (!solves(method_, scales_with(weights)) &&
+        !solves(method_ == Method::cocg ? Method::bicg : method_, {weights, true, weights}))
+      return NAN;
     return margin * rows_.largest_entry(other_) / rows_.largest_entry(system_.x);
   }
 
@@ -99,8 +113,8 @@ class ErrorControl {
   bool correct(double share, Status& stop) {
     const Exec& exec = system_.exec;
     const double norm = rows_.norm(), worst = rows_.worst(), residual = report_.history.back();
-    KrylovReport part = solve_other(rows_.residual(), rows_.weights(true), share,
-                                    options_.max_iterations - report_.iterations);
+    KrylovReport part = solve_other(method_, rows_.residual(), scales_with(rows_.weights(true)),
+                                    share, options_.max_iterations - report_.iterations);
     const bool solved = part.scaled_residual <= share;
     stop = part || part.status == Status::not_finite ? Status::inaccurate : part.status;
     for (double& entry : part.history) entry *= residual;

@@ -33,8 +33,8 @@ std::vector<std::string> notes_of_breakdowns(const KrylovReport& report) {
   std::vector<std::string> notes;
   for (const Restart& restart : report.restarts) {
     if (restart.cause != Status::breakdown) continue;
-    notes.push_back(sentence("the solve had a breakdown after ", restart.iteration,
-                             " iterations, and restarted with ", to_string(restart.method)));
+    notes.push_back(sentence("a breakdown after ", restart.iteration,
+                             " iterations led to a restart with ", to_string(restart.method)));
   }
   return notes;
 }

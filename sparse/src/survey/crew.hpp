@@ -92,8 +92,7 @@ class SurveyCrew {
       if (report_) std::tie(report_.status, report_.cause) = std::tie(one.status, one.cause);
       for (const std::string& note : one.notes) {
         if (report_.notes.size() == most_notes) break;
-        report_.notes.push_back(
-            sentence("solve ", step.shots[n], note.substr(std::strlen("the solve"))));
+        report_.notes.push_back(sentence(note, ", in solve ", step.shots[n]));
       }
       ++report_.solves;
       report_.iterations += one.iterations;
