@@ -58,6 +58,7 @@ foreach(layer core comm dense sparse)
   lytikos_public_headers(lytikos ${layer}/include)
   add_subdirectory(${layer})
 endforeach()
+include(cmake/SystemLibraries.cmake)
 include(cmake/Vendors.cmake)
 
 add_subdirectory(comm/adapters/startup)

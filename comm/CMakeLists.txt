@@ -7,6 +7,7 @@ target_sources(lytikos PRIVATE
   src/communicator.cpp
   src/cores.cpp
   src/gpu_awareness.cpp
+  src/hardware.cpp
   src/launcher.cpp
   src/machine.cpp
   src/machine_file.cpp

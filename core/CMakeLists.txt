@@ -9,4 +9,5 @@ target_sources(lytikos PRIVATE
   src/region.cpp
   src/timeline.cpp
   src/tuning.cpp
+  src/yaml.cpp
 )

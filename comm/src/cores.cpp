@@ -1,26 +1,22 @@
 #include "comm/src/cores.hpp"
 
 #include <algorithm>
-#include <bitset>
 #include <cstdlib>
-#include <cstring>
-#include <fstream>
-#include <thread>
+#include <map>
+#include <string>
 #include <vector>
 
 #include <dlfcn.h>
-#include <sched.h>
 
 #include <lytikos/comm/share_cores.hpp>
 #include <lytikos/core/compat/spaces.hpp>
 
+#include "comm/src/hardware.hpp"
 #include "comm/src/launcher.hpp"
 #include "core/src/control_group.hpp"
 
 namespace lytikos {
 namespace {
-
-using CoreSet = std::bitset<CPU_SETSIZE>;
 
 /// Calls a function of whichever loaded library has it, and gives zero if none does. A Serial build
 /// meets OpenMP only through its BLAS, and which BLAS that is, is settled when the program loads.
@@ -28,16 +24,6 @@ template <class Result, class... Arguments>
 Result call_if_loaded(const char* name, Arguments... arguments) {
   const auto function = reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_DEFAULT, name));
   return function == nullptr ? Result() : function(arguments...);
-}
-
-std::vector<int> processors_of_this_thread() {
-  cpu_set_t mask{};
-  sched_getaffinity(0, sizeof mask, &mask);
-  std::vector<int> processors;
-  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
-    if (CPU_ISSET(processor, &mask)) processors.push_back(processor);
-  }
-  return processors;
 }
 
 /// The hardware threads that this process may use. With OMP_PROC_BIND set, OpenMP has narrowed the
@@ -52,62 +38,26 @@ std::vector<int> allowed_processors() {
   return processors;
 }
 
-/// A core goes by its first hardware thread: a second one adds nothing to GEMM or to bandwidth.
-int core_of(int processor) {
-  std::ifstream siblings("/sys/devices/system/cpu/cpu" + std::to_string(processor) +
-                         "/topology/thread_siblings_list");
-  int first = 0;
-  return siblings >> first ? first : processor;
-}
-
-CoreSet cores_among(const std::vector<int>& processors) {
-  CoreSet cores;
-  for (const int processor : processors) cores.set(core_of(processor) % CPU_SETSIZE);
-  return cores;
-}
-
-/// The cores that a batch system or a container gives the whole job on this node. A thread that
-/// asks for all cores gets these.
-double cores_of_job() {
-  std::vector<int> processors;
-  std::thread([&] {
-    cpu_set_t all;
-    std::memset(&all, 0xff, sizeof all);
-    sched_setaffinity(0, sizeof all, &all);
-    processors = processors_of_this_thread();
-  }).join();
-  return static_cast<double>(cores_among(processors).count());
-}
-
 }  // namespace
 
-std::string allowed_cores() {
-  const CoreSet own = cores_among(allowed_processors());
-  std::string list;
-  for (std::size_t first = 0; first < own.size(); ++first) {
-    if (!own[first]) continue;
-    std::size_t last = first;
-    while (last + 1 < own.size() && own[last + 1]) ++last;
-    list += (list.empty() ? "" : ",") + std::to_string(first);
-    if (last > first) list += "-" + std::to_string(last);
-    first = last;
-  }
-  return list;
-}
+std::string allowed_cores() { return cores_among(allowed_processors()).list(); }
 
 double share_of_cores(const Communicator& world) {
-  const CoreSet own = cores_among(allowed_processors());
+  std::string own;
+  world.collectively([&] { own = allowed_cores(); });
   const Communicator node = world.node();
-  const std::vector<CoreSet> all = node.all_gather(own);
-  double share = 0;
-  for (std::size_t core = 0; core < own.size(); ++core) {
-    if (!own[core]) continue;
-    share += 1.0 / std::count_if(all.begin(), all.end(),
-                                 [&](const CoreSet& cores) { return cores[core]; });
+  std::map<int, int> ranks_on_core;
+  for (const std::string& list : node.all_gather(own)) {
+    for (const int core : ProcessorSet(list).members()) ++ranks_on_core[core];
   }
+  double share = 0;
+  for (const int core : ProcessorSet(own).members()) share += 1.0 / ranks_on_core[core];
   // The ranks of the node that are not in `world` need their share too.
   const int ranks = place_on_node(world).ranks;
-  if (ranks > static_cast<int>(all.size())) share = std::min(share, cores_of_job() / ranks);
+  if (ranks > node.size()) {
+    const auto of_job = static_cast<double>(cores_among(processors_of_job()).members().size());
+    share = std::min(share, of_job / ranks);
+  }
   // A container may see all cores and be given the time of a few. Unseen ranks may be in it too.
   const CpuQuota quota = cpu_quota();
   const std::vector<std::string> groups = node.all_gather(quota.folder);

@@ -5,8 +5,10 @@
 #include <fstream>
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include <lytikos/comm/machine_file.hpp>
+#include <lytikos/core/yaml.hpp>
 
 namespace lytikos {
 namespace {
@@ -95,29 +97,21 @@ std::string entry_line(const std::string& name, const Value& value) {
   return line.str() + "\n";
 }
 
-/// The lines `name: value`, under a heading or not.
-std::map<std::string, std::string> yaml_entries(const std::string& path, const std::string& text) {
-  const std::regex comment("^\xEF\xBB\xBF|(^|\\s)#[^\\n]*");
-  const std::regex no_entry(R"(\s*(%YAML.*|---|\.\.\.|[^\s:][^:]*:)?\s*)");
-  const std::regex entry(R"(\s*["']?([\w-]+)["']?\s*:\s+["']?([^\s"']+)["']?\s*)");
+/// Returns the values of a machine file by their names. The file is flat, so it may indent them in
+/// any way, under a heading or not.
+std::map<std::string, std::string> yaml_entries(const std::string& text) {
+  require(text.find('\0') == std::string::npos, "expected UTF-8 text");
+  const std::string lines = std::regex_replace(text, std::regex("\r\n?"), "\n");
+  const std::regex indentation("(^|\n)(\xEF\xBB\xBF)?[ \t]{0,99}");
   std::map<std::string, std::string> entries;
-  std::istringstream lines(std::regex_replace(text, std::regex("\r\n?"), "\n"));
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    const std::string place = path + ":" + std::to_string(++number) + ": ";
-    require(line.size() < 1000 && line.find('\0') == std::string::npos,
-            place + "expected short lines of UTF-8 text");
-    while (std::regex_search(line, comment)) line = std::regex_replace(line, comment, "");
-    if (std::regex_match(line, no_entry) && (entries.empty() || line.find(':') == line.npos)) {
-      continue;
-    }
-    std::smatch parts;
-    require(std::regex_match(line, parts, entry), place + "expected YAML's 'name: value'");
-    const std::string value = parts[2] == "True"    ? "true"
-                              : parts[2] == "False" ? "false"
-                                                    : parts.str(2);
-    require(entries.emplace(parts[1], value).second,
-            place + "'" + parts.str(1) + "' is given twice");
+  for (const YamlEntry& entry : parse_yaml(std::regex_replace(lines, indentation, "$1")).entries) {
+    const bool is_heading = entries.empty() && entry.is_list && entry.entries.empty();
+    if (is_heading) continue;
+    const std::string place = "line " + std::to_string(entry.line) + ": '" + entry.name + "' ";
+    require(entry.values.size() == 1, place + "needs one value");
+    const std::string& value = entry.values.front().text;
+    const std::string meant = value == "True" ? "true" : value == "False" ? "false" : value;
+    require(entries.emplace(entry.name, meant).second, place + "is given twice");
   }
   return entries;
 }
@@ -187,7 +181,13 @@ MachineFile read_machine_file(const Communicator& comm, const std::string& path)
     require(file.eof() && !file.bad(), "cannot read the machine file " + path + ": " + cause);
   });
   comm.broadcast(text, 0);
-  return parse_machine_file(path, yaml_entries(path, text));
+  std::map<std::string, std::string> entries;
+  try {
+    entries = yaml_entries(text);
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(path + ": " + error.what());
+  }
+  return parse_machine_file(path, std::move(entries));
 }
 
 std::string machine_file_in_environment(const Communicator& comm) {

@@ -55,6 +55,8 @@ TEST(CommMachineFile, IsTheSameAsEditorsSaveIt) {
                                                {"machine:\n", ""},
                                                {"split", "\"split\""},
                                                {"  lu-", "\tlu-"},
+                                               {"  lu-", "lu-"},
+                                               {"\n  ", "\n"},
                                                {"false", "False"}}) {
       EXPECT_EQ(read_changed(comm, pattern, replacement).yaml(), clean) << replacement;
     }
@@ -71,9 +73,11 @@ TEST(CommMachineFile, AWrongEntryIsRefusedByNameOnEveryRank) {
     refuse("split", "fast", "lu-pipeline: fast: expected auto or none");
     refuse("threads: 64", "threads: 96", "a power of two");
     refuse("4.5000e.10", "4,5e10", "gemm-rate: 4,5e10");
-    refuse("lu-order", "lu-block", ":10: 'lu-block' is given twice");
-    refuse("lu-order: 300", "lu-order:", ":9: expected");
-    refuse("[^]+", "", "'device' is missing");
+    refuse("lu-order", "lu-block", "line 10: 'lu-block' is given twice");
+    refuse("lu-order: 300", "lu-order:", "line 9: 'lu-order' needs one value");
+    refuse("lu-order: 300", "lu-order: [300", ".yaml: line ");
+    refuse("[^]+", "format: 1", "'device' is missing");
+    refuse("[^]+", "", "there is no parameter in it");
     expect_refusal("cannot read", [&] { return read_machine_file(comm, "no-such-machine.yaml"); });
     expect_refusal("directory", [&] { return read_machine_file(comm, LYTIKOS_SAMPLES); });
   });

@@ -50,6 +50,12 @@ class Start(ProgramTest):
         self.assertAlmostEqual(sum(each["cores"] for each in ranks), rank["cores"])
         self.assertLessEqual(sum(each["threads"] for each in ranks), max(cores, 2))
 
+    def test_the_hardware_threads_of_a_core_count_once(self):
+        threads = max(os.sched_getaffinity(0)) + 1
+        one_core = {"HWLOC_SYNTHETIC": f"package:1 core:1 pu:{threads}"}
+        (rank,) = self.report("info", variables=one_core)["ranks"]
+        self.assertLessEqual(rank["cores"], 1)
+
     def test_the_users_thread_count_wins(self):
         variables = {**NO_THREAD_VARIABLES, "OMP_NUM_THREADS": "2"}
         variables["OMPI_MCA_hwloc_base_binding_policy"] = "none"

@@ -1,5 +1,5 @@
 # The program fuzz-NAME for each parser. The parsers need neither MPI nor Kokkos to run.
-set(sources core/src/messages.cpp drivers/hpl/input.cpp)
+set(sources core/src/messages.cpp core/src/yaml.cpp drivers/hpl/input.cpp)
 foreach(name arrays/matrix_market arrays/npy_header models/raw_model models/segy_file
              models/segy_layout text/line_reader text/numbers text/parameter_file text/table
              text/table_columns text/table_layout text/table_line text/text_file text/xml_list
@@ -10,6 +10,7 @@ list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 add_library(lytikos-parsers STATIC ${sources})
 target_include_directories(lytikos-parsers PUBLIC $<TARGET_PROPERTY:lytikos_io,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(lytikos-parsers SYSTEM PRIVATE ${LYTIKOS_YAML_INCLUDE})
 target_link_libraries(lytikos-parsers PUBLIC Lytikos::kokkos Lytikos::teuchos MPI::MPI_CXX
                       ${LYTIKOS_YAML_LIBRARY})
 target_compile_features(lytikos-parsers PUBLIC cxx_std_17)

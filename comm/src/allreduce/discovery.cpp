@@ -1,51 +1,25 @@
-// Linux tells the wiring in /sys.
+// The wiring of a job, from what hwloc finds on each node.
 #include <array>
-#include <filesystem>
-#include <fstream>
 #include <map>
-#include <set>
-
-#include <sched.h>
+#include <optional>
+#include <string>
 
 #include <lytikos/comm/topology.hpp>
 #include <lytikos/core/compat/device.hpp>
 
+#include "comm/src/hardware.hpp"
+
 namespace lytikos {
-namespace {
-
-/// A rank that may wander between sockets is on none, so that every run finds the same tree.
-std::string socket_of_this_rank() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return {};
-  std::set<std::string> sockets;
-  for (int cpu = 0; cpu < CPU_SETSIZE && sockets.size() < 2; ++cpu) {
-    if (!CPU_ISSET(cpu, &allowed)) continue;
-    std::string socket;
-    std::ifstream("/sys/devices/system/cpu/cpu" + std::to_string(cpu) +
-                  "/topology/physical_package_id") >>
-        socket;
-    sockets.insert(socket);
-  }
-  return sockets.size() == 1 ? "/socket " + *sockets.begin() : "";
-}
-
-/// A device's folder lies within those of the bridges that lead to it.
-std::string bridges_to(const std::string& bus_address) {
-  std::error_code absent;
-  const std::string path =
-      std::filesystem::canonical("/sys/bus/pci/devices/" + bus_address, absent);
-  const std::size_t hub = path.find("/pci");
-  return hub == std::string::npos ? "" : path.substr(hub);
-}
-
-}  // namespace
 
 std::string place_of_this_rank() {
   std::array<char, MPI_MAX_PROCESSOR_NAME> node{};
   int length = 0;
   MPI_Get_processor_name(node.data(), &length);
   const std::string bus_address = device_bus_address();
-  return node.data() + (bus_address.empty() ? socket_of_this_rank() : bridges_to(bus_address));
+  if (!bus_address.empty()) return node.data() + bridges_to(bus_address);
+  // A rank that may wander between sockets is on none, so that every run finds the same tree.
+  const std::optional<int> socket = socket_holding(processors_of_this_thread());
+  return node.data() + (socket ? "/socket " + std::to_string(*socket) : std::string());
 }
 
 Topology topology_of_places(const std::vector<std::string>& places, const Machine& machine) {
