@@ -2,9 +2,6 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(TeuchosParameterList REQUIRED HINTS ${KokkosKernels_DIR}/..)
 lytikos_import(teuchos PACKAGES TeuchosParameterList)
-# The other libraries go by their paths, so that the installed package need not find them again.
-find_path(LYTIKOS_YAML_INCLUDE yaml-cpp/yaml.h REQUIRED)
-find_library(LYTIKOS_YAML_LIBRARY yaml-cpp REQUIRED)
 
 add_library(lytikos_io
   src/arrays/array_writer.cpp
@@ -18,10 +15,8 @@ add_library(lytikos_io
   src/arrays/sparse_matrix.cpp
   src/disk_file.cpp
   src/factors/factor_file.cpp
-  src/fields/canvas.cpp
-  src/fields/figure.cpp
-  src/fields/misfit_curve.cpp
   src/fields/plot.cpp
+  src/fields/ticks.cpp
   src/input_file.cpp
   src/models/model_file.cpp
   src/models/raw_model.cpp
@@ -53,18 +48,27 @@ add_library(lytikos_io
 )
 add_library(Lytikos::io ALIAS lytikos_io)
 set_target_properties(lytikos_io PROPERTIES EXPORT_NAME io)
-target_include_directories(lytikos_io SYSTEM PRIVATE ${LYTIKOS_YAML_INCLUDE})
 target_link_libraries(lytikos_io
   PUBLIC Lytikos::lytikos
-  PRIVATE Lytikos::teuchos ${LYTIKOS_YAML_LIBRARY} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE Lytikos::teuchos $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 lytikos_public_headers(lytikos_io io/include)
 lytikos_compile_options(lytikos_io)
 
-find_package(PNG 1.6)
-if(PNG_FOUND)
-  target_sources(lytikos_io PRIVATE src/fields/png_file.cpp)
-  target_include_directories(lytikos_io SYSTEM PRIVATE ${PNG_INCLUDE_DIRS})
-  target_link_libraries(lytikos_io PRIVATE ${PNG_LIBRARIES})
+# Cairo and HDF5 go by their paths, so that the installed package need not find them again.
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(Cairo MODULE)
+if(Cairo_FOUND)
+  target_sources(lytikos_io PRIVATE
+    src/fields/axes.cpp
+    src/fields/colour_scale.cpp
+    src/fields/drawing.cpp
+    src/fields/figure.cpp
+    src/fields/markers.cpp
+    src/fields/misfit_curve.cpp
+    src/fields/slice_image.cpp
+  )
+  target_include_directories(lytikos_io SYSTEM PRIVATE ${Cairo_INCLUDE_DIR})
+  target_link_libraries(lytikos_io PRIVATE ${Cairo_LIBRARY})
 endif()
 
 # CMake finds HDF5 through its C compiler wrapper. One rank writes, so a serial HDF5 will do.
@@ -85,4 +89,4 @@ if(HDF5_FOUND)
 endif()
 
 target_compile_definitions(lytikos_io PRIVATE
-  LYTIKOS_HAS_PNG=$<BOOL:${PNG_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)
+  LYTIKOS_HAS_CAIRO=$<BOOL:${Cairo_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)

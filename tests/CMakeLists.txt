@@ -54,6 +54,6 @@ function(lytikos_add_script name script)
     "${LYTIKOS_TEST_ENVIRONMENT};LYTIKOS_LAUNCHER=${launcher};${ARGN}")
 endfunction()
 
-foreach(layer comm dense vendor sparse faults adapters bindings drivers front_ends release package cuda)
+foreach(layer comm dense vendor sparse io faults adapters bindings drivers front_ends release package cuda)
   add_subdirectory(${layer})
 endforeach()

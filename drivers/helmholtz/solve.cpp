@@ -15,11 +15,16 @@ io::SolveSummary summary_of(const HelmholtzReport& report) {
           report.strategy.preconditioner};
 }
 
-std::string plot_of(UserModel& model, const Shot& shot, const io::FieldSlab& field) {
+std::string plot_of(const HelmholtzRun& run, const Shot& shot, const std::vector<Index>& chosen,
+                    const io::FieldSlab& field) {
+  UserModel& model = run.model;
+  std::vector<Point> receivers(chosen.size());
+  for (std::size_t n = 0; n < chosen.size(); ++n)
+    receivers[n] = run.experiment.receivers[chosen[n]];
   std::vector<Point> sources(shot.sources.size());
   for (std::size_t n = 0; n < sources.size(); ++n) sources[n] = shot.sources[n].position;
   return io::plot_field(model.waves.comm(), model.waves.on_planes(field.planes), field, sources,
-                        model.holds_indices());
+                        model.holds_indices(), receivers);
 }
 
 template <class Scalar>
@@ -31,10 +36,11 @@ io::SolveSummary write_result(const HelmholtzRun& run, const ShotResult<Scalar>&
                            {result.planes, result.field.data(), run.single},
                            {},
                            result.report.history};
-  const std::vector<Index> listeners = run.experiment.listeners_of(result.shot);
-  for (std::size_t n = 0; n < listeners.size() && world.rank() == 0; ++n)
-    results.at_receivers.emplace_hint(results.at_receivers.end(), listeners[n], result.heard[n]);
-  if (run.plots && result.shot == 0) results.plot = plot_of(run.model, results.shot, results.field);
+  const std::vector<Index> receivers = run.experiment.receivers_of(result.shot);
+  for (std::size_t n = 0; n < receivers.size() && world.rank() == 0; ++n)
+    results.at_receivers.emplace_hint(results.at_receivers.end(), receivers[n], result.data[n]);
+  if (run.plots && result.shot == 0)
+    results.plot = plot_of(run, results.shot, receivers, results.field);
   files.add(result.shot, results, result.more_follow);
   return results.summary;
 }

@@ -23,7 +23,8 @@ InversionFiles::InversionFiles(const Communicator& world, const Options& options
   }
   if (options.given("history")) history_.emplace(world, options.text("history"));
   if (options.given("plot")) plot_.emplace(world, options.file("plot", {".png"}));
-  if (plot_ && !io::can_plot()) options.refuse("plot", "this build has no libpng");
+  if (plot_ && !io::can_plot())
+    options.refuse("plot", "this build draws no pictures, because it was made without Cairo");
 }
 
 InversionState InversionFiles::start(const Options& options, const HelmholtzRun& run,
@@ -88,7 +89,7 @@ void InversionFiles::write_views(const InversionState& state) const {
   if (plot_) {
     plot_->write_text(io::plot_inversion(run_->model.waves, start_, state,
                                          run_->experiment.source_points(),
-                                         run_->model.holds_indices()));
+                                         run_->model.holds_indices(), run_->experiment.receivers));
   }
 }
 

@@ -1,39 +1,27 @@
+// Whole pictures, as the bytes of PNG files. Only a build with Cairo defines these functions.
 #pragma once
+
+#include <string>
+#include <vector>
 
 #include <lytikos/sparse/inversion.hpp>
 
-#include "io/src/fields/canvas.hpp"
+#include "io/src/fields/slice.hpp"
 
 namespace lytikos::io {
 
-/// One axis of a slice.
-struct SliceAxis {
-  int axis;
-  Index nodes;
-  double origin, length;
+/// What a figure shows besides its slices.
+struct FigureLabels {
+  /// The name of the model's values.
+  std::string quantity;
+  std::vector<Point> sources, receivers;
 };
 
-struct Slice {
-  /// They run rightward and downward.
-  SliceAxis across, down;
-  /// The axis that is fixed, and where.
-  int normal;
-  double position;
-  /// By rows.
-  std::vector<double> field = {}, model = {};
-};
+/// Draws slices of a model, and beneath or beside them those of the field.
+std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& labels);
 
-/// Slices of the model, and beneath or beside them those of the field, each with a colour bar.
-Canvas draw_figure(const std::vector<Slice>& slices, const std::vector<Point>& sources,
-                   const std::string& model_name);
-
-/// Those of the model at the start and now, in one scale, above the misfits.
-Canvas draw_comparison(const std::vector<Slice>& start, const std::vector<Slice>& now,
-                       const std::vector<Point>& sources, const std::string& model_name,
-                       const std::vector<InversionStep>& history);
-
-/// In a logarithmic scale, within a rectangle. Each stage has its own line.
-void draw_misfits(Canvas& canvas, int left, int top, int width, int height,
-                  const std::vector<InversionStep>& history);
+/// Draws slices of the starting model and of the current one in one scale, above the misfits.
+std::string inversion_figure(const std::vector<Slice>& start, const std::vector<Slice>& now,
+                             const FigureLabels& labels, const std::vector<InversionStep>& history);
 
 }  // namespace lytikos::io

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 #include <lytikos/io/plot.hpp>
 
@@ -9,16 +11,19 @@
 namespace lytikos::io {
 namespace {
 
+constexpr bool has_cairo = LYTIKOS_HAS_CAIRO;
+
 /// The planes through a point, on rank 0. `values` gives the field and the model at a node of this
 /// rank's `planes`, from its place among them. Collective.
 template <class Values>
 std::vector<Slice> slices_through(const Communicator& comm, const Medium& medium,
                                   const Point& point, Range planes, const Values& values) {
-  require(has_png, "this build has no libpng");
+  require(has_cairo, "this build draws no pictures, because it was made without Cairo");
   std::vector<Slice> slices;
   const Extents& n = medium.nodes;
   const auto along = [&](int axis) {
-    return SliceAxis{axis, n[axis], medium.origin[axis], medium.sides()[axis]};
+    return SliceAxis{axis, n[axis], medium.origin[axis], medium.sides()[axis],
+                     medium.free_surface[axis]};
   };
   for (const auto& [across, down, normal] : {std::array<int, 3>{0, 2, 1}, {1, 2, 0}, {0, 1, 2}}) {
     if (medium.planar && normal != 1) continue;
@@ -28,7 +33,8 @@ std::vector<Slice> slices_through(const Communicator& comm, const Medium& medium
         n[normal] - 1);
     const double position = medium.origin[normal] + node[normal] * medium.spacing[normal];
     Slice slice{along(across), along(down), normal,
-                std::abs(position) < 1e-9 * medium.spacing[normal] ? 0 : position};
+                std::abs(position) < 1e-9 * medium.spacing[normal] ? 0 : position,
+                medium.planar ? HUGE_VAL : medium.spacing[normal]};
     slice.field = slice.model = std::vector<double>(n[across] * n[down]);
     for (Index at = 0; at < n[across] * n[down]; ++at) {
       node[across] = at % n[across];
@@ -50,21 +56,15 @@ Point middle_of(const Medium& medium) {
   return middle;
 }
 
-std::string png_of(const Communicator& comm, const std::function<Canvas()>& draw) {
-  std::string png;
-  on_first_rank(comm, [&] {
-    [[maybe_unused]] const Canvas canvas = draw();
-    if constexpr (has_png) png = canvas.png();
-  });
-  return png;
-}
+const char* quantity_name(bool indices) { return indices ? "refractive index" : "speed"; }
 
 }  // namespace
 
-bool can_plot() { return has_png; }
+bool can_plot() { return has_cairo; }
 
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
-                       const std::vector<Point>& sources, bool as_indices) {
+                       const std::vector<Point>& sources, bool as_indices,
+                       const std::vector<Point>& receivers) {
   for (const Point& source : sources) medium.check_inside("the source", source);
   const std::vector<Slice> slices = slices_through(
       comm, medium, sources.empty() ? middle_of(medium) : sources.front(), field.planes,
@@ -72,12 +72,15 @@ std::string plot_field(const Communicator& comm, const Medium& medium, const Fie
         const std::complex<double> speed = std::apply(medium.speed, node);
         return std::pair(field[place].real(), (as_indices ? 1.0 / speed : speed).real());
       });
-  return png_of(comm, [&] { return draw_figure(slices, sources, as_indices ? "n" : "c"); });
+  const FigureLabels labels{quantity_name(as_indices), sources, receivers};
+  std::string png;
+  if constexpr (has_cairo) on_first_rank(comm, [&] { png = field_figure(slices, labels); });
+  return png;
 }
 
 std::string plot_inversion(const WaveModel& model, const std::vector<double>& start,
                            const InversionState& state, const std::vector<Point>& sources,
-                           bool of_indices) {
+                           bool of_indices, const std::vector<Point>& receivers) {
   const Medium& shape = model.shape();
   const auto slices_of = [&](const std::vector<double>& values) {
     model.comm().collectively([&] {
@@ -90,10 +93,12 @@ std::string plot_inversion(const WaveModel& model, const std::vector<double>& st
         [&](const Extents&, Index place) { return std::pair(0.0, values[place]); });
   };
   const std::vector<Slice> before = slices_of(start), now = slices_of(state.values);
-  return png_of(model.comm(), [&] {
-    return draw_comparison(before, now, shape.planar ? sources : std::vector<Point>(),
-                           of_indices ? "n" : "c", state.history);
-  });
+  const FigureLabels labels{quantity_name(of_indices), sources, receivers};
+  std::string png;
+  if constexpr (has_cairo)
+    on_first_rank(model.comm(),
+                  [&] { png = inversion_figure(before, now, labels, state.history); });
+  return png;
 }
 
 }  // namespace lytikos::io

@@ -31,7 +31,8 @@ class SurveyFiles::State {
  public:
   State(const Communicator& comm, const SurveyPaths& paths) : comm_(comm) {
     require(paths.plot.empty() || can_plot(),
-            "cannot write " + paths.plot + ": this build has no libpng");
+            "cannot write " + paths.plot +
+                ": this build draws no pictures, because it was made without Cairo");
     if (!paths.fields.empty()) open_fields(paths.fields);
     const std::array names{paths.receivers, paths.history, paths.plot};
     for (std::size_t k = 0; k < names.size(); ++k) {

@@ -1,0 +1,5 @@
+if(TARGET Lytikos::io)
+  target_sources(lytikos-tests PRIVATE ticks_test.cpp)
+  target_link_libraries(lytikos-tests PRIVATE Lytikos::io)
+  lytikos_add_suite(io "Io*" 1 1)
+endif()
