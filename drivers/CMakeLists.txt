@@ -12,7 +12,7 @@ add_library(lytikos-frame STATIC
   frame/progress.cpp
   frame/report.cpp
   frame/trial_messages.cpp
-  frame/turns.cpp
+  frame/interleaved_timing.cpp
 )
 target_link_libraries(lytikos-frame
   PUBLIC lytikos-startup Lytikos::io
@@ -45,6 +45,7 @@ add_executable(lytikos-program
   info.cpp
   installation.cpp
   invert/inversion_files.cpp
+  invert/report.cpp
   invert/subcommand.cpp
   main.cpp
   plan/calibration.cpp

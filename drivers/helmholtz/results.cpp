@@ -1,26 +1,68 @@
 #include "drivers/helmholtz/results.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string>
+#include <vector>
+
 #include <lytikos/sparse/settings.hpp>
 
 #include "drivers/frame/peak_memory.hpp"
+#include "drivers/frame/phrases.hpp"
 #include "drivers/helmholtz/choices.hpp"
 
 namespace lytikos::drivers {
 namespace {
 
-std::vector<Report> rank_reports(const Communicator& world, const HelmholtzRun& run, int groups) {
+/// Adds each rank's slab if the report is `detailed`, and otherwise one line on all of them.
+void add_slabs(Report& report, const Communicator& world, const HelmholtzRun& run, int groups,
+               bool detailed) {
   const int size = world.size() / groups;
   const Slabs slabs(world.split(world.rank() / size, 0),
                     run.model.waves.grid_at(run.largest_at).grid(), run.options.weights);
   const std::vector<int> on_device = world.all_gather<int>(run.on_device);
   std::vector<Report> ranks(world.size());
+  std::vector<double> planes(world.size());
   for (int rank = 0; rank < world.size(); ++rank) {
+    planes[rank] = static_cast<double>(slabs.planes_of(rank % size).size());
     ranks[rank]
         .add("rank", rank)
         .add("runs_on", on_device[rank] ? "device" : "host")
         .add("planes", slabs.planes_of(rank % size).size());
   }
-  return ranks;
+  const auto devices = std::count(on_device.begin(), on_device.end(), 1);
+  if (detailed) {
+    report.add("slabs", ranks);
+  } else {
+    report.add("slabs",
+               span_of(planes) + " planes on each of " + counted(world.size(), "rank") +
+                   (devices > 0 ? ", " + std::to_string(devices) + " of them on devices" : ""));
+  }
+}
+
+/// Adds a line on all the solves, and one on those that failed.
+void add_summary_of_solves(Report& report, const Experiment& experiment,
+                           const std::vector<io::SolveSummary>& solves) {
+  std::vector<double> iterations;
+  std::vector<std::size_t> failed;
+  for (std::size_t n = 0; n < solves.size(); ++n) {
+    iterations.push_back(static_cast<double>(solves[n].iterations));
+    if (solves[n].status != Status::ok) failed.push_back(n);
+  }
+  const std::set<double> shots(experiment.labels.begin(), experiment.labels.end());
+  const std::vector<double> frequencies = experiment.frequencies();
+  const std::string span = span_of(iterations);
+  report.add("solves", std::to_string(solves.size()) + ": " + counted(shots.size(), "shot") +
+                           " at " + counted(frequencies.size(), "frequency", "frequencies") + " (" +
+                           span_of(frequencies) + "), each in " + span +
+                           (span == "1" ? " iteration" : " iterations"));
+  if (failed.empty()) return;
+  const std::size_t first = failed.front();
+  report.add("failed", std::to_string(failed.size()) + ", the first is solve " +
+                           std::to_string(first) + " (shot " +
+                           number_text(experiment.labels[first]) + " at frequency " +
+                           number_text(experiment.shots[first].frequency) + ")");
 }
 
 }  // namespace
@@ -92,9 +134,10 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
       .add("peak_host_bytes", Bytes{peak_host_memory(world)});
   report.add_all(plan_report(outcome.report, detailed));
   if (outcome.resumed > 0) report.add("resumed", outcome.resumed);
-  if (detailed || solves.size() > 1) report.add("solves", solves);
+  if (detailed) report.add("solves", solves);
+  else if (solves.size() > 1) add_summary_of_solves(report, run.experiment, outcome.solves);
   if (detailed || !run.options.weights.empty())
-    report.add("slabs", rank_reports(world, run, outcome.report.groups));
+    add_slabs(report, world, run, outcome.report.groups, detailed);
   return report;
 }
 

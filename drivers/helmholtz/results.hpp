@@ -12,7 +12,8 @@ Report plan_report(const SurveyReport& survey, bool detailed);
 /// That of the first solve that failed, if any did.
 Status overall_status(const HelmholtzOutcome& outcome);
 
-/// Unless `detailed`, it leaves out the lists that hold nothing new. Collective.
+/// A `detailed` report lists every solve and every rank. Any other sums them up, so that it fits a
+/// screen. Collective.
 Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
                         const HelmholtzOutcome& outcome, bool detailed);
 

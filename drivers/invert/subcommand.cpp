@@ -1,14 +1,13 @@
-#include <cmath>
+#include <algorithm>
 
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/io/observed_data.hpp>
 
-#include "drivers/frame/peak_memory.hpp"
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/choices.hpp"
 #include "drivers/helmholtz/layout.hpp"
-#include "drivers/helmholtz/results.hpp"
 #include "drivers/invert/inversion_files.hpp"
+#include "drivers/invert/report.hpp"
 #include "drivers/subcommands.hpp"
 
 namespace lytikos::drivers {
@@ -102,58 +101,6 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
                                    {"estimate of amplitudes", text(options.estimates_amplitudes)},
                                    {"number of iterations", std::to_string(options.iterations)}});
   return settings;
-}
-
-Report inversion_report(const Options& options, const HelmholtzRun& run,
-                        const InversionResult& result, Index resumed, double seconds) {
-  const bool detailed = options.flag("json");
-  std::vector<Report> stages;
-  Index iterations = 0;
-  for (std::size_t n = 0; n < result.history.size(); ++n) {
-    const InversionStep& step = result.history[n];
-    if (n + 1 < result.history.size() && result.history[n + 1].stage == step.stage) continue;
-    iterations += step.iteration;
-    stages.emplace_back()
-        .add("frequency", step.frequency)
-        .add("iterations", step.iteration)
-        .add("first_misfit", result.history[n - smaller<std::size_t>(n, step.iteration)].misfit)
-        .add("misfit", step.misfit)
-        .add("ended", to_string(static_cast<std::size_t>(step.stage) < result.stage_ends.size()
-                                    ? result.stage_ends[step.stage]
-                                    : StageEnd::earlier));
-  }
-  // A stage whose first solves failed has no step in the history.
-  for (std::size_t stage = stages.size(); stage < result.stage_ends.size(); ++stage) {
-    stages.emplace_back()
-        .add("frequency", run.experiment.frequencies()[stage])
-        .add("iterations", 0)
-        .add("first_misfit", std::nan(""))
-        .add("misfit", std::nan(""))
-        .add("ended", to_string(result.stage_ends[stage]));
-  }
-  const WaveModel& model = run.model.waves;
-  Report report;
-  report.add("status", result.status)
-      .add("misfit", result.misfit)
-      .add("relative_misfit", result.misfit / result.energy)
-      .add("iterations", iterations)
-      .add("evaluations", result.evaluations)
-      .add("phase_error", model.phase_error(run.experiment.frequencies().back()))
-      .add("direct", result.plan.direct)
-      .add_all(plan_report(result, detailed))
-      .add("residual", result.residual)
-      .add("seconds", seconds)
-      .add("peak_host_bytes", Bytes{peak_host_memory(model.comm())});
-  if (resumed > 0) report.add("resumed", resumed);
-  if (detailed || !stages.empty()) report.add("stages", stages);
-  if (!options.flag("estimate-amplitudes")) return report;
-  std::vector<Report> amplitudes(result.amplitudes.size());
-  for (std::size_t n = 0; n < amplitudes.size(); ++n)
-    amplitudes[n]
-        .add("solve", n)
-        .add("real", result.amplitudes[n].real())
-        .add("imag", result.amplitudes[n].imag());
-  return report.add("amplitudes", amplitudes);
 }
 
 Status run_invert(const Communicator& world, const Options& options) {
