@@ -1,6 +1,8 @@
 """The manual is true. Its `sh` and `python` blocks run, and its C++ is that of the examples.
 
 A `bash` block is for other machines, or for the build itself, and does not run here.
+A `text` block after a block that ran shows its output. The figures in it vary between machines, so
+only the labels and the status are compared.
 """
 
 import os
@@ -12,6 +14,7 @@ from pathlib import Path
 from program import PROGRAM, QUICK_START, REPOSITORY, ProgramTest, too_large_to_emulate
 
 PAGES = sorted((REPOSITORY / "docs").glob("*.md"))
+TOP_PAGES = [REPOSITORY / name for name in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md")]
 
 
 def blocks(page):
@@ -21,6 +24,12 @@ def blocks(page):
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+def labels(report):
+    """Returns the left column of a printed report, and its status."""
+    rows = re.findall(r"^([a-z]+(?: [a-z]+)*)  +(\S+)", report, re.M)
+    return {f"{label} {value}" if label == "status" else label for label, value in rows}
 
 
 class Manual(ProgramTest):
@@ -35,13 +44,20 @@ class Manual(ProgramTest):
             folder = self.folder / page.stem
             folder.mkdir()
             (folder / "examples").symlink_to(REPOSITORY / "examples")
+            output = None
             for language, code in blocks(page):
+                if language == "text" and output is not None:
+                    self.assertEqual(
+                        labels(code) - labels(output), set(), f"{page.name}:\n{output}"
+                    )
+                output = None
                 shell = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}.get(language)
                 if shell:
                     run = subprocess.run(
                         [*shell, code], cwd=folder, env=environment, capture_output=True, text=True
                     )
                     self.assertEqual(run.returncode, 0, f"{page.name}:\n{code}{run.stderr}")
+                    output = run.stdout
 
     def test_its_compiled_code_is_taken_from_the_examples(self):
         files = (each for each in REPOSITORY.glob("examples/**/*.*") if each.suffix != ".pyc")
@@ -70,9 +86,13 @@ class Manual(ProgramTest):
             self.assertEqual([each for each in options if not re.search(each + r"\b", manual)], [])
 
     def test_links_lead_somewhere(self):
-        for page in [*PAGES, REPOSITORY / "README.md"]:
+        for page in [*PAGES, *TOP_PAGES]:
             for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
                 target = page.parent / file if file else page
                 with self.subTest(page.name, link=f"{file}#{anchor}"):
                     self.assertTrue(target.exists())
                     self.assertTrue(not anchor or anchor in anchors(target))
+
+    def test_the_readme_links_to_every_page(self):
+        readme = (REPOSITORY / "README.md").read_text()
+        self.assertEqual([page.name for page in PAGES if f"(docs/{page.name}" not in readme], [])

@@ -1,7 +1,8 @@
 """The commands and the Python that the manual of release 538a107 shows still run.
 
-538a107/manual has the `sh` and `python` blocks of each page. What today's manual has too is left
-out here, since tests/drivers runs that.
+538a107/manual has the `sh` and `python` blocks of each page. A page is skipped if today's manual
+holds each of its blocks unchanged, since tests/drivers runs those. LYTIKOS_WHOLE_OLD_MANUAL=1 runs
+every page.
 """
 
 import os
@@ -17,8 +18,7 @@ INTERPRETERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
 
 
 def blocks(page):
-    text = page.read_text() if page.exists() else ""
-    return re.findall(r"^```(sh|python)\n(.*?)^```", text, re.S | re.M)
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.S | re.M)
 
 
 @too_large_to_emulate
@@ -36,12 +36,13 @@ class OldManual(ProgramTest):
     def test_the_blocks_of_each_page_run_in_turn(self):
         pages = sorted(set(RELEASE.glob("manual/*.md")) - {RELEASE / "manual/README.md"})
         self.assertEqual(len(pages), 16)
+        runs_all = os.environ.get("LYTIKOS_WHOLE_OLD_MANUAL") == "1"
+        now = {block for page in REPOSITORY.glob("docs/*.md") for block in blocks(page)}
         for page in pages:
             then = blocks(page)
-            now = iter(blocks(REPOSITORY / "docs" / page.name))
             with self.subTest(page.name):
-                if all(block in now for block in then):  # they are there, and in their order
-                    self.skipTest("today's page has the same blocks")
+                if now.issuperset(then) and not runs_all:
+                    self.skipTest("today's manual has the same blocks")
                 folder = self.folder / page.stem
                 folder.mkdir()
                 (folder / "examples").symlink_to(RELEASE / "examples")
