@@ -15,7 +15,7 @@ if(NOT LYTIKOS_BUILD_C AND NOT LYTIKOS_BUILD_FORTRAN AND NOT LYTIKOS_BUILD_PYTHO
 endif()
 
 add_library(lytikos-bindings STATIC common/array_checksum.cpp common/dense_solver.cpp common/outcome.cpp
-  common/waves.cpp common/whole_array.cpp common/words.cpp)
+  common/waves.cpp common/whole_array.cpp common/option_reader.cpp)
 target_link_libraries(lytikos-bindings PUBLIC lytikos-startup)
 target_link_options(lytikos-bindings INTERFACE -Wl,--exclude-libs,ALL)
 lytikos_compile_options(lytikos-bindings)

@@ -6,7 +6,7 @@
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/dense/gemm.hpp>
 
-#include "comm/src/cores.hpp"
+#include "comm/internal/cores.hpp"
 #include "drivers/blas_check.hpp"
 
 namespace lytikos::drivers {

@@ -3,33 +3,14 @@ target_sources(lytikos PRIVATE
   src/crs/jacobi.cpp
   src/crs/matrix.cpp
   src/crs/row_block.cpp
-  src/direct/census.cpp
-  src/direct/dissection.cpp
-  src/direct/front_tree.cpp
-  src/direct/multifrontal.cpp
-  src/helmholtz/absorber.cpp
-  src/helmholtz/averaging.cpp
-  src/helmholtz/averaging_slopes.cpp
-  src/helmholtz/cost.cpp
-  src/helmholtz/discretization.cpp
-  src/helmholtz/dispersion.cpp
-  src/helmholtz/doubts.cpp
-  src/helmholtz/helmholtz.cpp
-  src/helmholtz/interpolation.cpp
-  src/helmholtz/material.cpp
-  src/helmholtz/medium.cpp
-  src/helmholtz/model_values.cpp
-  src/helmholtz/models.cpp
-  src/helmholtz/plane_wave.cpp
-  src/helmholtz/probe.cpp
-  src/helmholtz/shot_checks.cpp
-  src/helmholtz/shots.cpp
-  src/helmholtz/solver.cpp
-  src/helmholtz/strategies.cpp
-  src/helmholtz/wave_memory.cpp
-  src/helmholtz/wave_model.cpp
-  src/helmholtz/wave_plan.cpp
-  src/helmholtz/wavefield.cpp
+  src/direct/front_schedule.cpp
+  src/grid/axis.cpp
+  src/grid/axis_coarsening.cpp
+  src/grid/compact_stencil.cpp
+  src/grid/dissection.cpp
+  src/grid/seven_point_stencil.cpp
+  src/grid/slabs.cpp
+  src/grid/symbolic_analysis.cpp
   src/inversion/checks.cpp
   src/inversion/inversion.cpp
   src/inversion/lbfgs.cpp
@@ -38,16 +19,37 @@ target_sources(lytikos PRIVATE
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
   src/krylov/reports.cpp
-  src/multigrid/multigrid.cpp
-  src/multigrid/thinning.cpp
-  src/multigrid/wide_multigrid.cpp
-  src/separable/layering.cpp
-  src/separable/modes.cpp
-  src/separable/separable.cpp
-  src/stencil/axis.cpp
-  src/stencil/slabs.cpp
-  src/stencil/wide_stencil.cpp
+  src/preconditioners/compact_level.cpp
+  src/preconditioners/modes.cpp
+  src/preconditioners/multigrid.cpp
+  src/preconditioners/separable.cpp
+  src/preconditioners/seven_point_level.cpp
+  src/solver/cost.cpp
+  src/solver/planner.cpp
+  src/solver/solver.cpp
+  src/solver/strategies.cpp
+  src/solver/wave_factor.cpp
+  src/solver/wave_memory.cpp
   src/survey/linearization.cpp
   src/survey/schedule.cpp
+  src/survey/shot_checks.cpp
+  src/survey/shots.cpp
   src/survey/survey.cpp
+  src/survey/warnings.cpp
+  src/waves/absorber.cpp
+  src/waves/averaging.cpp
+  src/waves/averaging_derivatives.cpp
+  src/waves/discretization.cpp
+  src/waves/dispersion.cpp
+  src/waves/helmholtz.cpp
+  src/waves/interpolation.cpp
+  src/waves/layering.cpp
+  src/waves/material.cpp
+  src/waves/medium.cpp
+  src/waves/model_values.cpp
+  src/waves/models.cpp
+  src/waves/plane_wave.cpp
+  src/waves/probe.cpp
+  src/waves/wave_model.cpp
+  src/waves/wavefield.cpp
 )

@@ -64,13 +64,13 @@ lytikos_status make_factor(Factorization kind, const lytikos_grid* handle, const
   if (factor != nullptr) *factor = nullptr;
   return call_from_c([&](Warnings&) {
     const ProcessGrid& grid = given(handle, "the grid").grid;
-    Words words;
+    OptionTexts texts;
     check_arguments(grid.all(), [&] {
       given(factor, "the place for the factor");
-      words = words_in(options);
+      texts = options_in(options);
     });
     check_matrix(grid.all(), a);
-    WordReader reader(grid.all(), words);
+    OptionReader reader(grid.all(), texts);
     const DenseChoices choices(kind, reader);
     reader.finish();
     auto solver =
@@ -127,12 +127,12 @@ lytikos_status lytikos_grid_create(MPI_Comm comm, int rows, int columns, const c
   if (grid != nullptr) *grid = nullptr;
   return call_from_c([&](Warnings&) {
     const Communicator ranks = enter(comm);
-    Words words;
+    OptionTexts texts;
     check_arguments(ranks, [&] {
       given(grid, "the place for the grid");
-      words = words_in(options);
+      texts = options_in(options);
     });
-    WordReader reader(ranks, words);
+    OptionReader reader(ranks, texts);
     const RankOrder order = reader.choice(rank_order_setting);
     const TransportOptions transport{reader.choice(transport_setting)};
     reader.finish();

@@ -65,18 +65,18 @@ lytikos_status lytikos_helmholtz_create(MPI_Comm comm, const lytikos_model* mode
   return call_from_c([&](Warnings&) {
     const Communicator ranks = enter(comm);
     WaveInput input{};
-    Words words;
+    OptionTexts texts;
     check_arguments(ranks, [&] {
       given(waves, "the place for the handle");
       input = input_of(given(model, "the model"), frequency);
-      words = words_in(options);
+      texts = options_in(options);
     });
     const Index count =
         std::accumulate(input.nodes.begin(), input.nodes.end(), Index{1}, std::multiplies<>());
     require_same_entries(ranks, "the model", model->values, count);
     require_same_entries(ranks, "the density", model->density, count);
     require_same_entries(ranks, "the quality", model->quality, count);
-    *waves = new lytikos_helmholtz(ranks, input, words);
+    *waves = new lytikos_helmholtz(ranks, input, texts);
   });
 }
 

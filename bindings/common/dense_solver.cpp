@@ -20,13 +20,13 @@ RefinedSolver<Scalar> solver_of(Factorization kind, DenseMatrix<Scalar>& a,
 
 }  // namespace
 
-DenseChoices::DenseChoices(Factorization kind, WordReader& words) {
-  options.mixed = words.choice(precision_setting);
-  options.factor.pivoting = words.choice(pivoting_setting);
-  options.factor.kernels = words.choice(kernels_setting);
-  options.factor.pipeline = words.choice(pipeline_setting);
-  options.bounds = words.flag("refine");
-  if (kind == Factorization::cholesky) options.lower = words.flag(lower_setting.name);
+DenseChoices::DenseChoices(Factorization kind, OptionReader& reader) {
+  options.mixed = reader.choice(precision_setting);
+  options.factor.pivoting = reader.choice(pivoting_setting);
+  options.factor.kernels = reader.choice(kernels_setting);
+  options.factor.pipeline = reader.choice(pipeline_setting);
+  options.bounds = reader.flag("refine");
+  if (kind == Factorization::cholesky) options.lower = reader.flag(lower_setting.name);
   refines = options.bounds || options.mixed;
 }
 

@@ -4,14 +4,14 @@
 
 #include <lytikos/dense/refined.hpp>
 
+#include "bindings/common/option_reader.hpp"
 #include "bindings/common/outcome.hpp"
-#include "bindings/common/words.hpp"
 
 namespace lytikos::bindings {
 
 struct DenseChoices {
   /// Reads precision, refine, pivoting, kernels and pipeline, and for Cholesky lower.
-  DenseChoices(Factorization kind, WordReader& words);
+  DenseChoices(Factorization kind, OptionReader& reader);
 
   RefinedOptions options;
   /// Whether the matrix is kept beside its factors.

@@ -1,7 +1,7 @@
 #include "bindings/common/waves.hpp"
 
 #include "bindings/common/array_checksum.hpp"
-#include "bindings/common/krylov_words.hpp"
+#include "bindings/common/krylov_options.hpp"
 
 namespace lytikos::bindings {
 namespace {
@@ -11,7 +11,7 @@ std::array<Number, 3> along_three_axes(const Number* values, bool planar, Number
   return {values[0], planar ? along_y : values[1], values[planar ? 1 : 2]};
 }
 
-WaveModel model_of(const Communicator& comm, const WaveInput& input, WordReader& words) {
+WaveModel model_of(const Communicator& comm, const WaveInput& input, OptionReader& reader) {
   Medium shape;
   comm.collectively([&] {
     const std::size_t axes = input.nodes.size();
@@ -31,21 +31,21 @@ WaveModel model_of(const Communicator& comm, const WaveInput& input, WordReader&
                     shape.spacing[0], shape.spacing[1], shape.spacing[2], input.holds_indices);
   require_same_entries(comm, "the origin", shape.origin.data(), 3);
   require_same_entries(comm, "the frequencies", input.frequencies.data(), input.frequencies.size());
-  shape.stencil = words.choice(stencil_setting, 27);
-  shape.absorber = words.choice(absorber_setting);
-  const auto surfaces = free_surfaces_named(words.text("free-surface").value_or(""));
-  if (!surfaces) words.refuse("free-surface", "xmin, xmax, ymin, ymax, zmin or zmax");
+  shape.stencil = reader.choice(stencil_setting, 27);
+  shape.absorber = reader.choice(absorber_setting);
+  const auto surfaces = free_surfaces_named(reader.text("free-surface").value_or(""));
+  if (!surfaces) reader.refuse("free-surface", "xmin, xmax, ymin, ymax, zmin or zmax");
   shape.free_surface = *surfaces;
   comm.collectively([&] { shape.check(); });
-  return {comm, shape, input.load, {words.real("ppw", DBL_MIN), words.integer("layer", 0)}};
+  return {comm, shape, input.load, {reader.real("ppw", DBL_MIN), reader.integer("layer", 0)}};
 }
 
-SurveyOptions survey_options(WordReader& words) {
+SurveyOptions survey_options(OptionReader& reader) {
   SurveyOptions options{
-      {words.choice(wave_method_setting()), words.choice(wave_preconditioner_setting()),
-       words.choice(wave_precision_setting), words.integer("block", 1, 64)},
-      krylov_options(words)};
-  if (const auto groups = words.integer("groups", 1)) options.groups = static_cast<int>(*groups);
+      {reader.choice(wave_method_setting()), reader.choice(wave_preconditioner_setting()),
+       reader.choice(wave_precision_setting), reader.integer("block", 1, 64)},
+      krylov_options(reader)};
+  if (const auto groups = reader.integer("groups", 1)) options.groups = static_cast<int>(*groups);
   return options;
 }
 
@@ -63,16 +63,16 @@ void require_same_entries(const Communicator& comm, const std::string& what, con
                     checksum_of({entries, sizeof(double), {given}, {sizeof(double)}}) >> 12);
 }
 
-Waves::Waves(const Communicator& comm, const WaveInput& input, Words options)
-    : Waves(comm, input, WordReader(comm, std::move(options))) {}
+Waves::Waves(const Communicator& comm, const WaveInput& input, OptionTexts options)
+    : Waves(comm, input, OptionReader(comm, std::move(options))) {}
 
-Waves::Waves(const Communicator& comm, const WaveInput& input, WordReader&& words)
+Waves::Waves(const Communicator& comm, const WaveInput& input, OptionReader&& reader)
     : frequencies_(input.frequencies),
-      model_(model_of(comm, input, words)),
-      options_(survey_options(words)) {
-  if (words.text(field_setting.name)) illumination_.is_total = words.choice(field_setting);
-  illumination_.background = words.real("background", DBL_MIN);
-  words.finish();
+      model_(model_of(comm, input, reader)),
+      options_(survey_options(reader)) {
+  if (reader.text(field_setting.name)) illumination_.is_total = reader.choice(field_setting);
+  illumination_.background = reader.real("background", DBL_MIN);
+  reader.finish();
 }
 
 std::vector<Point> Waves::points_of(const std::vector<double>& coordinates) const {
@@ -105,9 +105,9 @@ Survey Waves::survey_of(const SurveyInput& input) const {
       if (input.are_plane_waves) shot = illumination_.plane_wave(model_, frequency, places[n]);
       else shot.sources = {{places[n], input.amplitudes.empty() ? 1 : input.amplitudes.at(row)}};
       if (input.dead.empty()) continue;
-      std::vector<Index>& listeners = survey.listeners.emplace_back();
+      std::vector<Index>& active = survey.active_receivers.emplace_back();
       for (std::size_t k = 0; k < width; ++k) {
-        if (!input.dead.at(row * width + k)) listeners.push_back(k);
+        if (!input.dead.at(row * width + k)) active.push_back(k);
       }
     }
   }
@@ -131,7 +131,7 @@ SurveyData Waves::rows_of(const Phasor* data) const {
                        2 * survey.shots.size() * survey.receivers.size());
   SurveyData rows(survey.shots.size());
   for (std::size_t n = 0; n < rows.size(); ++n) {
-    for (const Index k : survey.listeners_of(n))
+    for (const Index k : survey.receivers_of(n))
       rows[n].push_back(data[n * survey.receivers.size() + k]);
   }
   return rows;
@@ -150,7 +150,7 @@ void Waves::solve(Phasor* data, Phasor* fields, Warnings& warnings) {
   comm.require_same("whether the fields are wanted", fields != nullptr);
   const auto take = [&](const ShotResult<Kokkos::complex<double>>& result) {
     if (data != nullptr)
-      std::copy(result.heard.begin(), result.heard.end(), data + result.shot * result.heard.size());
+      std::copy(result.data.begin(), result.data.end(), data + result.shot * result.data.size());
     if (fields == nullptr) return;
     Phasor* const field = fields + result.shot * node_count();
     if (comm.size() > 1) std::fill_n(field, node_count(), 0);

@@ -4,8 +4,8 @@
 #include <lytikos/sparse/doubts.hpp>
 #include <lytikos/sparse/inversion.hpp>
 
+#include "bindings/common/option_reader.hpp"
 #include "bindings/common/outcome.hpp"
-#include "bindings/common/words.hpp"
 
 namespace lytikos::bindings {
 
@@ -43,7 +43,7 @@ class Waves {
  public:
   using Solver = SurveySolver<Kokkos::complex<double>>;
 
-  Waves(const Communicator& comm, const WaveInput& input, Words options);
+  Waves(const Communicator& comm, const WaveInput& input, OptionTexts options);
   Waves(const Waves&) = delete;
   Waves& operator=(const Waves&) = delete;
 
@@ -82,7 +82,7 @@ class Waves {
                                      const std::vector<double>& coordinates) const;
 
  private:
-  Waves(const Communicator& comm, const WaveInput& input, WordReader&& words);
+  Waves(const Communicator& comm, const WaveInput& input, OptionReader&& reader);
 
   Index plane_size() const { return model_.shape().nodes[1] * model_.shape().nodes[2]; }
   std::vector<Point> points_of(const std::vector<double>& coordinates) const;

@@ -11,7 +11,7 @@
 #include <lytikos/core/buffer_pool.hpp>
 #include <lytikos/core/message.hpp>
 
-#include "comm/src/gpu_awareness.hpp"
+#include "comm/internal/gpu_awareness.hpp"
 
 namespace lytikos {
 namespace {

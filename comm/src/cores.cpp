@@ -1,4 +1,4 @@
-#include "comm/src/cores.hpp"
+#include "comm/internal/cores.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,7 +13,7 @@
 
 #include "comm/src/hardware.hpp"
 #include "comm/src/launcher.hpp"
-#include "core/src/control_group.hpp"
+#include "core/internal/control_group.hpp"
 
 namespace lytikos {
 namespace {

@@ -1,4 +1,4 @@
-#include "comm/src/gpu_awareness.hpp"
+#include "comm/internal/gpu_awareness.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,7 +9,7 @@
 #include <mpi-ext.h>
 #endif
 
-#include "core/src/compat/runtime.hpp"
+#include "core/internal/compat/runtime.hpp"
 
 namespace lytikos {
 namespace {

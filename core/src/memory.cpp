@@ -8,7 +8,7 @@
 
 #include <lytikos/core/memory.hpp>
 
-#include "core/src/control_group.hpp"
+#include "core/internal/control_group.hpp"
 
 namespace lytikos {
 

@@ -9,21 +9,18 @@
 // It stops at a pivot that is not positive. pipeline/schedules.cpp has this order, and three more.
 #include <algorithm>
 
-#include "dense/src/kernels/copy.hpp"
-#include "dense/src/kernels/update.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/update.hpp"
+#include "dense/src/factor_kind.hpp"
+#include "dense/src/inverse/inverse.hpp"
 #include "dense/src/pipeline/panel_steps.hpp"
+#include "dense/src/solve/block_substitution.hpp"
 
 namespace lytikos {
 
-const FactorTraits cholesky_traits{"cholesky",
-                                   Structure::hermitian,
-                                   {Triangle::lower, Op::plain},
-                                   {Triangle::lower, Op::adjoint},
-                                   /*pivots=*/false,
-                                   Status::not_positive_definite,
-                                   1.0 / 3,
-                                   0.5,
-                                   &Tuning::cholesky};
+const FactorTraits cholesky_traits{
+    "cholesky",       Structure::hermitian,          Triangle::lower,
+    /*pivots=*/false, Status::not_positive_definite, 1.0 / 3,         0.5, &Tuning::cholesky};
 
 namespace {
 
@@ -95,7 +92,45 @@ class CholeskySteps final : public PanelSteps<Scalar, Exec> {
   Failure failure_;
 };
 
+template <class Scalar, class Exec>
+struct CholeskyKind final : FactorKind<Scalar, Exec> {
+  using Matrix = MatrixOn<Scalar, Exec>;
+  using Findings = typename Factor<Scalar, Exec>::Findings;
+  static constexpr TrianglePair triangles{
+      {Triangle::lower, Op::plain}, {Triangle::lower, Op::adjoint}, Structure::hermitian};
+
+  Factor<Scalar, Exec> factor(const Exec& exec, Matrix&& a,
+                              const FactorOptions& options) const override {
+    return cholesky<Scalar>(exec, std::move(a), options);
+  }
+
+  /// A⁻¹ = L⁻ᴴ L⁻¹. The transpose of a Hermitian matrix is its conjugate.
+  void solve(const Exec& exec, const Matrix& factors, const Findings& findings, Matrix& b, Op op,
+             const std::function<void(Op)>&) const override {
+    if (op == Op::transpose) conjugate_tile(exec, b.tile());
+    solve_with<Scalar>(exec, factors, {triangles.left, triangles.right}, b, findings.kernels);
+    if (op == Op::transpose) conjugate_tile(exec, b.tile());
+  }
+
+  void invert(const Exec& exec, const Matrix& factors, const Findings& findings) const override {
+    invert_factors<Scalar>(exec, triangles, factors, findings.pivots,
+                           {findings.kernels, findings.gemm3m});
+  }
+
+  std::vector<Scalar> inverse_diagonal(const Exec& exec, const Matrix& factors,
+                                       const Findings& findings) const override {
+    return diagonal_of_inverse<Scalar>(exec, triangles, factors, findings.pivots,
+                                       {findings.kernels, findings.gemm3m});
+  }
+};
+
 }  // namespace
+
+template <class Scalar, class Exec>
+const FactorKind<Scalar, Exec>& cholesky_kind() {
+  static const CholeskyKind<Scalar, Exec> kind;
+  return kind;
+}
 
 template <class Scalar, class Exec>
 Factor<Scalar, Exec> cholesky(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
@@ -104,7 +139,8 @@ Factor<Scalar, Exec> cholesky(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
                                                         options);
 }
 
-#define INSTANTIATE(S, Exec) \
+#define INSTANTIATE(S, Exec)                                    \
+  template const FactorKind<S, Exec>& cholesky_kind<S, Exec>(); \
   template Factor<S, Exec> cholesky<S>(const Exec&, MatrixOn<S, Exec>&&, const FactorOptions&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

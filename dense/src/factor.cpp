@@ -1,9 +1,9 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/multiply.hpp>
 
+#include "dense/internal/copy.hpp"
+#include "dense/src/factor_kind.hpp"
 #include "dense/src/factorization.hpp"
-#include "dense/src/inverse/inverse.hpp"
-#include "dense/src/kernels/copy.hpp"
 #include "dense/src/kernels/row_shuffle.hpp"
 #include "dense/src/solve/batches.hpp"
 #include "dense/src/solve/block_substitution.hpp"
@@ -45,8 +45,7 @@ Factor<Scalar, Exec>::Factor(Factorization kind, Matrix&& factors, Findings find
 template <class Scalar, class Exec>
 Factor<Scalar, Exec> Factor<Scalar, Exec>::of(const Exec& exec, Factorization kind, Matrix&& a,
                                               const FactorOptions& options) {
-  return kind == Factorization::lu ? lu<Scalar>(exec, std::move(a), options)
-                                   : cholesky<Scalar>(exec, std::move(a), options);
+  return kind_of<Scalar, Exec>(kind).factor(exec, std::move(a), options);
 }
 
 template <class Scalar, class Exec>
@@ -106,32 +105,22 @@ template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::solve(const Exec& exec, Matrix& b, Op op) const {
   const Region region("lytikos::solve");
   require_usable(b, op);
-  const FactorTraits& traits = traits_of(kind_);
-  if (op == Op::plain || traits.is_hermitian()) {
-    // The transpose of a Hermitian matrix is its conjugate.
-    if (op == Op::transpose) conjugate_tile(exec, b.tile());
-    if (traits.pivots) permute_rows(exec, b, op);
-    solve_with<Scalar>(exec, factors_, {traits.left, traits.right}, b, findings_.kernels);
-    if (op == Op::transpose) conjugate_tile(exec, b.tile());
-    exec.fence();
-  } else {
-    solve_with<Scalar>(exec, factors_, {{traits.right.triangle, op}, {traits.left.triangle, op}}, b,
-                       findings_.kernels);
-    permute_rows(exec, b, op);
-  }
+  kind_of<Scalar, Exec>(kind_).solve(exec, factors_, findings_, b, op,
+                                     [&](Op how) { permute_rows(exec, b, how); });
+  exec.fence();
 }
 
 template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::solve_lower(const Exec& exec, Matrix& b, Op op) const {
   const Region region("lytikos::solve");
   require_usable(b, op);
-  solve_with<Scalar>(exec, factors_, {{traits_of(kind_).left.triangle, op}}, b, findings_.kernels);
+  solve_with<Scalar>(exec, factors_, {{traits_of(kind_).lower, op}}, b, findings_.kernels);
 }
 
 template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::multiply_lower(const Exec& exec, Matrix& b, Op op) const {
   require_usable(b, op);
-  const bool unit = has_unit_diagonal(traits_of(kind_).left.triangle);
+  const bool unit = has_unit_diagonal(traits_of(kind_).lower);
   multiply<Scalar>(exec, factors_, b, b,
                    {1, 0, unit ? Structure::unit_lower : Structure::lower, op, findings_.kernels});
 }
@@ -157,16 +146,14 @@ auto Factor<Scalar, Exec>::spend() -> Matrix {
 template <class Scalar, class Exec>
 auto Factor<Scalar, Exec>::inverse(const Exec& exec) && -> Matrix {
   Matrix a = spend();
-  invert_factors<Scalar>(exec, traits_of(kind_), a, pivots(),
-                         {findings_.kernels, findings_.gemm3m});
+  kind_of<Scalar, Exec>(kind_).invert(exec, a, findings_);
   if (traits_of(kind_).is_hermitian()) make_hermitian<Scalar>(exec, a);
   return a;
 }
 
 template <class Scalar, class Exec>
 std::vector<Scalar> Factor<Scalar, Exec>::inverse_diagonal(const Exec& exec) && {
-  return diagonal_of_inverse<Scalar>(exec, traits_of(kind_), spend(), pivots(),
-                                     {findings_.kernels, findings_.gemm3m});
+  return kind_of<Scalar, Exec>(kind_).inverse_diagonal(exec, spend(), findings_);
 }
 
 template <class Scalar, class Exec>

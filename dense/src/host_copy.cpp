@@ -1,7 +1,7 @@
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/dense/host_copy.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 
 namespace lytikos {
 namespace {

@@ -9,17 +9,19 @@
 // The rows of L take their swaps at the end. pipeline/schedules.cpp has this order, and three more.
 #include <numeric>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/update.hpp"
+#include "dense/src/factor_kind.hpp"
+#include "dense/src/inverse/inverse.hpp"
 #include "dense/src/kernels/row_shuffle.hpp"
-#include "dense/src/kernels/update.hpp"
 #include "dense/src/pipeline/panel_steps.hpp"
+#include "dense/src/solve/block_substitution.hpp"
 
 namespace lytikos {
 
 const FactorTraits lu_traits{"lu",
                              Structure::general,
-                             {Triangle::unit_lower, Op::plain},
-                             {Triangle::upper, Op::plain},
+                             Triangle::unit_lower,
                              /*pivots=*/true,
                              Status::singular,
                              2.0 / 3,
@@ -115,7 +117,50 @@ class LuSteps final : public PanelSteps<Scalar, Exec> {
   std::vector<Index> pivots_;
 };
 
+template <class Scalar, class Exec>
+struct LuKind final : FactorKind<Scalar, Exec> {
+  using Matrix = MatrixOn<Scalar, Exec>;
+  using Findings = typename Factor<Scalar, Exec>::Findings;
+  static constexpr TrianglePair triangles{
+      {Triangle::unit_lower, Op::plain}, {Triangle::upper, Op::plain}, Structure::general};
+
+  Factor<Scalar, Exec> factor(const Exec& exec, Matrix&& a,
+                              const FactorOptions& options) const override {
+    return lu<Scalar>(exec, std::move(a), options);
+  }
+
+  /// A⁻¹ = U⁻¹ L⁻¹ P, and op(A)⁻¹ = Pᵀ op(L)⁻¹ op(U)⁻¹.
+  void solve(const Exec& exec, const Matrix& factors, const Findings& findings, Matrix& b, Op op,
+             const std::function<void(Op)>& permute) const override {
+    const TriangularFactor L{Triangle::unit_lower, op}, U{Triangle::upper, op};
+    if (op == Op::plain) {
+      permute(op);
+      solve_with<Scalar>(exec, factors, {L, U}, b, findings.kernels);
+    } else {
+      solve_with<Scalar>(exec, factors, {U, L}, b, findings.kernels);
+      permute(op);
+    }
+  }
+
+  void invert(const Exec& exec, const Matrix& factors, const Findings& findings) const override {
+    invert_factors<Scalar>(exec, triangles, factors, findings.pivots,
+                           {findings.kernels, findings.gemm3m});
+  }
+
+  std::vector<Scalar> inverse_diagonal(const Exec& exec, const Matrix& factors,
+                                       const Findings& findings) const override {
+    return diagonal_of_inverse<Scalar>(exec, triangles, factors, findings.pivots,
+                                       {findings.kernels, findings.gemm3m});
+  }
+};
+
 }  // namespace
+
+template <class Scalar, class Exec>
+const FactorKind<Scalar, Exec>& lu_kind() {
+  static const LuKind<Scalar, Exec> kind;
+  return kind;
+}
 
 template <class Scalar, class Exec>
 Factor<Scalar, Exec> lu(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
@@ -123,7 +168,8 @@ Factor<Scalar, Exec> lu(const Exec& exec, MatrixOn<Scalar, Exec>&& a,
   return factor_by<LuSteps<Scalar, Exec>, Scalar>(exec, Factorization::lu, std::move(a), options);
 }
 
-#define INSTANTIATE(S, Exec) \
+#define INSTANTIATE(S, Exec)                              \
+  template const FactorKind<S, Exec>& lu_kind<S, Exec>(); \
   template Factor<S, Exec> lu<S>(const Exec&, MatrixOn<S, Exec>&&, const FactorOptions&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE

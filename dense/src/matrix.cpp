@@ -3,7 +3,7 @@
 #include <lytikos/comm/memory_check.hpp>
 #include <lytikos/dense/matrix.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 
 namespace lytikos {
 namespace {

@@ -6,8 +6,8 @@
 #include <lytikos/dense/algebra.hpp>
 #include <lytikos/dense/norms.hpp>
 
-#include "dense/src/kernels/copy.hpp"
-#include "dense/src/kernels/update.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/update.hpp"
 #include "dense/src/line_sums.hpp"
 
 namespace lytikos {

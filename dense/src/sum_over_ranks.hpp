@@ -7,7 +7,7 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/core/scalar.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 
 namespace lytikos {
 

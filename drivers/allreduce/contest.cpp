@@ -8,7 +8,7 @@
 #include <lytikos/core/memory.hpp>
 #include <lytikos/core/scalar.hpp>
 
-#include "drivers/frame/turns.hpp"
+#include "drivers/frame/interleaved_timing.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -62,7 +62,7 @@ SumContest contest_sums(const Communicator& comm, Index count) {
   ours();
   const double error = comm.max(error_in(values, comm.size() * (comm.size() + 1) / 2.0));
   set_summands(values, 0);  // which stay finite however often they are summed
-  const std::vector<double> seconds = time_in_turns(comm, {ours, theirs}, 1);
+  const std::vector<double> seconds = time_interleaved(comm, {ours, theirs}, 1);
   return {error, seconds[0], seconds[1]};
 }
 

@@ -78,7 +78,7 @@ Report dense_report(const Communicator& world, const Options& options, const Den
   return report;
 }
 
-void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome) {
+void print_warnings(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome) {
   warn(world, outcome.warnings);
   if (!outcome.only_inverse_failed) return;
   const Status status = outcome.report.failure.status;

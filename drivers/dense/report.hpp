@@ -11,6 +11,6 @@ Report dense_report(const Communicator& world, const Options& options, const Den
                     const DenseOutcome& outcome);
 
 /// Of a matrix that is not quite Hermitian, and of an answer that may have no right digit.
-void warn_of_doubts(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome);
+void print_warnings(const Communicator& world, const DenseRun& run, const DenseOutcome& outcome);
 
 }  // namespace lytikos::drivers

@@ -190,7 +190,7 @@ Status run_dense(Factorization kind, const Communicator& world, const Options& o
   }();
   if (files.trace) io::write_trace(*files.trace, timeline, outcome.start);
   warn(world, files.warnings());
-  warn_of_doubts(world, run, outcome);
+  print_warnings(world, run, outcome);
   dense_report(world, options, run, outcome).print(world, options);
   return outcome.report.failure.status;
 }

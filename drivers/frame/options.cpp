@@ -5,7 +5,7 @@
 
 #include "drivers/frame/command_line.hpp"
 #include "drivers/frame/program.hpp"
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {

@@ -14,8 +14,8 @@
 #include <lytikos/core/message.hpp>
 
 #include "comm/adapters/startup/start_kokkos.hpp"
-#include "comm/src/cores.hpp"
-#include "comm/src/gpu_awareness.hpp"
+#include "comm/internal/cores.hpp"
+#include "comm/internal/gpu_awareness.hpp"
 #include "drivers/frame/machine_option.hpp"
 #include "drivers/frame/trial_messages.hpp"
 

@@ -31,9 +31,9 @@ void read_points(const Communicator& world, const std::string& path, const UserM
     for (std::size_t n = 0; n < axes.size(); ++n) coordinates[n] = row.at(axes[n]);
     visit(coordinates, row);
   };
-  for (const std::string& doubt :
+  for (const std::string& warning :
        io::read_table(io::read_text_file(world, path), axes, optional, take, incidental))
-    warn(world, doubt);
+    warn(world, warning);
 }
 
 double value_in(const io::TableRow& row, const char* name, double otherwise) {
@@ -128,28 +128,28 @@ Experiment::Experiment(const Communicator& world, const Options& options, const 
 
 void Experiment::read_receivers(const Communicator& world, const Options& options,
                                 const UserModel& model) {
-  std::map<double, std::vector<Index>> receivers_of;
+  std::map<double, std::vector<Index>> by_shot;
   const std::set<double> known(labels.begin(), labels.end());
   read_points(world, options.text("receivers"), model, {},
               [&](const std::vector<double>& coordinates, const io::TableRow& row) {
                 if (row.count("shot"))
-                  receivers_of[row.at("shot")].push_back(static_cast<Index>(receivers.size()));
+                  by_shot[row.at("shot")].push_back(static_cast<Index>(receivers.size()));
                 receiver_coordinates.push_back(coordinates);
                 receivers.push_back(model.locate("the receiver", coordinates));
               },
               {"shot"});
-  if (receivers_of.empty()) return;
+  if (by_shot.empty()) return;
   const std::string numbering =
       "; the sources' `shot` column numbers the shots, or else they count from 0";
-  for (const auto& [label, some] : receivers_of) {
+  for (const auto& [label, some] : by_shot) {
     require(known.count(label) > 0,
             sentence(options.text("receivers"), " has receivers for shot ", std::setprecision(15),
                      label, ", which the run lacks", numbering));
   }
-  if (receivers_of.size() < known.size())
+  if (by_shot.size() < known.size())
     warn(world, sentence(options.text("receivers"), " has no receivers for ",
-                         known.size() - receivers_of.size(), " of the shots", numbering));
-  for (const double label : labels) listeners.push_back(receivers_of[label]);
+                         known.size() - by_shot.size(), " of the shots", numbering));
+  for (const double label : labels) active_receivers.push_back(by_shot[label]);
 }
 
 }  // namespace lytikos::drivers

@@ -32,8 +32,8 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
     layers.add(grid.layer);
   }
   for (const Point& receiver : experiment.receivers) receivers.add(receiver);
-  for (std::size_t shot = 0; shot < experiment.listeners.size(); ++shot) {
-    for (const Index listener : experiment.listeners[shot]) receivers.add(shot).add(listener);
+  for (std::size_t shot = 0; shot < experiment.active_receivers.size(); ++shot) {
+    for (const Index place : experiment.active_receivers[shot]) receivers.add(shot).add(place);
   }
   // The usual layer follows from the rest, and by rules that may improve.
   const bool has_given_layer = run.model.waves.gridding().layer.has_value();

@@ -4,7 +4,7 @@
 
 #include "drivers/frame/program.hpp"
 #include "drivers/helmholtz/choices.hpp"
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -44,7 +44,7 @@ MaterialFiles::MaterialFiles(const Communicator& world, const Options& options)
                                shape_text(wanted));
     }
     if (speed_ && file->holds_complex()) options.refuse(name, "expected real numbers");
-    if (!file->doubt().empty()) warn(world, file->doubt() + "; see --order and --shape");
+    if (!file->warning().empty()) warn(world, file->warning() + "; see --order and --shape");
     return file;
   };
   speed_ = open(holds_indices_ ? "index" : "velocity");

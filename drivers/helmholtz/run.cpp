@@ -25,8 +25,8 @@ SurveyOptions survey_options(const Options& given) {
 std::vector<double> timed_weights(const Communicator& world, const HelmholtzRun& run) {
   // The rest is for the model's speeds, the field on its way out, and MPI.
   constexpr double usable_on_device = 0.95, usable_on_host = 0.85;
-  const HelmholtzJob job = job_for(run.model.waves, run.largest_at, run.options.choice, run.single,
-                                   run.options.krylov.restart);
+  const HelmholtzJob job = job_for(task_for(run.model.waves, run.largest_at, run.single),
+                                   run.options.choice, run.options.krylov.restart);
   const double free = free_memory_per_rank(world.node().split(run.on_device, 0), run.on_device);
   if (run.on_device) return balance_slabs(DefaultExecution(), world, job, usable_on_device * free);
   return balance_slabs(HostExecution(), world, job, usable_on_host * free);

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::drivers {
 namespace {

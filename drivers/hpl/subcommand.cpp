@@ -160,7 +160,7 @@ HplFigures run_hpl_case(const Communicator& world, const Options& options, const
 Status run_hpl(const Communicator& world, const Options& options) {
   const HplInput input = choose_input(world, options);
   require_memory_for_sweep(world, input);
-  for (const std::string& doubt : input.warnings) warn(world, doubt);
+  for (const std::string& warning : input.warnings) warn(world, warning);
   HplOutput output(world, options, input);
   warn_of_slow_gemm(world, {Factorization::lu, 0});
   output.add(hpl_opening(input));

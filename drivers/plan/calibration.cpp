@@ -8,9 +8,9 @@
 #include <lytikos/dense/matrix.hpp>
 #include <lytikos/sparse/cost.hpp>
 
-#include "comm/src/cores.hpp"
+#include "comm/internal/cores.hpp"
+#include "drivers/frame/interleaved_timing.hpp"
 #include "drivers/frame/program.hpp"
-#include "drivers/frame/turns.hpp"
 
 namespace lytikos::drivers {
 namespace {
@@ -37,8 +37,8 @@ void measure_gemm(const Communicator& world, double effort, Processor& processor
     };
   };
   // A slow device is busy with less, and would take minutes over the largest.
-  while (n < largest && time_in_turns(world, {product(wide)}, 0).front() < 0.05 * effort) n *= 2;
-  const auto seconds = time_in_turns(world, {product(narrow), product(wide)}, effort);
+  while (n < largest && time_interleaved(world, {product(wide)}, 0).front() < 0.05 * effort) n *= 2;
+  const auto seconds = time_interleaved(world, {product(narrow), product(wide)}, effort);
   const double for_each_k =
       std::max(seconds[1] - seconds[0], seconds[1] / 10) / double(wide - narrow);
   processor.gemm_rate = 2 * double(n) * double(n) / for_each_k;
@@ -48,8 +48,8 @@ void measure_gemm(const Communicator& world, double effort, Processor& processor
 /// From the times of a short transfer and a long one.
 Link measure_link(const Communicator& comm,
                   const std::function<void(Index bytes)>& there_and_back) {
-  const auto seconds =
-      time_in_turns(comm, {[&] { there_and_back(8); }, [&] { there_and_back(probe_bytes); }}, 0.2);
+  const auto seconds = time_interleaved(
+      comm, {[&] { there_and_back(8); }, [&] { there_and_back(probe_bytes); }}, 0.2);
   return {seconds[0] / 2, 2 * probe_bytes / seconds[1]};
 }
 

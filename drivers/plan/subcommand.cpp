@@ -79,9 +79,9 @@ CostFormula helmholtz_formula(const Options& options, const double& multigrid_ef
     job.grid = {n, n, n};
     const Index planes = divide_up(n, ranks);
     const Index iterations = given_iterations > 0 ? given_iterations : job.typical_iterations();
-    const auto seconds_on = [=, share = job.multigrid ? multigrid_efficiency : 1](Machine other) {
-      other.processor.memory_bandwidth *= share;
-      return double(iterations) * job.step_seconds(other, planes, int(smaller<Index>(ranks, n)));
+    const auto seconds_on = [=, efficiency = multigrid_efficiency](const Machine& other) {
+      return double(iterations) *
+             job.step_seconds(other, planes, int(smaller<Index>(ranks, n)), efficiency);
     };
     const double seconds = seconds_on(machine);
     return {seconds, job.stored_bytes(double(planes), machine.processor.asynchronous), seconds_on,

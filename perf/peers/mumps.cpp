@@ -6,7 +6,7 @@
 
 #include "drivers/frame/peak_memory.hpp"
 #include "perf/peers/model_operator.hpp"
-#include "sparse/src/helmholtz/probe.hpp"
+#include "sparse/src/waves/probe.hpp"
 
 namespace lytikos::perf {
 namespace {

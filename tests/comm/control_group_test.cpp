@@ -1,4 +1,4 @@
-#include "core/src/control_group.hpp"
+#include "core/internal/control_group.hpp"
 
 #include <filesystem>
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "comm/src/gpu_awareness.hpp"
+#include "comm/internal/gpu_awareness.hpp"
 
 #include <gtest/gtest.h>
 

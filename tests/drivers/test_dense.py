@@ -34,9 +34,9 @@ class DenseTest(ProgramTest):
         report = self.report(f"{command} {FILES}", ranks)
         x = self.load("x.npy")
         self.assertEqual((x.shape, x.dtype), (b.shape, TYPES[report["scalar"]]))
-        a, wide_x = a.astype(complex), x.astype(complex)
-        scale = np.linalg.norm(a, 1) * abs(wide_x).sum(0) * np.finfo(x.dtype).eps / 2
-        self.assertLess(np.max(abs(b - a @ wide_x).sum(0) / scale), 30)
+        a, compact_x = a.astype(complex), x.astype(complex)
+        scale = np.linalg.norm(a, 1) * abs(compact_x).sum(0) * np.finfo(x.dtype).eps / 2
+        self.assertLess(np.max(abs(b - a @ compact_x).sum(0) / scale), 30)
         return report
 
 

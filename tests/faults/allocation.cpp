@@ -143,7 +143,7 @@ TEST(FaultsAllocation, InKrylovSolves) {
 TEST(FaultsAllocation, InEachWaveSolver) {
   for (const StrategyChoice& choice : wave_strategies()) {
     fail_each_allocation([&](const Communicator& comm) {
-      WaveModel model = model_of(comm, wide_medium({6, 2, 3}, 1), {{}, 1});
+      WaveModel model = model_of(comm, compact_medium({6, 2, 3}, 1), {{}, 1});
       ShotSolver<ComplexDouble> solver(Exec(), model, 0.1, choice);
       EXPECT_TRUE(solver.solve(Exec(), small_survey().shots[0], {1e-2}));
       EXPECT_GT(std::abs(solver.at(Exec(), {{3, 1, 2}})[0]), 0);
@@ -154,7 +154,7 @@ TEST(FaultsAllocation, InEachWaveSolver) {
 
 TEST(FaultsAllocation, InASurveyAndItsGradient) {
   fail_each_allocation([](const Communicator& comm) {
-    WaveModel model = model_of(comm, wide_medium({4, 2, 3}, 1), {{}, 1});
+    WaveModel model = model_of(comm, compact_medium({4, 2, 3}, 1), {{}, 1});
     const Misfit fit = small_misfit(model, {{Method::direct}, {}, 2});
     EXPECT_TRUE(fit);
     EXPECT_GT(fit.misfit, 0);

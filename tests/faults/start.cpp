@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "comm/adapters/startup/start_kokkos.hpp"
-#include "comm/src/cores.hpp"
+#include "comm/internal/cores.hpp"
 #include "comm/src/launcher.hpp"
 #include "tests/harness/ranks.hpp"
 #include "tests/harness/variable.hpp"

@@ -80,7 +80,7 @@ TEST(FaultsUnruly, HalosAndGhostsArriveBeforeTheyAreUsed) {
 }
 
 TEST(FaultsUnruly, EveryWaveSolverGivesASurveyItsGradient) {
-  const Medium medium = wide_medium({9, 4, 5}, 2);
+  const Medium medium = compact_medium({9, 4, 5}, 2);
   const auto misfit_and_slope = [&](const Communicator& comm, const SurveyOptions& options) {
     WaveModel model = model_of(comm, medium, {{}, 2});
     const Misfit fit = small_misfit(model, options);

@@ -95,7 +95,7 @@ void parse_raw(const std::string& bytes) {
   std::istringstream file(bytes.substr(4));
   const io::NpyHeader header = io::raw_header(file, "c.bin", stated);
   ensure(header.shape == stated.shape && header.data_bytes() == bytes.size() - 4.0);
-  io::doubt_of_order(file, "c.bin", header);
+  io::warning_of_order(file, "c.bin", header);
   ensure(file.good());
 }
 

@@ -3,7 +3,7 @@
 
 #include <lytikos/core/compat/device.hpp>
 
-#include "core/src/compat/runtime.hpp"
+#include "core/internal/compat/runtime.hpp"
 #include "tests/emulator/counts.hpp"
 #include "tests/harness/tools.hpp"
 

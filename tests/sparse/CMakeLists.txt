@@ -6,12 +6,13 @@ target_sources(lytikos-tests PRIVATE
   inversion.cpp
   krylov.cpp
   matrix.cpp
+  multifrontal.cpp
   multigrid.cpp
   operator.cpp
   physics.cpp
   shots.cpp
   survey.cpp
-  wide.cpp
+  compact.cpp
 )
 lytikos_add_suite(sparse.ranks "Sparse*" 6 1)
 lytikos_add_suite(sparse.threads "Sparse*" 1 2)

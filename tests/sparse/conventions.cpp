@@ -58,7 +58,7 @@ TEST(SparseConventions, AVCycleOfFourLevelsWaitsAtMostEightTimes) {
 }
 
 TEST(SparseConventions, CoarseLevelsOf27PointsGatherOnFewerRanks) {
-  const Medium medium = wide_medium({90, 8, 8}, 2);
+  const Medium medium = compact_medium({90, 8, 8}, 2);
   std::vector<double> messages;
   for (const Index grain : {0, 1}) {
     on_ranks(3, tuned({{}, {}, {}, grain}), [&](const Communicator& comm) {
@@ -76,7 +76,7 @@ TEST(SparseConventions, CoarseLevelsOf27PointsGatherOnFewerRanks) {
 TEST(SparseConventions, AGradientBlocksTheHostFewTimesOutsideItsSolves) {
   if (is_emulated()) GTEST_SKIP() << "the grid is too large for the emulator";
   const ForceDeviceShape shape;
-  const Medium medium = wide_medium({110, 110, 110}, 8);
+  const Medium medium = compact_medium({110, 110, 110}, 8);
   on_ranks(1, {}, [&](const Communicator& comm) {
     WaveModel model = model_of(comm, medium, {{}, 8});
     const Survey survey{{{0.1, {{{50, 50, 50}}}}}, {{52, 50, 50}}};

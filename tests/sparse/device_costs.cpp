@@ -50,13 +50,13 @@ bool mentions(const std::string& text, const char* part) { return text.find(part
 TEST_F(DeviceCosts, StencilKernelsFitTwoBlocksOnAMultiprocessorAndLoadWholeSectors) {
   std::map<std::string, emulator::KernelCounts> kernels;
   // Its rows have 126 nodes, so that few of them start a sector of their own.
-  for (const Medium& medium : {rough_medium({6, 12, 122}, 2), wide_medium({6, 12, 122}, 2)}) {
+  for (const Medium& medium : {rough_medium({6, 12, 122}, 2), compact_medium({6, 12, 122}, 2)}) {
     for (const Method method : all_methods) {
       kernels.merge(steps_of(method, medium, 1, nullptr).kernels);
       kernels.merge(steps_of(method, medium, 1, multigrid).kernels);
     }
   }
-  kernels.merge(steps_of(Method::bicgstab, wide_medium({6, 6, 6}, 2), 1, separable).kernels);
+  kernels.merge(steps_of(Method::bicgstab, compact_medium({6, 6, 6}, 2), 1, separable).kernels);
   int stencils = 0, most_registers = 0;
   double most_sectors = 0;
   for (const auto& [name, kernel] : kernels) {
@@ -75,6 +75,20 @@ TEST_F(DeviceCosts, StencilKernelsFitTwoBlocksOnAMultiprocessorAndLoadWholeSecto
   EXPECT_GE(stencils, 11);
 }
 
+TEST_F(DeviceCosts, ABlockProductIsOneKernel) {
+  for (const Medium& medium : {rough_medium({6, 5, 7}, 2), compact_medium({6, 5, 7}, 2)}) {
+    const Helmholtz H(Exec(), Slabs(Communicator(MPI_COMM_SELF), medium.grid()), medium, 0.1);
+    const Array<ComplexDouble, Exec> x("test", 8 * H.local_size()), y("test", x.size());
+    H.apply_block(Exec(), x, y, 8);
+    Exec().fence();
+    DeviceCounts counting;
+    H.apply_block(Exec(), x, y, 8);
+    Exec().fence();
+    ASSERT_EQ(counting.kernels.size(), 1U);
+    EXPECT_EQ(counting.kernels.begin()->second.launches, 1);
+  }
+}
+
 TEST_F(DeviceCosts, AStepOfBicgOrCocgWaitsTwice) {
   const Medium medium = rough_medium({14, 12, 12}, 2);
   for (const Method method : {Method::bicg, Method::cocg}) {
@@ -86,7 +100,7 @@ TEST_F(DeviceCosts, AStepOfBicgOrCocgWaitsTwice) {
 TEST_F(DeviceCosts, AStepOfGmresWaitsAtMostThreeTimes) {
   constexpr int steps = 25;
   const auto waits =
-      steps_of(Method::gmres, wide_medium({14, 12, 12}, 2), steps, multigrid).host_waits;
+      steps_of(Method::gmres, compact_medium({14, 12, 12}, 2), steps, multigrid).host_waits;
   std::cout << double(waits) / steps << " waits in a step\n";
   EXPECT_GE(waits, steps);
   EXPECT_LE(waits, 3 * steps);
@@ -94,7 +108,7 @@ TEST_F(DeviceCosts, AStepOfGmresWaitsAtMostThreeTimes) {
 
 TEST_F(DeviceCosts, TheSeparablePreconditionerMultipliesItsPlanesInBatches) {
   const auto calls =
-      steps_of(Method::bicgstab, wide_medium({56, 56, 56}, 4), 1, separable).vendor_calls;
+      steps_of(Method::bicgstab, compact_medium({56, 56, 56}, 4), 1, separable).vendor_calls;
   std::cout << calls.at("gemm") << " GEMM calls in a step\n";
   EXPECT_LE(calls.at("gemm"), 12);
 }

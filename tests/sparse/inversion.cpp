@@ -30,7 +30,7 @@ struct Bowl {
 
 TEST(SparseInversion, ItFindsTheLeastPointWithinTheBoundsAndTheMask) {
   on_ranks(3, {}, [](const Communicator& comm) {
-    WaveModel model = model_of(comm, wide_medium({2, 6, 7}, 2), {});
+    WaveModel model = model_of(comm, compact_medium({2, 6, 7}, 2), {});
     const std::vector<double> start = model.values();
     const Bowl bowl{model};
     InversionOptions options{60, 1, {0.8, 1.7}, std::vector<bool>(start.size())};
@@ -49,7 +49,7 @@ TEST(SparseInversion, ItFindsTheLeastPointWithinTheBoundsAndTheMask) {
 
 TEST(SparseInversion, AStateContinuesAsIfNothingHadHappened) {
   on_ranks(2, {}, [](const Communicator& comm) {
-    WaveModel model = model_of(comm, wide_medium({5, 3, 4}, 2), {}), again = model;
+    WaveModel model = model_of(comm, compact_medium({5, 3, 4}, 2), {}), again = model;
     InversionOptions options{4};
     options.smoothing = options.total_variation = 0.1;
     options.absorption_is_known = true;
@@ -68,7 +68,7 @@ TEST(SparseInversion, AStateContinuesAsIfNothingHadHappened) {
 
 TEST(SparseInversion, ThePenaltiesHaveTheirValuesAndGradients) {
   on_ranks(3, {}, [](const Communicator& comm) {
-    Medium medium = wide_medium({5, 3, 4}, 2);
+    Medium medium = compact_medium({5, 3, 4}, 2);
     medium.spacing = {1, 0.5, 2};
     medium.speed = [](Index, Index, Index) { return 2; };
     WaveModel model = model_of(comm, medium, {});

@@ -36,7 +36,7 @@ inline Medium rough_medium(const Extents& nodes, Index layer) {
 }
 
 /// The same with 27 points and a matched layer.
-inline Medium wide_medium(const Extents& nodes, Index layer) {
+inline Medium compact_medium(const Extents& nodes, Index layer) {
   Medium medium = rough_medium(nodes, layer);
   medium.stencil = 27;
   medium.absorber = Absorber::pml;
@@ -44,10 +44,10 @@ inline Medium wide_medium(const Extents& nodes, Index layer) {
 }
 
 /// They have short and long rows, a missing axis, unequal spacings, free surfaces and a density.
-inline std::vector<Medium> awkward_wide_media() {
+inline std::vector<Medium> awkward_compact_media() {
   std::vector<Medium> media;
   for (const Extents& nodes : {Extents{5, 4, 7}, {1, 2, 70}, {14, 1, 9}, {8, 9, 6}, {9, 5, 12}})
-    media.push_back(wide_medium(nodes, 3));
+    media.push_back(compact_medium(nodes, 3));
   media[2].planar = true;
   media[3].spacing = {0.9, 0.5, 1};
   media[3].free_surface = {{{true, false}, {true, true}, {false, true}}};

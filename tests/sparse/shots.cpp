@@ -21,7 +21,7 @@ TEST(SparseShots, EveryStrategyGivesOneField) {
   const Shot shot{0.15, {{{2.3, 1.6, 4.1}}}};
   Phasors first;
   on_ranks(2, {}, [&](const Communicator& comm) {
-    WaveModel model = model_of(comm, awkward_wide_media().back(), {{}, 3});
+    WaveModel model = model_of(comm, awkward_compact_media().back(), {{}, 3});
     for (const auto& [word, preconditioner] : preconditioning_setting.choices) {
       for (const Method method : all_methods) {
         SCOPED_TRACE(word + " " + to_string(method));
@@ -38,7 +38,7 @@ TEST(SparseShots, EveryStrategyGivesOneField) {
 }
 
 TEST(SparseShots, AnAveragedModelGivesOneFieldOnEveryCut) {
-  const Medium medium = surrounded(awkward_wide_media().back());
+  const Medium medium = surrounded(awkward_compact_media().back());
   const Shot shot{0.25, {}, PlaneWave{{1, 2, 2}, 1.3}, true};
   Phasors first;
   on_each_cut(medium.grid(), [&](const Slabs& slabs) {
@@ -57,7 +57,7 @@ TEST(SparseShots, AnAveragedModelGivesOneFieldOnEveryCut) {
 
 TEST(SparseShots, SourceAndReceiverMayChangePlacesBesideAFreeSurface) {
   on_ranks(3, {}, [](const Communicator& comm) {
-    WaveModel model = model_of(comm, awkward_wide_media()[3], {{}, 3});
+    WaveModel model = model_of(comm, awkward_compact_media()[3], {{}, 3});
     ShotSolver<ComplexDouble> solver(Exec(), model, 0.15);
     const auto heard = [&](const Point& source, const Point& receiver) {
       EXPECT_TRUE(solver.solve(Exec(), {0.15, {{source}}}, {1e-11}));

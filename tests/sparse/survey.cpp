@@ -23,7 +23,7 @@ Survey survey_in(const Medium& medium, bool with_wave) {
   Survey survey{{}, {at(1, 0.5, 0.4), at(0.2, 0.7, 0), at(0.31, 0.4, 0.52)}};
   for (int n = 0; n < 5; ++n) {
     survey.shots.push_back({n % 2 ? 0.11 : 0.16, {{at(0.2 * n + 0.2, 0.4, 0.5), {1.0, 0.5 * n}}}});
-    survey.listeners.push_back(n == 1 ? std::vector<Index>{2} : std::vector<Index>{0, 1, 2});
+    survey.active_receivers.push_back(n == 1 ? std::vector<Index>{2} : std::vector<Index>{0, 1, 2});
   }
   if (with_wave)
     survey.shots[2] = {0.16, {}, PlaneWave{{1, medium.planar ? 0.0 : 2, 2}, 1.3}, true};
@@ -31,7 +31,7 @@ Survey survey_in(const Medium& medium, bool with_wave) {
 }
 
 TEST(SparseSurvey, AnyGroupsGiveTheDataOfOneShotAtATime) {
-  const Medium medium = surrounded(awkward_wide_media().back());
+  const Medium medium = surrounded(awkward_compact_media().back());
   const Survey survey = survey_in(medium, true);
   on_ranks(4, {}, [&](const Communicator& comm) {
     WaveModel model = model_of(comm, medium, {{}, 3});
@@ -39,7 +39,7 @@ TEST(SparseSurvey, AnyGroupsGiveTheDataOfOneShotAtATime) {
     for (std::size_t n = 0; n < expected.size(); ++n) {
       ShotSolver<ComplexDouble> solver(Exec(), model, survey.shots[n].frequency, {Method::gmres});
       EXPECT_TRUE(solver.solve(Exec(), survey.shots[n], {1e-10}));
-      for (const Index place : survey.listeners[n])
+      for (const Index place : survey.active_receivers[n])
         expected[n].push_back(solver.at(Exec(), {survey.receivers[place]})[0]);
     }
     for (const Method method : {Method::direct, Method::bicgstab}) {
@@ -60,7 +60,7 @@ TEST(SparseSurvey, AnyGroupsGiveTheDataOfOneShotAtATime) {
 }
 
 TEST(SparseSurvey, ResultsComeInOrderWithTheFieldsAskedFor) {
-  const Medium medium = awkward_wide_media()[2];
+  const Medium medium = awkward_compact_media()[2];
   on_ranks(4, {}, [&](const Communicator& comm) {
     WaveModel model = model_of(comm, medium, {{}, 3});
     Surveyor solver(Exec(), model, survey_in(medium, false), {{}, {}, 2});
@@ -75,7 +75,7 @@ TEST(SparseSurvey, ResultsComeInOrderWithTheFieldsAskedFor) {
 }
 
 TEST(SparseSurvey, AnotherSurveyKeepsTheFactor) {
-  const Medium medium = awkward_wide_media()[2];
+  const Medium medium = awkward_compact_media()[2];
   Survey first = survey_in(medium, false);
   for (Shot& shot : first.shots) shot.frequency = 0.16;
   Survey second = first;
@@ -97,7 +97,7 @@ TEST(SparseSurvey, AnotherSurveyKeepsTheFactor) {
 }
 
 TEST(SparseSurvey, OneRankInterruptsAllAtAnyMoment) {
-  const Medium medium = awkward_wide_media()[2];
+  const Medium medium = awkward_compact_media()[2];
   const Survey survey = survey_in(medium, false);
   int questions_left = 1000000;
   TransportOptions options;
@@ -143,8 +143,8 @@ void expect_exact_derivatives(WaveModel& model, const Survey& survey, int groups
   double identity = 0;
   for (std::size_t at = 0; at < d.size(); ++at) identity += (std::conj(d[at]) * product[at]).real();
   EXPECT_NEAR(along(solver.jacobian_adjoint(Exec(), observed).gradient) / identity, 1, 1e-9);
-  const std::array slopes{along(solver.gradient(Exec(), observed).gradient),
-                          along(solver.gradient(Exec(), observed, {true}).gradient)};
+  const std::array derivatives{along(solver.gradient(Exec(), observed).gradient),
+                               along(solver.gradient(Exec(), observed, {true}).gradient)};
 
   std::array<double, 2> differences{};
   Phasors difference(d.size());
@@ -160,19 +160,19 @@ void expect_exact_derivatives(WaveModel& model, const Survey& survey, int groups
     differences[1] += solver.gradient(Exec(), observed, {true}).misfit / (2 * step);
   }
   EXPECT_LT(relative_error(product, difference), 1e-7);
-  EXPECT_NEAR(slopes[0] / differences[0], 1, 1e-6);
-  EXPECT_NEAR(slopes[1] / differences[1], 1, 1e-6);
+  EXPECT_NEAR(derivatives[0] / differences[0], 1, 1e-6);
+  EXPECT_NEAR(derivatives[1] / differences[1], 1, 1e-6);
 }
 
 TEST(SparseSurvey, DerivativesAreThoseOfTheDiscreteProblem) {
-  const std::vector<Medium> wide = awkward_wide_media();
-  Medium sponge = wide[0];
+  const std::vector<Medium> compact = awkward_compact_media();
+  Medium sponge = compact[0];
   sponge.absorber = Absorber::sponge;
-  const std::vector<std::pair<Medium, Gridding>> cases{{wide[2], {{}, 3}},
-                                                       {wide[2], {5, 3}},
-                                                       {wide[3], {{}, 2}},
-                                                       {wide[4], {{}, 2}},
-                                                       {wide[4], {5, 2}},
+  const std::vector<std::pair<Medium, Gridding>> cases{{compact[2], {{}, 3}},
+                                                       {compact[2], {5, 3}},
+                                                       {compact[3], {{}, 2}},
+                                                       {compact[4], {{}, 2}},
+                                                       {compact[4], {5, 2}},
                                                        {sponge, {{}, 2}},
                                                        {rough_medium({6, 5, 7}, 2), {{}, 2}},
                                                        {rough_medium({6, 5, 7}, 2), {8, 2}}};
@@ -188,7 +188,7 @@ TEST(SparseSurvey, DerivativesAreThoseOfTheDiscreteProblem) {
 }
 
 TEST(SparseSurvey, MisuseThrowsOnAllRanks) {
-  const Medium medium = awkward_wide_media()[2];
+  const Medium medium = awkward_compact_media()[2];
   on_ranks(3, {}, [&](const Communicator& comm) {
     WaveModel model = model_of(comm, medium, {{}, 3});
     Survey survey = survey_in(medium, false);
@@ -202,7 +202,7 @@ TEST(SparseSurvey, MisuseThrowsOnAllRanks) {
     survey.shots.back().frequency = 0.9;
     EXPECT_THROW((void)Surveyor(Exec(), model, survey, {{}, {}, 3}).simulate(Exec()),
                  InvalidArgument);
-    survey.listeners[0] = {3};
+    survey.active_receivers[0] = {3};
     EXPECT_THROW(Surveyor(Exec(), model, survey), InvalidArgument);
   });
 }

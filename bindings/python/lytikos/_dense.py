@@ -18,7 +18,7 @@ from ._arrays import (
     scalar_for,
 )
 from ._linear import LinearMap
-from ._team import Comm, Option, Team, words
+from ._team import Comm, Option, Team, option_texts
 
 OPERATIONS = ("N", "T", "H")
 
@@ -50,7 +50,7 @@ class Factor(LinearMap):
         takes = matrix is not given or (overwrite and is_writeable(matrix))
         self._memory = matrix if takes and self._team.is_alone else None
         self._factor = _core.Factor(
-            self._team.ranks, is_cholesky, matrix, bool(takes), words(options)
+            self._team.ranks, is_cholesky, matrix, bool(takes), option_texts(options)
         )
 
     def solve(self, b: AnyArray, trans: Literal["N", "T", "H"] = "N") -> Any:

@@ -1,4 +1,4 @@
-"""Numerical failures and doubts. Bad arguments raise ValueError or TypeError instead."""
+"""Numerical failures and warnings. Bad arguments raise ValueError or TypeError instead."""
 
 import inspect
 import warnings

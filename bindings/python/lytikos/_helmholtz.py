@@ -13,7 +13,7 @@ from ._arrays import finite, in_c_order, on_host, with_masks
 from ._inversion import Inversion, Step
 from ._model import Model, along_axes
 from ._survey import survey, unmasked
-from ._team import Comm, Option, Team, words
+from ._team import Comm, Option, Team, option_texts
 from ._wave_operator import WaveOperator
 
 #: All objects share one lock. With one each, a callback that used a second object would take two
@@ -103,7 +103,7 @@ class Helmholtz:
             self._frequencies.ravel().tolist(),
             name == "index",
             self._load,
-            words({"free_surface": free_surface, **options}),
+            option_texts({"free_surface": free_surface, **options}),
         )
         self._is_busy = False
 
@@ -252,7 +252,7 @@ class Helmholtz:
                 if callback:
                     callback(history[-1], values.copy())
 
-        settings = words(
+        settings = option_texts(
             {
                 "iterations": iterations,
                 "band": band,

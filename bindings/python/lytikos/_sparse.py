@@ -9,7 +9,7 @@ from . import _core
 from ._arrays import AnyArray, DeviceArray, Operand, readable, scalar_for
 from ._errors import SolveError
 from ._linear import LinearMap
-from ._team import Comm, Team, alone, words
+from ._team import Comm, Team, alone, option_texts
 
 
 class KrylovReport(NamedTuple):
@@ -74,7 +74,7 @@ class SparseSolver(LinearMap):
             own = slice(None) if ranks.size == 1 else (begin <= entries.row) & (entries.row < end)
             rows, columns = (np.array(each[own], np.int64) for each in (entries.row, entries.col))
             values = np.ascontiguousarray(entries.data[own], self.dtype)
-        options = words(
+        options = option_texts(
             {
                 "method": method,
                 "preconditioner": preconditioner,

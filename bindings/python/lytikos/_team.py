@@ -123,7 +123,7 @@ def fingerprint(value: Any) -> str:
     return f"{value.shape} {value.dtype} {_core.checksum(read)}"
 
 
-def words(options: Mapping[str, Option]) -> dict[str, str]:
+def option_texts(options: Mapping[str, Option]) -> dict[str, str]:
     """Keywords as the library reads them. None leaves the default."""
 
     def word(value: Option) -> str:

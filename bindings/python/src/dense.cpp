@@ -11,13 +11,13 @@ namespace {
 using PythonFactor = Held<AnyDenseSolver>;
 
 PythonFactor factor_array(const Ranks& ranks, bool is_cholesky, const AnyArray& matrix,
-                          bool overwrite, const Words& options) {
+                          bool overwrite, const OptionTexts& options) {
   const WholeArray a = whole(matrix);
   return PythonFactor::from([&] {
-    WordReader words(ranks->all(), options);
+    OptionReader reader(ranks->all(), options);
     const Factorization kind = is_cholesky ? Factorization::cholesky : Factorization::lu;
-    const DenseChoices choices(kind, words);
-    words.finish();
+    const DenseChoices choices(kind, reader);
+    reader.finish();
     const Distribution layout(*ranks, a.rows, a.columns);
     return with_scalar(a.type, [&](auto scalar) {
       using Scalar = decltype(scalar);

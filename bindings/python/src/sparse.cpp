@@ -5,7 +5,7 @@
 
 #include <lytikos/sparse/sparse_solver.hpp>
 
-#include "bindings/common/krylov_words.hpp"
+#include "bindings/common/krylov_options.hpp"
 #include "bindings/python/src/arrays.hpp"
 
 namespace lytikos::bindings {
@@ -17,11 +17,11 @@ using Indices = HostArray<const Index>;
 /// estimate.
 using ColumnReport = std::tuple<std::string, Index, double, std::vector<double>, double, double>;
 
-SparseOptions sparse_options(WordReader& words) {
-  SparseOptions options{words.choice(sparse_method_setting()), words.choice(jacobi_setting),
-                        krylov_options(words)};
-  options.krylov.estimates_error = words.choice(estimate_error_setting);
-  words.finish();
+SparseOptions sparse_options(OptionReader& reader) {
+  SparseOptions options{reader.choice(sparse_method_setting()), reader.choice(jacobi_setting),
+                        krylov_options(reader)};
+  options.krylov.estimates_error = reader.choice(estimate_error_setting);
+  reader.finish();
   return options;
 }
 
@@ -76,11 +76,11 @@ void bind_system(nb::module_& module, const char* name) {
   using System = Held<SparseSystem<Scalar>>;
   nb::class_<System>(module, name)
       .def(nb::new_([](const Ranks& ranks, Index order, const Indices& rows, const Indices& columns,
-                       const AnyArray& values, const Words& options) {
+                       const AnyArray& values, const OptionTexts& options) {
         return System::from([&] {
-          WordReader words(ranks->all(), options);
+          OptionReader reader(ranks->all(), options);
           return new SparseSystem<Scalar>(ranks->all(), order, rows, columns, whole(values),
-                                          sparse_options(words));
+                                          sparse_options(reader));
         });
       }))
       .def("solve", [](const System& system, const AnyArray& b, const AnyArray& x, Index column) {

@@ -87,9 +87,9 @@ void WaveMatrix::radiate(const std::vector<Point>& sources, const WholeArray& b)
 
 void WaveMatrix::sample(const WholeArray& x, const std::vector<Point>& points,
                         Phasor* values) const {
-  const std::vector<Phasor> heard = Wavefield<Scalar>(H_).sample(
+  const std::vector<Phasor> data = Wavefield<Scalar>(H_).sample(
       DefaultExecution(), rows_of_column<Scalar>(comm_, x, rows_, 0), points);
-  std::copy(heard.begin(), heard.end(), values);
+  std::copy(data.begin(), data.end(), values);
 }
 
 void WaveMatrix::on_model(const WholeArray& x, Phasor* field) const {

@@ -33,7 +33,7 @@ ModelArray model_array(nb::handle given) {
 PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
                      const std::vector<double>& spacing, const std::vector<double>& origin,
                      const std::vector<double>& frequencies, bool holds_indices, nb::handle load,
-                     const Words& options) {
+                     const OptionTexts& options) {
   const auto material_on = [load, holds_indices](Range planes) {
     Material material{planes, {}, holds_indices};
     call_python([&] {
@@ -84,19 +84,20 @@ double gradient_of(const PythonWaves& waves, const HostArray<const Phasor>& obse
 /// why each stage ended.
 nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& observed,
                       const std::array<double, 2>& bounds,
-                      const std::optional<HostArray<const bool>>& fixed, const Words& settings,
-                      const HostArray<double>& values, nb::handle on_step) {
+                      const std::optional<HostArray<const bool>>& fixed,
+                      const OptionTexts& settings, const HostArray<double>& values,
+                      nb::handle on_step) {
   double misfit = 0;
   std::vector<std::string> ends;
   call_library([&](Warnings& warnings) {
     InversionOptions options;
-    WordReader words(waves->model().comm(), settings);
-    options.iterations = words.integer("iterations", 0).value_or(options.iterations);
-    options.band = words.integer("band", 1).value_or(options.band);
-    options.smoothing = words.real("smoothing", 0).value_or(0);
-    options.total_variation = words.real("total-variation", 0).value_or(0);
-    options.estimates_amplitudes = words.flag("estimate-amplitudes");
-    options.absorption_is_known = words.choice(unknowns_setting);
+    OptionReader reader(waves->model().comm(), settings);
+    options.iterations = reader.integer("iterations", 0).value_or(options.iterations);
+    options.band = reader.integer("band", 1).value_or(options.band);
+    options.smoothing = reader.real("smoothing", 0).value_or(0);
+    options.total_variation = reader.real("total-variation", 0).value_or(0);
+    options.estimates_amplitudes = reader.flag("estimate-amplitudes");
+    options.absorption_is_known = reader.choice(unknowns_setting);
     options.bounds = bounds;
     if (fixed) options.fixed = waves->share_of(fixed->data());
     options.on_step = [&](const InversionState& state) {

@@ -3,7 +3,7 @@
 #include <lytikos/core/compat/spaces.hpp>
 
 #include "comm/adapters/startup/start_kokkos.hpp"
-#include "comm/src/cores.hpp"
+#include "comm/internal/cores.hpp"
 
 namespace lytikos {
 

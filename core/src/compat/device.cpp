@@ -5,7 +5,7 @@
 
 #include <lytikos/core/compat/device.hpp>
 
-#include "core/src/compat/runtime.hpp"
+#include "core/internal/compat/runtime.hpp"
 
 namespace lytikos {
 

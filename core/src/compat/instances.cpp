@@ -3,7 +3,7 @@
 
 #include <lytikos/core/compat/device.hpp>
 
-#include "core/src/compat/per_stream.hpp"
+#include "core/internal/compat/per_stream.hpp"
 
 namespace lytikos {
 namespace {

@@ -8,7 +8,7 @@
 #include "dense/adapters/resident.hpp"
 #include "dense/adapters/scalapack/context.hpp"
 #include "dense/adapters/scalapack/reblocked.hpp"
-#include "dense/src/inverse/inverse.hpp"
+#include "dense/src/factor_kind.hpp"
 #include "dense/src/solve/block_substitution.hpp"
 
 namespace lytikos::scalapack {
@@ -98,7 +98,9 @@ int invert(const Call& call, Resident<Scalar>& a) {
   const auto zero = std::find(entries.begin(), entries.end(), Scalar(0));
   if (zero != entries.end()) return static_cast<int>(zero - entries.begin()) + 1;
   const Reblocked<Scalar> working = working_matrix(call, a);
-  invert_factors<Scalar>(exec, traits_of(call.kind), working.view(), *pivots, {});
+  typename Factor<Scalar>::Findings findings;
+  findings.pivots = *pivots;
+  kind_of<Scalar, DefaultExecution>(call.kind).invert(exec, working.view(), findings);
   working.write_back();
   a.write_back();
   return 0;

@@ -22,12 +22,13 @@ std::vector<Index> column_order(Index n, const std::vector<Index>& pivots) {
 template <class Scalar, class Exec>
 class InverseProduct : public Summa<Scalar, Exec> {
  public:
-  InverseProduct(const Exec& exec, const FactorTraits& traits, const MatrixOn<Scalar, Exec>& a,
+  InverseProduct(const Exec& exec, const TrianglePair& triangles, const MatrixOn<Scalar, Exec>& a,
                  const GemmOptions& options)
-      : Summa<Scalar, Exec>(exec, {a, traits.right.op, traits.right.triangle},
-                            {a, traits.left.op, traits.left.triangle}, a, options) {
-    invert_triangle<Scalar>(exec, a, traits.left.triangle, options);
-    if (!traits.is_hermitian()) invert_triangle<Scalar>(exec, a, traits.right.triangle, options);
+      : Summa<Scalar, Exec>(exec, {a, triangles.right.op, triangles.right.triangle},
+                            {a, triangles.left.op, triangles.left.triangle}, a, options) {
+    invert_triangle<Scalar>(exec, a, triangles.left.triangle, options);
+    if (!triangles.is_hermitian())
+      invert_triangle<Scalar>(exec, a, triangles.right.triangle, options);
   }
 };
 
@@ -62,15 +63,16 @@ struct AddToWanted {
 }  // namespace
 
 template <class Scalar, class Exec>
-void invert_factors(const Exec& exec, const FactorTraits& traits, const MatrixOn<Scalar, Exec>& a,
-                    const std::vector<Index>& pivots, const GemmOptions& options) {
+void invert_factors(const Exec& exec, const TrianglePair& triangles,
+                    const MatrixOn<Scalar, Exec>& a, const std::vector<Index>& pivots,
+                    const GemmOptions& options) {
   const Region region("lytikos::inverse");
   const Layout layout = Layout::of(a.distribution());
   const Tile<Scalar> tile = a.tile();
-  InverseProduct<Scalar, Exec> product(exec, traits, a, options);
+  InverseProduct<Scalar, Exec> product(exec, triangles, a, options);
   product.for_each_term([&](const auto& term) {
     const Range rows = layout.rows.local(term.inner), columns = layout.columns.local(term.inner);
-    if (traits.is_hermitian()) {
+    if (triangles.is_hermitian()) {
       set_to_zero(exec, tile.at(rows, {0, columns.begin}));
       scale_lower(exec, 0, tile.at(rows, columns),
                   {layout.rows, layout.columns, rows.begin, columns.begin});
@@ -78,10 +80,10 @@ void invert_factors(const Exec& exec, const FactorTraits& traits, const MatrixOn
       set_to_zero(exec, tile.at(rows, term.columns));
       set_to_zero(exec, tile.at({0, rows.begin}, columns));
     }
-    product.add(term, 1, traits.structure);
+    product.add(term, 1, triangles.structure);
   });
-  if (traits.is_hermitian()) make_diagonal_real(exec, tile, {layout.rows, layout.columns});
-  if (traits.pivots) {
+  if (triangles.is_hermitian()) make_diagonal_real(exec, tile, {layout.rows, layout.columns});
+  if (!triangles.is_hermitian()) {
     Layout permuted = layout;
     permuted.column_order = column_order(a.rows(), pivots);
     move_boxes(exec, a.grid().all(), permuted, tile, Op::plain, layout, tile,
@@ -91,7 +93,7 @@ void invert_factors(const Exec& exec, const FactorTraits& traits, const MatrixOn
 }
 
 template <class Scalar, class Exec>
-std::vector<Scalar> diagonal_of_inverse(const Exec& exec, const FactorTraits& traits,
+std::vector<Scalar> diagonal_of_inverse(const Exec& exec, const TrianglePair& triangles,
                                         const MatrixOn<Scalar, Exec>& a,
                                         const std::vector<Index>& pivots,
                                         const GemmOptions& options) {
@@ -107,7 +109,7 @@ std::vector<Scalar> diagonal_of_inverse(const Exec& exec, const FactorTraits& tr
     }
     wanted = copy_to("lytikos::wanted", exec, own.data(), static_cast<Index>(own.size()));
   });
-  InverseProduct<Scalar, Exec> product(exec, traits, a, options);
+  InverseProduct<Scalar, Exec> product(exec, triangles, a, options);
   const auto add_terms = [&](Scalar* sums) {
     product.for_each_term([&](const auto& term) {
       const Multiplicand<Scalar>&left = term.update.left, &right = term.update.right;
@@ -119,14 +121,15 @@ std::vector<Scalar> diagonal_of_inverse(const Exec& exec, const FactorTraits& tr
     });
   };
   std::vector<Scalar> diagonal = sum_over_ranks<Scalar>(exec, a.grid().all(), a.rows(), add_terms);
-  for (Scalar& entry : diagonal) entry = traits.is_hermitian() ? Scalar(real_part(entry)) : entry;
+  for (Scalar& entry : diagonal)
+    entry = triangles.is_hermitian() ? Scalar(real_part(entry)) : entry;
   return diagonal;
 }
 
 #define INSTANTIATE(S, Exec)                                                                  \
-  template void invert_factors<S>(const Exec&, const FactorTraits&, const MatrixOn<S, Exec>&, \
+  template void invert_factors<S>(const Exec&, const TrianglePair&, const MatrixOn<S, Exec>&, \
                                   const std::vector<Index>&, const GemmOptions&);             \
-  template std::vector<S> diagonal_of_inverse<S>(const Exec&, const FactorTraits&,            \
+  template std::vector<S> diagonal_of_inverse<S>(const Exec&, const TrianglePair&,            \
                                                  const MatrixOn<S, Exec>&,                    \
                                                  const std::vector<Index>&, const GemmOptions&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)

@@ -8,8 +8,8 @@
 //   update         the same                                 in all other columns
 //
 // An upper triangle is its mirror image.
+#include "dense/internal/copy.hpp"
 #include "dense/src/inverse/inverse.hpp"
-#include "dense/src/kernels/copy.hpp"
 #include "dense/src/products/summa.hpp"
 
 namespace lytikos {

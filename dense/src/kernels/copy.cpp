@@ -1,4 +1,4 @@
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 
 #include <lytikos/core/launch.hpp>
 #include <lytikos/core/scalar.hpp>

@@ -2,9 +2,9 @@
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/dense/gemm.hpp>
 
-#include "core/src/compat/blas.hpp"
-#include "dense/src/kernels/copy.hpp"
-#include "dense/src/kernels/queue.hpp"
+#include "core/internal/compat/blas.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/queue.hpp"
 #include "dense/src/vendor/found.hpp"
 
 namespace lytikos {

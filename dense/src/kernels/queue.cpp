@@ -1,10 +1,10 @@
-#include "dense/src/kernels/queue.hpp"
+#include "dense/internal/queue.hpp"
 
 #include <lytikos/core/region.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/update.hpp"
 #include "dense/src/kernels/recursive_lu.hpp"
-#include "dense/src/kernels/update.hpp"
 #include "dense/src/vendor/found.hpp"
 
 namespace lytikos {

@@ -2,7 +2,7 @@
 
 #include <lytikos/core/launch.hpp>
 
-#include "dense/src/kernels/queue.hpp"
+#include "dense/internal/queue.hpp"
 
 namespace lytikos {
 namespace {

@@ -6,7 +6,7 @@
 #include <lytikos/comm/pivot_search.hpp>
 #include <lytikos/core/memory.hpp>
 
-#include "dense/src/kernels/queue.hpp"
+#include "dense/internal/queue.hpp"
 #include "dense/src/panel/panel.hpp"
 
 namespace lytikos {

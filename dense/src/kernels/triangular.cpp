@@ -1,5 +1,5 @@
+#include "dense/internal/queue.hpp"
 #include "dense/src/kernels/column_substitution.hpp"
-#include "dense/src/kernels/queue.hpp"
 #include "dense/src/kernels/substitution.hpp"
 
 namespace lytikos {

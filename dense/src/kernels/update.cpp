@@ -1,4 +1,4 @@
-#include "dense/src/kernels/update.hpp"
+#include "dense/internal/update.hpp"
 
 #include <algorithm>
 

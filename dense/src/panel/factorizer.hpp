@@ -5,8 +5,8 @@
 
 #include <lytikos/dense/cost.hpp>
 
-#include "dense/src/kernels/copy.hpp"
-#include "dense/src/kernels/queue.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/queue.hpp"
 #include "dense/src/panel/panel.hpp"
 
 namespace lytikos {

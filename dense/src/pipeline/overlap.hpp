@@ -3,7 +3,7 @@
 
 #include <lytikos/core/compat/device.hpp>
 
-#include "dense/src/kernels/queue.hpp"
+#include "dense/internal/queue.hpp"
 
 namespace lytikos {
 

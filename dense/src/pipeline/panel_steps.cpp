@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 #include "dense/src/pipeline/schedules.hpp"
 
 namespace lytikos {

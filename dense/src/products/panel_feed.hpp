@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "dense/src/kernels/update.hpp"
+#include "dense/internal/update.hpp"
 #include "dense/src/redistribution/box_exchange.hpp"
 
 namespace lytikos {

@@ -1,6 +1,6 @@
 #include <lytikos/core/region.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 #include "dense/src/operands.hpp"
 #include "dense/src/products/summa.hpp"
 #include "dense/src/vendor/found.hpp"

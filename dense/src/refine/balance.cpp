@@ -1,4 +1,4 @@
-#include "dense/src/refine/balance.hpp"
+#include "dense/internal/balance.hpp"
 
 #include <array>
 

@@ -6,7 +6,7 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/matrix.hpp>
 
-#include "dense/src/refine/balance.hpp"
+#include "dense/internal/balance.hpp"
 
 namespace lytikos {
 

@@ -1,8 +1,8 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/factor_traits.hpp>
 
+#include "dense/internal/balance.hpp"
 #include "dense/src/line_sums.hpp"
-#include "dense/src/refine/balance.hpp"
 #include "dense/src/refine/scaling.hpp"
 #include "dense/src/solve/batches.hpp"
 

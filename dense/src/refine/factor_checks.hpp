@@ -26,7 +26,7 @@ Equilibration checked_scales(const ScaledFactor<Scalar, Exec>& given,
 template <class Scalar, class Exec>
 double growth_of(const Exec& exec, const ScaledSystem<Scalar, Exec>& system) {
   if (!traits_of(system.kind()).pivots || system.a.rows() == 0) return 1;
-  return worst_of(upper_maxima<Scalar>(exec, system.wide_factor().matrix())) / system.norm();
+  return worst_of(upper_maxima<Scalar>(exec, system.full_factor().matrix())) / system.norm();
 }
 
 /// Whether an answer that is not refined may miss the limit that residuals are held to.

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/src/gmres/flexible_gmres.hpp"
+#include "core/internal/flexible_gmres.hpp"
 #include "dense/src/refine/scaled_system.hpp"
 
 namespace lytikos {

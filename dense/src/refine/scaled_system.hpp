@@ -6,8 +6,8 @@
 #include <lytikos/dense/multiply.hpp>
 #include <lytikos/dense/refined.hpp>
 
+#include "dense/internal/copy.hpp"
 #include "dense/src/factorization.hpp"
-#include "dense/src/kernels/copy.hpp"
 #include "dense/src/line_sums.hpp"
 #include "dense/src/refine/columns.hpp"
 #include "dense/src/refine/scaling.hpp"
@@ -41,24 +41,24 @@ class ScaledSystem {
   void factor_copy(const Exec& exec) {
     narrow_.reset();
     pool->clear();
-    wide_.emplace(factor_in<Scalar>(exec, {a.distribution(), Uninitialized{}}, options_));
+    full_.emplace(factor_in<Scalar>(exec, {a.distribution(), Uninitialized{}}, options_));
   }
   /// After this there are no products.
   void factor_in_place(const Exec& exec) {
-    wide_.emplace(scales ? factor_in<Scalar>(exec, a.view(), options_)
+    full_.emplace(scales ? factor_in<Scalar>(exec, a.view(), options_)
                          : Factor<Scalar, Exec>::of(exec, kind_, a.view(), options_));
   }
-  void adopt(Factor<Scalar, Exec>&& factor) { wide_.emplace(std::move(factor)); }
+  void adopt(Factor<Scalar, Exec>&& factor) { full_.emplace(std::move(factor)); }
 
   Factorization kind() const { return kind_; }
-  const Factor<Scalar, Exec>& wide_factor() const { return *wide_; }
+  const Factor<Scalar, Exec>& full_factor() const { return *full_; }
 
   bool is_narrow() const { return narrow_.has_value(); }
   /// It has none if memory ran out for the copy.
-  bool has_factor() const { return narrow_ || wide_; }
+  bool has_factor() const { return narrow_ || full_; }
   template <class Visit>
   auto with_factor(const Visit& visit) const {
-    return narrow_ ? visit(*narrow_) : visit(*wide_);
+    return narrow_ ? visit(*narrow_) : visit(*full_);
   }
 
   /// ‖S‖₁.
@@ -68,7 +68,7 @@ class ScaledSystem {
 
   std::vector<double> pivot_sizes(const Exec& exec) const {
     return narrow_ ? diagonal_moduli<Single<Scalar>>(exec, narrow_->matrix())
-                   : diagonal_moduli<Scalar>(exec, wide_->matrix());
+                   : diagonal_moduli<Scalar>(exec, full_->matrix());
   }
   Index smallest_pivot(const Exec& exec) const {
     const std::vector<double> pivots = pivot_sizes(exec);
@@ -87,7 +87,7 @@ class ScaledSystem {
   void solve(const Exec& exec, const LocalFactors& left, Op op, const LocalFactors& right,
              Matrix& b) const {
     scale_rows(exec, right, b.tile());
-    if (wide_) wide_->solve(exec, b, op);
+    if (full_) full_->solve(exec, b, op);
     else solve_narrow(exec, op, b);
     scale_rows(exec, left, b.tile());
   }
@@ -105,7 +105,7 @@ class ScaledSystem {
   /// Whether the factor tells S⁻¹ to a digit or so. It is tried on the direction that the inverse
   /// stretches most, which is where a narrow factor goes wrong.
   bool resolves_inverse(const Exec& exec) const {
-    if (wide_) return true;
+    if (full_) return true;
     const Distribution layout = a.distribution().with_columns(1);
     Borrowed<Scalar, Exec> x(exec, *pool, layout), error(exec, *pool, layout);
     x.fill(exec, IrregularEntries<Scalar>{});
@@ -159,7 +159,7 @@ class ScaledSystem {
   Factorization kind_;
   FactorOptions options_;
   std::optional<Factor<Single<Scalar>, Exec>> narrow_;
-  std::optional<Factor<Scalar, Exec>> wide_;
+  std::optional<Factor<Scalar, Exec>> full_;
 };
 
 }  // namespace lytikos

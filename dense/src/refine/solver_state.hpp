@@ -84,7 +84,7 @@ class RefinedSolver<Scalar, Exec>::State {
     if (system_.is_narrow() || !system_.has_factor())
       fall_back(exec, "the factor was asked for in double precision");
     const double norm = scales() ? norm_of_a(exec) : system_.norm();
-    return shown_.emplace(ScaledFactor<Scalar, Exec>{system_.wide_factor().view(), scales(), norm});
+    return shown_.emplace(ScaledFactor<Scalar, Exec>{system_.full_factor().view(), scales(), norm});
   }
 
   /// Judges the inverse before it is made, by the worst right-hand side.

@@ -2,7 +2,7 @@
 
 #include <lytikos/core/buffer_pool.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 
 namespace lytikos {
 

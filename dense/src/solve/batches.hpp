@@ -3,7 +3,7 @@
 #include <lytikos/comm/transport.hpp>
 #include <lytikos/dense/matrix.hpp>
 
-#include "dense/src/kernels/queue.hpp"
+#include "dense/internal/queue.hpp"
 #include "dense/src/operands.hpp"
 
 namespace lytikos {

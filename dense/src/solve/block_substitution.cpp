@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 #include "dense/src/pipeline/interrupts.hpp"
 #include "dense/src/solve/batches.hpp"
 

@@ -2,7 +2,7 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/multiply.hpp>
 
-#include "dense/src/kernels/copy.hpp"
+#include "dense/internal/copy.hpp"
 #include "dense/src/solve/batches.hpp"
 
 namespace lytikos {

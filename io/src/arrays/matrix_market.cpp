@@ -4,7 +4,7 @@
 
 #include <lytikos/io/matrix_market.hpp>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::io {
 namespace {

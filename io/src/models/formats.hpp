@@ -12,7 +12,7 @@ namespace lytikos::io {
 NpyHeader raw_header(std::istream& file, const std::string& path, const StatedLayout& stated);
 
 /// A warning, if the floats make far more sense in the other order of axes.
-std::string doubt_of_order(std::istream& file, const std::string& path, const NpyHeader& header);
+std::string warning_of_order(std::istream& file, const std::string& path, const NpyHeader& header);
 
 /// Collective.
 std::unique_ptr<ModelFile> open_segy(const Communicator& comm, const std::string& path,

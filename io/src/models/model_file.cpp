@@ -10,12 +10,12 @@ namespace {
 
 class ArrayModel final : public ModelFile {
  public:
-  explicit ArrayModel(NpyReader file, std::string doubt = {})
-      : file_(std::move(file)), doubt_(std::move(doubt)) {}
+  explicit ArrayModel(NpyReader file, std::string warning = {})
+      : file_(std::move(file)), warning_(std::move(warning)) {}
 
   const std::vector<Index>& shape() const override { return file_.shape(); }
   bool holds_complex() const override { return file_.holds_complex(); }
-  std::string doubt() const override { return doubt_; }
+  std::string warning() const override { return warning_; }
 
   ModelArray read(Range planes) override {
     ModelArray array;
@@ -36,7 +36,7 @@ class ArrayModel final : public ModelFile {
   }
 
   NpyReader file_;
-  std::string doubt_;
+  std::string warning_;
 };
 
 void check_axes(const std::string& path, const std::vector<Index>& shape) {
@@ -66,14 +66,14 @@ std::unique_ptr<ModelFile> open_model(const Communicator& comm, const std::strin
   if (format == ModelFormat::segy) return open_segy(comm, path, stated);
   require_seen_by_all(comm, path, "cannot read " + path, "file");
   NpyHeader header;
-  std::string doubt;
+  std::string warning;
   comm.collectively([&] {
     std::ifstream file;
     open_input(file, path);
     header = raw_header(file, path, stated);
-    doubt = doubt_of_order(file, path, header);
+    warning = warning_of_order(file, path, header);
   });
-  return std::make_unique<ArrayModel>(NpyReader(comm, path, header), doubt);
+  return std::make_unique<ArrayModel>(NpyReader(comm, path, header), warning);
 }
 
 }  // namespace lytikos::io

@@ -66,7 +66,7 @@ NpyHeader raw_header(std::istream& file, const std::string& path, const StatedLa
   return header;
 }
 
-std::string doubt_of_order(std::istream& file, const std::string& path, const NpyHeader& header) {
+std::string warning_of_order(std::istream& file, const std::string& path, const NpyHeader& header) {
   const auto count = static_cast<Index>(header.data_bytes() / float_bytes);
   const auto roughness = [&](Index lag) {
     double sum = 0;

@@ -8,16 +8,16 @@
 
 #include <lytikos/io/inversion_file.hpp>
 
+#include "io/internal/numbers.hpp"
 #include "io/src/shared_files.hpp"
 #include "io/src/survey/same_run.hpp"
 #include "io/src/survey/streams.hpp"
-#include "io/src/text/numbers.hpp"
 
 namespace lytikos {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InversionStep, stage, iteration, frequency, misfit,
                                    relative_misfit, objective)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedSurvey, slowest, fastest, attenuation, shares,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VelocityStatistics, slowest, fastest, attenuation, shares,
                                    density_ratio)
 
 namespace io {

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::io {
 namespace {

@@ -57,8 +57,9 @@ ObservedData read_observed_data(const TextFile& file, const Survey& survey,
         refuse_row(axes[n], " is ", row.at(axes[n]), ", but receiver ", receiver,
                    " of the survey has ", coordinate);
     }
-    if (!survey.listeners.empty() &&
-        !std::count(survey.listeners[solve].begin(), survey.listeners[solve].end(), receiver))
+    if (!survey.active_receivers.empty() &&
+        !std::count(survey.active_receivers[solve].begin(), survey.active_receivers[solve].end(),
+                    receiver))
       refuse_row("receiver ", receiver, " of the survey does not listen to solve ", solve);
     if (!given[solve].try_emplace(receiver, row.at("real"), row.at("imag")).second)
       refuse_row("an earlier row is for solve ", solve, " and receiver ", receiver, " too");
@@ -66,7 +67,7 @@ ObservedData read_observed_data(const TextFile& file, const Survey& survey,
   ObservedData observed{SurveyData(given.size()), read_table(file, columns, {}, take)};
 
   for (std::size_t solve = 0; solve < given.size(); ++solve) {
-    for (const Index receiver : survey.listeners_of(solve)) {
+    for (const Index receiver : survey.receivers_of(solve)) {
       const auto found = given[solve].find(receiver);
       if (found == given[solve].end())
         refuse_row(file.path(), " has no row for solve ", solve, " and receiver ", receiver);

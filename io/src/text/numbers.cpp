@@ -1,4 +1,4 @@
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 #include <algorithm>
 #include <charconv>

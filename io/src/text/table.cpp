@@ -3,7 +3,7 @@
 #include <lytikos/core/error.hpp>
 #include <lytikos/io/table.hpp>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 #include "io/src/text/table_layout.hpp"
 
 namespace lytikos::io {

@@ -6,7 +6,7 @@
 
 #include <lytikos/core/error.hpp>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <lytikos/io/line_reader.hpp>
 #include <lytikos/io/text_file.hpp>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::io {
 

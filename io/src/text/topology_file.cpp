@@ -2,7 +2,7 @@
 #include <lytikos/io/text_file.hpp>
 #include <lytikos/io/topology_file.hpp>
 
-#include "io/src/text/numbers.hpp"
+#include "io/internal/numbers.hpp"
 
 namespace lytikos::io {
 namespace {

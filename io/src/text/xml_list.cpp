@@ -1,8 +1,8 @@
 #include <Teuchos_StringInputSource.hpp>
 #include <Teuchos_XMLObject.hpp>
 
+#include "io/internal/numbers.hpp"
 #include "io/src/text/list_formats.hpp"
-#include "io/src/text/numbers.hpp"
 
 namespace lytikos::io {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <lytikos/core/yaml.hpp>
 
+#include "io/internal/numbers.hpp"
 #include "io/src/text/list_formats.hpp"
-#include "io/src/text/numbers.hpp"
 
 namespace lytikos::io {
 namespace {

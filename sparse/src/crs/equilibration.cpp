@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "dense/src/refine/balance.hpp"
+#include "dense/internal/balance.hpp"
 #include "sparse/src/crs/row_block.hpp"
 
 namespace lytikos {

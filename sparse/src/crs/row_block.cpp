@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/src/compat/spmv.hpp"
+#include "core/internal/compat/spmv.hpp"
 
 namespace lytikos {
 namespace {

@@ -1,4 +1,4 @@
-// What is done to one front, by any crew. The factorization is A = L D Lᵀ in panels, where each
+// What is done to one front, by any executor. The factorization is A = L D Lᵀ in panels, where each
 // block of D is pivoted within itself and stored as its inverse:
 //
 //   G = F₁₁⁻¹,  W = F₂₁ G,  F₂₂ −= W F₂₁ᵀ
@@ -7,13 +7,12 @@
 // rows and a row for each right-hand side.
 #pragma once
 
-#include "sparse/src/direct/crews.hpp"
-#include "sparse/src/direct/front_tree.hpp"
-#include "sparse/src/direct/grid_matrix.hpp"
+#include "sparse/src/direct/executors.hpp"
+#include "sparse/src/direct/front_schedule.hpp"
 
 namespace lytikos {
 
-/// A FrontTree and its factor, where kernels see them.
+/// A FrontSchedule and its factor, where kernels see them.
 template <class Scalar>
 struct FrontTables {
   const Front* fronts;
@@ -42,7 +41,7 @@ struct MoveColumns {
     const auto* source =
         reinterpret_cast<const Real<Scalar>*>(&from(i, from_columns ? from_columns[j] : j));
     auto* target = reinterpret_cast<Real<Scalar>*>(&to(i, to_columns ? to_columns[j] : j));
-    for (int part = 0; part < 2; ++part)
+    for (int part = 0; part < (is_complex<Scalar> ? 2 : 1); ++part)
       target[part] = Adds ? target[part] + source[part] : source[part];
   }
 };
@@ -53,16 +52,17 @@ struct ClearEntries {
   KOKKOS_FUNCTION void operator()(Index i, Index j) const { tile(i, j) = Scalar(); }
 };
 
-template <class Scalar>
+template <class Scalar, class Entries>
 struct OriginalEntries {
-  GridLaplacian laplacian;
-  const GridNode* nodes;
+  Entries entries;
+  const typename Entries::Unknown* unknowns;
   const int* slots;
   const Scalar* diagonal;
   Tile<Scalar> columns;
 
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    columns(i, j) = laplacian.entry(nodes[i], nodes[j], i == j, diagonal[slots[j]]);
+    columns(i, j) = i == j ? diagonal[slots[j]]
+                           : entries.template off_diagonal<Scalar>(unknowns[i], unknowns[j]);
   }
 };
 
@@ -88,24 +88,23 @@ struct Symmetrize {
   }
 };
 
-/// A box that resonates gives a tiny pivot. Raising it to √ε of its row balances the change of the
-/// matrix against the growth of the update, and refinement makes up for both.
-template <class Scalar>
+/// A part of the matrix that is singular by itself gives a tiny pivot. Raising it to √ε of its row
+/// balances the change of the matrix against the growth of the update. Refinement mends both.
+template <class Scalar, class Entries>
 struct PivotFloors {
-  const GridLaplacian laplacian;
-  const GridNode* nodes;
+  const Entries entries;
+  const typename Entries::Unknown* unknowns;
 
   KOKKOS_FUNCTION Real<Scalar> operator()(Index k) const {
-    return Real<Scalar>((is_single<Scalar> ? 3e-5 : 2e-9) *
-                        abs1(laplacian.between(nodes[k], nodes[k])));
+    return Real<Scalar>((is_single<Scalar> ? 3e-5 : 2e-9) * entries.size_of_row(unknowns[k]));
   }
 };
 
-template <class Scalar>
+template <class Scalar, class Entries>
 struct FrontElimination {
   FrontTables<Scalar> tables;
-  GridLaplacian laplacian;
-  const GridNode* nodes;
+  Entries entries;
+  const typename Entries::Unknown* unknowns;
   /// Of the matrix, by slots.
   const Scalar* diagonal;
   Scalar* stack;
@@ -115,19 +114,19 @@ struct FrontElimination {
   }
 
   LYTIKOS_ANY_CALLER
-  template <class Crew>
-  KOKKOS_FUNCTION void operator()(const Crew& crew, const Front* fronts, int number) const {
+  template <class Executor>
+  KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
     const Front front = fronts[number];
     const Tile<Scalar> F = tables.factor_of(front), S = update_of(front);
-    const GridNode* const own = nodes + front.first_row;
-    crew.each_lower(F.rows, F.columns,
-                    OriginalEntries<Scalar>{laplacian, own, tables.slots(front), diagonal, F});
-    crew.each_lower(S.rows, S.rows, ClearEntries<Scalar>{S});
-    for (const int child : front.children) {
-      if (child < 0) continue;
+    const auto* const own = unknowns + front.first_row;
+    executor.each_lower(
+        F.rows, F.columns,
+        OriginalEntries<Scalar, Entries>{entries, own, tables.slots(front), diagonal, F});
+    executor.each_lower(S.rows, S.rows, ClearEntries<Scalar>{S});
+    for (int child = front.first_child; child >= 0; child = fronts[child].next_sibling) {
       const Tile<Scalar> update = update_of(fronts[child]);
-      crew.each_lower(update.rows, update.rows,
-                      ExtendAdd<Scalar>{update, tables.in_parent(fronts[child]), F, S});
+      executor.each_lower(update.rows, update.rows,
+                          ExtendAdd<Scalar>{update, tables.in_parent(fronts[child]), F, S});
     }
 
     Scalar* const scratch = stack + front.scratch.updates;
@@ -138,14 +137,16 @@ struct FrontElimination {
                          W = part_of(F, next, first, below, width),
                          work{scratch, 2 * width, width, 2 * width},
                          F21{scratch, below, width, larger<Index>(below, 1)};
-      crew.invert(G, work, PivotFloors<Scalar>{laplacian, own + first});
-      crew.each(width, width, Symmetrize<Scalar>{part_of(work, width, 0, width, width), G});
-      crew.each(below, width, MoveColumns<Scalar>{W, F21});
-      crew.multiply(FrontProduct<Scalar>{W, F21, G, false, false});
-      crew.multiply(FrontProduct<Scalar>{part_of(F, next, next, below, later), W,
-                                         part_of(F21, 0, 0, later, width), true, true, true});
-      crew.multiply(FrontProduct<Scalar>{S, part_of(W, later, 0, S.rows, width),
-                                         part_of(F21, later, 0, S.rows, width), true, true, true});
+      executor.invert(G, work, PivotFloors<Scalar, Entries>{entries, own + first});
+      executor.each(width, width, Symmetrize<Scalar>{part_of(work, width, 0, width, width), G});
+      executor.each(below, width, MoveColumns<Scalar>{W, F21});
+      executor.multiply(FrontProduct<Scalar>{ProductForm::assign, W, F21, G});
+      executor.multiply(FrontProduct<Scalar>{ProductForm::subtract_lower,
+                                             part_of(F, next, next, below, later), W,
+                                             part_of(F21, 0, 0, later, width)});
+      executor.multiply(FrontProduct<Scalar>{ProductForm::subtract_lower, S,
+                                             part_of(W, later, 0, S.rows, width),
+                                             part_of(F21, later, 0, S.rows, width)});
     }
   }
 };
@@ -156,7 +157,7 @@ struct FrontVectors {
   FrontTables<Scalar> tables;
   Tile<Scalar> x;
   Scalar* stack;
-  /// Whether all right-hand sides are zero within each front's box. It may be null.
+  /// Whether all right-hand sides are zero within each front's subtree. It may be null.
   const char* silent;
 
   KOKKOS_FUNCTION Tile<Scalar> at(Index row, Index count) const {
@@ -174,30 +175,32 @@ struct FrontVectors {
 template <class Scalar>
 struct ForwardSweep : FrontVectors<Scalar> {
   LYTIKOS_ANY_CALLER
-  template <class Crew>
-  KOKKOS_FUNCTION void operator()(const Crew& crew, const Front* fronts, int number) const {
+  template <class Executor>
+  KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
     if (this->silent && this->silent[number]) return;
     const Front front = fronts[number];
     const FrontTables<Scalar>& tables = this->tables;
     const Tile<Scalar> F = tables.factor_of(front), y = this->of(front);
     const Index m = y.rows;
-    crew.each(m, front.pivots, MoveColumns<Scalar>{this->x, y, tables.slots(front)});
-    crew.each(m, front.boundary, ClearEntries<Scalar>{this->boundary_of(front)});
-    for (const int child : front.children) {
-      if (child < 0 || (this->silent && this->silent[child])) continue;
-      crew.each(m, fronts[child].boundary,
-                MoveColumns<Scalar, true>{this->boundary_of(fronts[child]), y, nullptr,
-                                          tables.in_parent(fronts[child])});
+    executor.each(m, front.pivots, MoveColumns<Scalar>{this->x, y, tables.slots(front)});
+    executor.each(m, front.boundary, ClearEntries<Scalar>{this->boundary_of(front)});
+    for (int child = front.first_child; child >= 0; child = fronts[child].next_sibling) {
+      if (this->silent && this->silent[child]) continue;
+      executor.each(m, fronts[child].boundary,
+                    MoveColumns<Scalar, true>{this->boundary_of(fronts[child]), y, nullptr,
+                                              tables.in_parent(fronts[child])});
     }
     for (Index first = 0; first < F.columns; first += tables.panel) {
       const Index width = smaller(tables.panel, F.columns - first), next = first + width;
       const Tile<Scalar> y1 = part_of(y, 0, first, m, width),
                          x1 = this->at(front.scratch.vectors, width);
-      crew.multiply(FrontProduct<Scalar>{part_of(y, 0, next, m, F.rows - next), y1,
-                                         part_of(F, next, first, F.rows - next, width), true});
-      crew.multiply(
-          FrontProduct<Scalar>{x1, y1, part_of(F, first, first, width, width), false, false});
-      crew.each(m, width, MoveColumns<Scalar>{x1, this->x, nullptr, tables.slots(front) + first});
+      executor.multiply(FrontProduct<Scalar>{ProductForm::subtract_transposed,
+                                             part_of(y, 0, next, m, F.rows - next), y1,
+                                             part_of(F, next, first, F.rows - next, width)});
+      executor.multiply(FrontProduct<Scalar>{ProductForm::assign, x1, y1,
+                                             part_of(F, first, first, width, width)});
+      executor.each(m, width,
+                    MoveColumns<Scalar>{x1, this->x, nullptr, tables.slots(front) + first});
     }
   }
 };
@@ -209,31 +212,30 @@ struct BackwardSweep : FrontVectors<Scalar> {
   Tile<Scalar> above;
 
   LYTIKOS_ANY_CALLER
-  template <class Crew>
-  KOKKOS_FUNCTION void operator()(const Crew& crew, const Front* fronts, int number) const {
+  template <class Executor>
+  KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
     const Front front = fronts[number];
     const FrontTables<Scalar>& tables = this->tables;
     const Tile<Scalar> F = tables.factor_of(front), v = this->of(front);
     const Index m = v.rows;
-    crew.each(m, front.pivots, MoveColumns<Scalar>{this->x, v, tables.slots(front)});
+    executor.each(m, front.pivots, MoveColumns<Scalar>{this->x, v, tables.slots(front)});
     if (front.parent < 0) {
-      crew.each(m, front.boundary,
-                MoveColumns<Scalar>{above, this->boundary_of(front), tables.in_parent(front)});
+      executor.each(m, front.boundary,
+                    MoveColumns<Scalar>{above, this->boundary_of(front), tables.in_parent(front)});
     }
     for (Index panel = divide_up(F.columns, tables.panel); panel-- > 0;) {
       const Index first = panel * tables.panel, width = smaller(tables.panel, F.columns - first);
       const Index next = first + width, below = F.rows - next;
-      crew.multiply(FrontProduct<Scalar>{part_of(v, 0, first, m, width),
-                                         part_of(v, 0, next, m, below),
-                                         part_of(F, next, first, below, width), false});
+      executor.multiply(FrontProduct<Scalar>{ProductForm::subtract, part_of(v, 0, first, m, width),
+                                             part_of(v, 0, next, m, below),
+                                             part_of(F, next, first, below, width)});
     }
-    crew.each(m, front.pivots, MoveColumns<Scalar>{v, this->x, nullptr, tables.slots(front)});
-    // Both children take their part now, since the first one's fronts reuse this room.
-    for (const int child : front.children) {
-      if (child < 0) continue;
-      crew.each(m, fronts[child].boundary,
-                MoveColumns<Scalar>{v, this->boundary_of(fronts[child]),
-                                    tables.in_parent(fronts[child])});
+    executor.each(m, front.pivots, MoveColumns<Scalar>{v, this->x, nullptr, tables.slots(front)});
+    // All children take their part now, since the first one's fronts reuse this room.
+    for (int child = front.first_child; child >= 0; child = fronts[child].next_sibling) {
+      executor.each(m, fronts[child].boundary,
+                    MoveColumns<Scalar>{v, this->boundary_of(fronts[child]),
+                                        tables.in_parent(fronts[child])});
     }
   }
 };

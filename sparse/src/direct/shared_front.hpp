@@ -11,20 +11,22 @@
 #include <lytikos/dense/lu.hpp>
 #include <lytikos/dense/products.hpp>
 
+#include "sparse/src/direct/assembly_tree.hpp"
 #include "sparse/src/direct/front_steps.hpp"
 #include "sparse/src/direct/shared_assembly.hpp"
 
 namespace lytikos {
 
-template <class Scalar>
+template <class Scalar, class Entries>
 struct SharedEntries {
-  GridLaplacian laplacian;
-  const GridNode* nodes;
+  Entries entries;
+  const typename Entries::Unknown* unknowns;
   const Scalar* diagonal;
   Index top;
 
   KOKKOS_FUNCTION Scalar operator()(Index i, Index j) const {
-    return laplacian.entry(nodes[top + i], nodes[j], top + i == j, diagonal[j]);
+    return top + i == j ? diagonal[j]
+                        : entries.template off_diagonal<Scalar>(unknowns[top + i], unknowns[j]);
   }
 };
 
@@ -55,20 +57,22 @@ struct PickOwn {
   }
 };
 
-template <class Scalar, class Exec>
+template <class Scalar, class Entries, class Exec>
 class SharedFront {
+  using Unknown = typename Entries::Unknown;
   using Matrix = MatrixOn<Scalar, Exec>;
 
  public:
   /// `slots` are those of the pivots, on the rank that keeps them.
-  SharedFront(const Exec& exec, const Communicator& comm, const FrontNodes& front,
+  SharedFront(const Exec& exec, const Communicator& comm, const FrontRows<Unknown>& front,
               const std::vector<int>& slots)
       : grid_(comm),
         transport_(comm),
         boundary_(static_cast<Index>(front.in_parent.size())),
-        pivots_(static_cast<Index>(front.nodes.size()) - boundary_) {
+        pivots_(front.pivots()) {
     comm.collectively([&] {
-      nodes_ = copy_to("lytikos::front_tree", exec, front.nodes.data(), front.nodes.size());
+      unknowns_ =
+          copy_to("lytikos::front_tree", exec, front.unknowns.data(), front.unknowns.size());
       in_parent_ = copy_to("lytikos::front_tree", exec, front.in_parent.data(), boundary_);
       slots_ = copy_to("lytikos::front_tree", exec, slots.data(), slots.size());
     });
@@ -84,7 +88,7 @@ class SharedFront {
   };
 
   /// `diagonal` is that of the matrix, by slots.
-  Assembled assemble(const Exec& exec, const GridLaplacian& laplacian, Tile<Scalar> diagonal,
+  Assembled assemble(const Exec& exec, const Entries& entries, Tile<Scalar> diagonal,
                      const ChildUpdate<Scalar>& child) {
     reserve(1);
     const Tile<Scalar> own = take_pivots(exec, diagonal);
@@ -94,11 +98,12 @@ class SharedFront {
     Assembled front{{square, Uninitialized()},
                     {Distribution(grid_, boundary_, pivots_, blocking), Uninitialized()},
                     {grid_, boundary_, boundary_, blocking}};
-    front.F11.fill(exec, SharedEntries<Scalar>{laplacian, nodes_.data(), own.data, 0});
-    front.F21.fill(exec, SharedEntries<Scalar>{laplacian, nodes_.data(), own.data, pivots_});
+    front.F11.fill(exec, SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own.data, 0});
+    front.F21.fill(exec,
+                   SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own.data, pivots_});
     const Range first{0, child.pivots}, rest{child.pivots, child.rows.size};
     add_update<Scalar>(exec, child, {first, first, 0, 0}, front.F11);
-    add_update<Scalar>(exec, child, {first, first, 0, 0, true}, front.F11);
+    add_update<Scalar>(exec, child, {first, first, 0, 0, /*mirrored=*/true}, front.F11);
     add_update<Scalar>(exec, child, {rest, first, pivots_, 0}, front.F21);
     add_update<Scalar>(exec, child, {rest, rest, pivots_, pivots_}, front.F22);
     return front;
@@ -156,10 +161,10 @@ class SharedFront {
       for_each_entry("lytikos::front", exec, own.rows, own.columns,
                      TransposeOwn<Scalar>{x1, own, layout.rows(), layout.columns(), to_vectors});
     };
-    transpose_own(false);
+    transpose_own(/*to_vectors=*/false);
     factor_->solve(exec, *sides_);  // in one batch, so that no group is interrupted by itself
     for_each_entry("lytikos::front", exec, m, pivots_, ClearEntries<Scalar>{x1});
-    transpose_own(true);
+    transpose_own(/*to_vectors=*/true);
     for_each_entry("lytikos::front", exec, m, boundary_,
                    MoveColumns<Scalar>{above, x2, in_parent()});
     if (Wt_) subtract_product(queue, x2, Op::transpose, x1);
@@ -195,16 +200,16 @@ class SharedFront {
     const auto product =
         Tile<Scalar>::contiguous(factor.data + factor.size(), m, outer.local_size());
     for_each_entry("lytikos::front", queue.exec(), m, factor.columns,
-                   PickOwn<Scalar>{from, factor, inner, false});
+                   PickOwn<Scalar>{from, factor, inner, /*subtracts_from_vectors=*/false});
     queue.gemm(Op::plain, op, 1, factor, Wt_->tile(), 0, product);
     for_each_entry("lytikos::front", queue.exec(), m, product.columns,
-                   PickOwn<Scalar>{to, product, outer, true});
+                   PickOwn<Scalar>{to, product, outer, /*subtracts_from_vectors=*/true});
   }
 
   ProcessGrid grid_;
   Transport<Exec> transport_;
   Index boundary_, pivots_;
-  Array<GridNode, Exec> nodes_;
+  Array<Unknown, Exec> unknowns_;
   Array<int, Exec> in_parent_, slots_;
   std::optional<Factor<Scalar, Exec>> factor_;
   std::optional<Matrix> Wt_, sides_;

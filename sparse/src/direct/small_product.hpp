@@ -1,4 +1,4 @@
-// Products of small complex matrices on one thread of a host. The BLAS would spend most of its time
+// Products of small matrices on one thread of a host. The BLAS would spend most of its time
 // on packing them.
 #pragma once
 
@@ -8,14 +8,26 @@
 
 namespace lytikos {
 
-/// c = a b, or c −= a b, where b may be stored either way.
+enum class ProductForm {
+  assign,               ///< c = a b
+  subtract,             ///< c −= a b
+  subtract_transposed,  ///< c −= a bᵀ
+  subtract_lower        ///< c −= a bᵀ in the lower triangle of c; the rest may be spoilt
+};
+
 template <class Scalar>
 struct FrontProduct {
+  KOKKOS_FUNCTION FrontProduct(ProductForm form, Tile<Scalar> to, Tile<Scalar> left,
+                               Tile<Scalar> other)
+      : c(to),
+        a(left),
+        b(other),
+        transposes_b(form >= ProductForm::subtract_transposed),
+        subtracts(form != ProductForm::assign),
+        lower(form == ProductForm::subtract_lower) {}
+
   Tile<Scalar> c, a, b;
-  bool transposes_b;
-  bool subtracts = true;
-  /// Whether only the lower triangle of c counts. The rest may be spoilt.
-  bool lower = false;
+  bool transposes_b, subtracts, lower;
 
   KOKKOS_FORCEINLINE_FUNCTION const Scalar& right(Index k, Index j) const {
     return transposes_b ? b(j, k) : b(k, j);
@@ -34,8 +46,8 @@ namespace detail {
 /// `Packs` registers of rows from `top` on, but for the first `done` rows, in `Columns` columns.
 template <int Packs, int Columns, class Scalar>
 void multiply_block(const FrontProduct<Scalar>& product, Index top, Index left, Index done = 0) {
-  using Value = Wide<Scalar>;
-  constexpr Index lanes = wide_size<Scalar>;
+  using Value = Simd<Scalar>;
+  constexpr Index lanes = simd_size<Scalar>;
   const Index depth = product.a.columns, a_step = product.a.stride;
   const Index down = product.transposes_b ? product.b.stride : 1;
   const Index across = product.transposes_b ? 1 : product.b.stride;
@@ -67,7 +79,7 @@ void multiply_block(const FrontProduct<Scalar>& product, Index top, Index left, 
 
 template <int Columns, class Scalar>
 void multiply_columns(const FrontProduct<Scalar>& product, Index left) {
-  constexpr Index lanes = wide_size<Scalar>;
+  constexpr Index lanes = simd_size<Scalar>;
   const Index rows = product.c.rows;
   Index top = product.lower ? left : 0;
   for (; top + 2 * lanes <= rows; top += 2 * lanes) multiply_block<2, Columns>(product, top, left);
@@ -82,16 +94,18 @@ void multiply_columns(const FrontProduct<Scalar>& product, Index left) {
 template <class Scalar>
 void multiply_on_one_thread(const FrontProduct<Scalar>& product) {
   const Index columns = product.c.columns;
-  if (product.c.rows < wide_size<Scalar>) {
-    for (Index j = 0; j < columns; ++j) {
-      for (Index i = 0; i < product.c.rows; ++i) product(i, j);
-    }
-    return;
-  }
   Index left = 0;
-  for (; left + 3 <= columns; left += 3) detail::multiply_columns<3>(product, left);
-  if (columns - left == 2) detail::multiply_columns<2>(product, left);
-  if (columns - left == 1) detail::multiply_columns<1>(product, left);
+  if constexpr (is_complex<Scalar>) {
+    if (product.c.rows >= simd_size<Scalar>) {
+      for (; left + 3 <= columns; left += 3) detail::multiply_columns<3>(product, left);
+      if (columns - left == 2) detail::multiply_columns<2>(product, left);
+      if (columns - left == 1) detail::multiply_columns<1>(product, left);
+      return;
+    }
+  }
+  for (; left < columns; ++left) {
+    for (Index i = 0; i < product.c.rows; ++i) product(i, left);
+  }
 }
 
 }  // namespace lytikos

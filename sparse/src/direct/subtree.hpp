@@ -1,8 +1,9 @@
-// The factor of the box that a rank has to itself. Nothing here communicates.
+// The factor of the subtree that a rank has to itself. Nothing here communicates.
 #pragma once
 
 #include <algorithm>
 
+#include "sparse/src/direct/assembly_tree.hpp"
 #include "sparse/src/direct/front_steps.hpp"
 
 namespace lytikos {
@@ -16,40 +17,41 @@ struct FrontByTeam {
   }
 };
 
-template <class Scalar, class Exec>
+template <class Scalar, class Entries, class Exec>
 class Subtree {
+  using Unknown = typename Entries::Unknown;
+
  public:
-  Subtree(const Exec& exec, FrontTree tree, const FrontBlocking& blocking)
-      : tree_(std::move(tree)),
+  Subtree(const Exec& exec, AssemblyTree<Unknown> tree, const FrontBlocking& blocking)
+      : tree_(std::move(tree.fronts), blocking),
+        unknowns_(std::move(tree.unknowns)),
         fronts_(listed(exec, tree_.fronts)),
         order_(listed(exec, tree_.order)),
-        places_(listed(exec, tree_.places)),
+        places_(listed(exec, tree.places)),
         factor_(allocate<Scalar, Exec>("lytikos::fronts", tree_.factor_entries)),
-        tables_{fronts_.data(), places_.data(), factor_.data(), blocking.panel} {
-    tree_.places = std::vector<int>();
-  }
+        tables_{fronts_.data(), places_.data(), factor_.data(), blocking.panel} {}
 
   bool empty() const { return tree_.fronts.empty(); }
-  /// For each node of the box's boundary, its row in the shared front above.
+  /// For each unknown of the subtree's boundary, its row in the shared front above.
   const int* in_parent() const { return empty() ? nullptr : tables_.in_parent(tree_.fronts[0]); }
 
-  /// What the box adds to the front above, in its lower triangle.
+  /// What the subtree adds to the front above, in its lower triangle.
   struct Update {
     Array<Scalar, Exec> storage;
     Tile<Scalar> tile;
   };
 
   /// `diagonal` is that of the matrix, by slots. `progress` may throw.
-  Update factor(const Exec& exec, const GridLaplacian& laplacian, const Scalar* diagonal,
+  Update factor(const Exec& exec, const Entries& entries, const Scalar* diagonal,
                 const ProgressCallback& progress) {
     if (empty()) return {};
-    const auto nodes = listed(exec, std::exchange(tree_.nodes, {}));
+    const auto unknowns = listed(exec, std::exchange(unknowns_, {}));
     const auto stack = allocate<Scalar, Exec>("lytikos::updates", tree_.stack_size.updates);
     const auto swaps = allocate<Index, Exec>("lytikos::pivots", tables_.panel);
     const Queue<Scalar, Exec> queue(exec, Kernels::automatic);
-    const FrontElimination<Scalar> elimination{tables_, laplacian, nodes.data(), diagonal,
-                                               stack.data()};
-    for (const FrontTree::Step& step : tree_.steps) {
+    const FrontElimination<Scalar, Entries> elimination{tables_, entries, unknowns.data(), diagonal,
+                                                        stack.data()};
+    for (const FrontSchedule::Step& step : tree_.steps) {
       take("lytikos::eliminate_fronts", {queue, swaps.data()}, step, elimination);
       progress(step.products_so_far / tree_.steps.back().products_so_far);
     }
@@ -62,11 +64,11 @@ class Subtree {
     stack_ = allocate<Scalar, Exec>("lytikos::front_vectors", tree_.stack_size.vectors, columns);
   }
 
-  /// Returns what the box adds to the vectors of the front above.
+  /// Returns what the subtree adds to the vectors of the front above.
   Tile<Scalar> forward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x) {
     if (empty()) return {};
     const ForwardSweep<Scalar> sweep{{tables_, x, stack_.data(), find_silent(x)}};
-    for (const FrontTree::Step& step : tree_.steps)
+    for (const FrontSchedule::Step& step : tree_.steps)
       take("lytikos::forward_sweep", {queue}, step, sweep);
     return sweep.boundary_of(tree_.fronts[0]);
   }
@@ -84,8 +86,8 @@ class Subtree {
   }
 
   template <class Work>
-  void take(const char* label, const WholeSpace<Scalar, Exec>& space, const FrontTree::Step& step,
-            const Work& work) const {
+  void take(const char* label, const WholeSpace<Scalar, Exec>& space,
+            const FrontSchedule::Step& step, const Work& work) const {
     const Exec& exec = space.queue.exec();
     if (has_device_shape<Exec>()) {
       for_each_team(label, exec, step.small.size(), OneTeam<Exec>::threads,
@@ -119,7 +121,8 @@ class Subtree {
     return silent_.data();
   }
 
-  FrontTree tree_;
+  FrontSchedule tree_;
+  std::vector<Unknown> unknowns_;
   Array<Front, Exec> fronts_;
   Array<int, Exec> order_, places_;
   Array<Scalar, Exec> factor_, stack_;

@@ -30,14 +30,15 @@ void check_bounds(const WaveModel& model, const std::vector<double>& values,
 
 void check_observed(const Survey& survey, const SurveyData& observed) {
   for (const double frequency : survey.frequencies()) {
-    bool heard = observed.size() != survey.shots.size();  // which the solver refuses
-    for (std::size_t n = 0; n < observed.size() && !heard; ++n) {
-      heard = survey.shots[n].frequency == frequency &&
-              std::any_of(observed[n].begin(), observed[n].end(), [](auto d) { return d != 0.0; });
+    bool has_data = observed.size() != survey.shots.size();  // which the solver refuses
+    for (std::size_t n = 0; n < observed.size() && !has_data; ++n) {
+      has_data =
+          survey.shots[n].frequency == frequency &&
+          std::any_of(observed[n].begin(), observed[n].end(), [](auto d) { return d != 0.0; });
     }
     std::ostringstream text;
     text << "the observed data of the frequency " << frequency << " are all zero";
-    require(heard, text.str());
+    require(has_data, text.str());
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sparse/src/stencil/add_planes.hpp"
+#include "sparse/src/grid/add_planes.hpp"
 
 namespace lytikos {
 
@@ -32,7 +32,7 @@ void Roughness::add_term(double weight, const std::vector<double>& values, const
   const Extents strides{n[1] * n[2], n[2], 1};
   const Range own = model_.even_share(), wider{own.begin, smaller(own.end + !own.empty(), n[0])};
   const std::vector<double> m = add_planes(model_.comm(), strides[0], values, own, wider);
-  std::vector<double> slopes(m.size());
+  std::vector<double> derivatives(m.size());
   weight /= 1.0 * n[0] * strides[0];
   double sum = 0;
   for (Index here = 0; here < own.size() * strides[0]; ++here) {
@@ -47,13 +47,14 @@ void Roughness::add_term(double weight, const std::vector<double>& values, const
     for (int axis = 0; axis < 3; ++axis) {
       if (rise[axis] == 0) continue;
       const double pull = weight * slope * 2 * rise[axis] * factors_[axis];
-      slopes[here + strides[axis]] += pull;
-      slopes[here] -= pull;
+      derivatives[here + strides[axis]] += pull;
+      derivatives[here] -= pull;
     }
   }
   at.value += model_.comm().sum(sum);
-  slopes = add_planes(model_.comm(), strides[0], slopes, wider, own);
-  for (std::size_t here = 0; here < slopes.size(); ++here) at.gradient[here] += slopes[here];
+  derivatives = add_planes(model_.comm(), strides[0], derivatives, wider, own);
+  for (std::size_t here = 0; here < derivatives.size(); ++here)
+    at.gradient[here] += derivatives[here];
 }
 
 void Roughness::add_to(Evaluation& at) const {

@@ -104,13 +104,13 @@ Totals<Body> run_entries(Range entries, const Body body) {
   Totals<Body> totals;
   for (Index index = entries.begin; index < entries.end;) {
     const Index end = smaller(index + run, entries.end);
-    Subtotals<Body, Wide<Scalar>> wide;
+    Subtotals<Body, Simd<Scalar>> simd;
     Subtotals<Body, Scalar> single;
-    for (; index + wide_size<Scalar> <= end; index += wide_size<Scalar>) {
-      body(Entry<Wide<Scalar>>{index}, wide.values);
+    for (; index + simd_size<Scalar> <= end; index += simd_size<Scalar>) {
+      body(Entry<Simd<Scalar>>{index}, simd.values);
     }
     for (; index < end; ++index) body(Entry<Scalar>{index}, single.values);
-    wide.add_to(totals);
+    simd.add_to(totals);
     single.add_to(totals);
   }
   return totals;

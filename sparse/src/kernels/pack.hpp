@@ -19,13 +19,13 @@ struct Pack {
 
 /// What a host loop over Scalar takes at a time.
 template <class Scalar>
-using Wide = std::conditional_t<has_lanes && is_complex<Scalar>, Pack<Real<Scalar>>, Scalar>;
+using Simd = std::conditional_t<has_lanes && is_complex<Scalar>, Pack<Real<Scalar>>, Scalar>;
 template <class Scalar>
-constexpr Index wide_size = sizeof(Wide<Scalar>) / sizeof(Scalar);
+constexpr Index simd_size = sizeof(Simd<Scalar>) / sizeof(Scalar);
 
-/// Value is Scalar or Wide<Scalar>.
+/// Value is Scalar or Simd<Scalar>.
 template <class Value, class Scalar>
-constexpr Index entries_in = std::is_same_v<Value, Scalar> ? 1 : wide_size<Scalar>;
+constexpr Index entries_in = std::is_same_v<Value, Scalar> ? 1 : simd_size<Scalar>;
 
 namespace detail {
 

@@ -27,4 +27,16 @@ inline Products as_products(const Sums<6>& sums) {
   return {{sums[0], sums[1]}, sums[2] + sums[3], sums[4] + sums[5]};
 }
 
+/// Directions whose sums are pinned, so that they override `queue_advance` alone.
+template <class Scalar, class Exec>
+struct QueuedDirections : Directions<Scalar, Exec> {
+  Products advance(const Exec& exec, Kokkos::complex<double> length, const Array<Scalar, Exec>& x,
+                   Kokkos::complex<double> alpha,
+                   const std::array<Array<Scalar, Exec>, 2>& r) final {
+    const auto products = this->queue_advance(exec, length, x, alpha, r);
+    exec.fence();
+    return products();
+  }
+};
+
 }  // namespace lytikos

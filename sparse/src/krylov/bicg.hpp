@@ -12,7 +12,7 @@ namespace lytikos {
 
 /// For an operator that offers no fused directions.
 template <class Scalar, class Exec>
-class PlainDirections final : public Directions<Scalar, Exec> {
+class PlainDirections final : public QueuedDirections<Scalar, Exec> {
   using Number = Kokkos::complex<double>;
   using Pair = typename Directions<Scalar, Exec>::Pair;
   using Local = Vectors<Scalar, Exec>;
@@ -36,13 +36,6 @@ class PlainDirections final : public Directions<Scalar, Exec> {
     A_.apply(exec, p_[0], product_[0]);
     if (sides_ == 2) A_.apply_transpose(exec, p_[1], product_[1]);
     return Local::products(exec, p_[sides_ - 1], product_[0]).dot;
-  }
-
-  Products advance(const Exec& exec, Number length, const Array<Scalar, Exec>& x, Number alpha,
-                   const Pair& r) override {
-    const auto products = queue_advance(exec, length, x, alpha, r);
-    exec.fence();
-    return products();
   }
 
   std::function<Products()> queue_advance(const Exec& exec, Number length,

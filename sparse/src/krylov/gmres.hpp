@@ -4,7 +4,7 @@
 
 #include <lytikos/core/launch.hpp>
 
-#include "core/src/gmres/flexible_gmres.hpp"
+#include "core/internal/flexible_gmres.hpp"
 #include "sparse/src/kernels/projections.hpp"
 #include "sparse/src/krylov/recurrence.hpp"
 

@@ -1,16 +1,19 @@
 #include <lytikos/comm/memory_check.hpp>
 #include <lytikos/core/region.hpp>
-#include <lytikos/sparse/settings.hpp>
 
 #include "sparse/src/krylov/error_control.hpp"
 
 namespace lytikos {
 
 const char* to_string(Method method) {
-  for (const auto& [word, each] : method_setting.choices) {
-    if (each == method) return word.c_str();
+  switch (method) {
+  case Method::bicg: return "bicg";
+  case Method::cocg: return "cocg";
+  case Method::bicgstab: return "bicgstab";
+  case Method::gmres: return "gmres";
+  case Method::direct: return "direct";
   }
-  return method == Method::direct ? "direct" : "unknown";
+  return "unknown";
 }
 
 template <class Scalar, class Exec>

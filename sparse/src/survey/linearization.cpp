@@ -1,26 +1,22 @@
 #include "sparse/src/survey/linearization.hpp"
 
-#include "sparse/src/helmholtz/plane_wave.hpp"
-#include "sparse/src/helmholtz/probe.hpp"
+#include "sparse/src/waves/plane_wave.hpp"
+#include "sparse/src/waves/probe.hpp"
 
 namespace lytikos {
 namespace {
 
-/// Point sources carry the gain, so b′ = γ b. A plane wave's contrast source adds `extra` to that.
-/// Its defect source is a constant less A times `incident`, so there x + incident stands for x, and
-/// b′ drops out.
+/// Point sources carry the gain, so b′ = γ b. A plane wave's source is a constant less A times
+/// `incident`, so there x + incident stands for x, and b′ drops out.
 template <class Scalar>
-struct ShotSlopes {
-  const Scalar *gain_slope, *mass_slope, *incident, *extra;
+struct ShotDerivatives {
+  const Scalar *gain_derivative, *mass_derivative, *incident;
   Scalar *x, *b;
 
   KOKKOS_FUNCTION void operator()(Index n, Index) const {
     const Scalar total = incident ? x[n] + incident[n] : x[n];
-    Scalar source = mass_slope[n] * total;
-    if (!incident) source += gain_slope[n] * b[n];
-    if (extra) source += extra[n];
-    x[n] = gain_slope[n] * total;
-    b[n] = source;
+    b[n] = mass_derivative[n] * total + (incident ? Scalar() : gain_derivative[n] * b[n]);
+    x[n] = gain_derivative[n] * total;
   }
 };
 
@@ -83,15 +79,15 @@ Linearization<Scalar, Exec>::Linearization(const Exec& exec, ShotSolver<Scalar, 
     : solver_(solver),
       H_(solver.matrix()),
       planes_read_(H_.medium().planes_read(H_.slabs())),
-      gain_slope_(H_.make_vector(exec)),
-      mass_slope_(H_.make_vector(exec)),
+      gain_derivative_(H_.make_vector(exec)),
+      mass_derivative_(H_.make_vector(exec)),
       model_(H_.make_vector(exec)) {
   const Discretization& scheme = H_.scheme();
   using Coefficient = SpeedCoefficient<Scalar>;
-  fill_by_speed(exec, H_.slabs(), H_.medium(), scheme, gain_slope_.data(),
-                {scheme.mass_of_speed(), Coefficient::log_gain_slope});
-  fill_by_speed(exec, H_.slabs(), H_.medium(), scheme, mass_slope_.data(),
-                {scheme.mass_of_speed(), Coefficient::mass_slope});
+  fill_by_speed(exec, H_.slabs(), H_.medium(), scheme, gain_derivative_.data(),
+                {scheme.mass_of_speed(), Coefficient::log_gain_derivative});
+  fill_by_speed(exec, H_.slabs(), H_.medium(), scheme, mass_derivative_.data(),
+                {scheme.mass_of_speed(), Coefficient::mass_derivative});
 }
 
 template <class Scalar, class Exec>
@@ -111,11 +107,8 @@ void Linearization<Scalar, Exec>::fill_wave_term(const Exec& exec, const PlaneWa
   const Medium& medium = H_.medium();
   const Discretization& scheme = H_.scheme();
   const HostComplex amplitude = solver_.amplitude_on_grid(wave);
-  auto of_speed = remembering_last([&](HostComplex speed) {
-    return medium.has_constant_couplings()
-               ? amplitude * scheme.gain(speed) * scheme.squared_wavenumber_slope(speed)
-               : amplitude / scheme.gain(speed);
-  });
+  auto of_speed =
+      remembering_last([&](HostComplex speed) { return amplitude / scheme.gain(speed); });
   fill_with_wave(exec, H_, wave, term, [&medium, of_speed](const Extents& node) mutable {
     const double density = medium.density ? std::apply(medium.density, node) : 1;
     return of_speed(std::apply(medium.speed, node)) / std::sqrt(density);
@@ -132,19 +125,18 @@ void Linearization<Scalar, Exec>::differentiate(const Exec& exec) {
     fields_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
   });
   for (Index shot = 0; shot < count; ++shot) {
-    ShotSlopes<Scalar> slopes{gain_slope_.data(),       mass_slope_.data(),      nullptr, nullptr,
-                              column(solver_.x_, shot), column(solver_.b_, shot)};
-    if (const std::optional<PlaneWave>& wave = solver_.shots_[shot].wave) {
-      fill_wave_term(exec, *wave, column(fields_, shot));
-      (H_.medium().has_constant_couplings() ? slopes.extra : slopes.incident) =
-          column(fields_, shot);
-    }
-    for_each_entry("lytikos::linearization", exec, H_.local_size(), 1, slopes);
+    const std::optional<PlaneWave>& wave = solver_.shots_[shot].wave;
+    if (wave) fill_wave_term(exec, *wave, column(fields_, shot));
+    for_each_entry("lytikos::linearization", exec, H_.local_size(), 1,
+                   ShotDerivatives<Scalar>{gain_derivative_.data(), mass_derivative_.data(),
+                                           wave ? column(fields_, shot) : nullptr,
+                                           column(solver_.x_, shot), column(solver_.b_, shot)});
   }
 }
 
 template <class Scalar, class Exec>
-void Linearization<Scalar, Exec>::set_change(const Exec& exec, const WaveModel::Slopes& change) {
+void Linearization<Scalar, Exec>::set_change(const Exec& exec,
+                                             const WaveModel::Derivatives& change) {
   fill_rows(exec, H_.slabs(), model_.data(), [&](Index i, Index j, Scalar* row) {
     for (Index k = 0; k < H_.slabs().grid()[2]; ++k)
       row[k] = from_host<Scalar>(change[place_of(i, j, k)]);
@@ -153,57 +145,61 @@ void Linearization<Scalar, Exec>::set_change(const Exec& exec, const WaveModel::
 
 template <class Scalar, class Exec>
 std::vector<HelmholtzReport> Linearization<Scalar, Exec>::apply(const Exec& exec,
-                                                                const Listeners& listeners,
+                                                                const Receivers& receivers,
                                                                 const KrylovOptions& options,
                                                                 SurveyData& data) {
   differentiate(exec);
-  const Index size = H_.local_size(), count = listeners.size();
+  const Index size = H_.local_size(), count = receivers.size();
   for (Index shot = 0; shot < count; ++shot)
     multiply_entries<Scalar>(
-        exec, size, {model_.data(), column(solver_.b_, shot), column(sources_, shot), false});
+        exec, size,
+        {model_.data(), column(solver_.b_, shot), column(sources_, shot), /*adds=*/false});
   std::vector<HelmholtzReport> reports = solver_.solver_.solve_columns(
       exec, solver_.block_in(sources_), solver_.block_in(fields_), options);
   data.resize(count);
   for (Index shot = 0; shot < count; ++shot) {
     multiply_entries<Scalar>(
-        exec, size, {model_.data(), column(solver_.x_, shot), column(fields_, shot), true});
-    data[shot] = solver_.probe_->sample(exec, column(fields_, shot), listeners[shot]);
+        exec, size,
+        {model_.data(), column(solver_.x_, shot), column(fields_, shot), /*adds=*/true});
+    data[shot] = solver_.probe_->sample(exec, column(fields_, shot), receivers[shot]);
   }
   return reports;
 }
 
 template <class Scalar, class Exec>
 std::vector<HelmholtzReport> Linearization<Scalar, Exec>::add_transpose(
-    const Exec& exec, const Listeners& listeners, const SurveyData& weights,
+    const Exec& exec, const Receivers& receivers, const SurveyData& weights,
     const KrylovOptions& options) {
   differentiate(exec);
-  const Index size = H_.local_size(), count = listeners.size();
+  const Index size = H_.local_size(), count = receivers.size();
   for (Index shot = 0; shot < count; ++shot)
-    solver_.probe_->spread(exec, weights[shot], listeners[shot], column(sources_, shot));
+    solver_.probe_->spread(exec, weights[shot], receivers[shot], column(sources_, shot));
   std::vector<HelmholtzReport> reports = solver_.solver_.solve_columns(
       exec, solver_.block_in(sources_), solver_.block_in(fields_), options);
   for (Index shot = 0; shot < count; ++shot) {
     multiply_entries<Scalar>(
-        exec, size, {column(sources_, shot), column(solver_.x_, shot), model_.data(), true});
+        exec, size,
+        {column(sources_, shot), column(solver_.x_, shot), model_.data(), /*adds=*/true});
     multiply_entries<Scalar>(
-        exec, size, {column(fields_, shot), column(solver_.b_, shot), model_.data(), true});
+        exec, size,
+        {column(fields_, shot), column(solver_.b_, shot), model_.data(), /*adds=*/true});
   }
   exec.fence();
   return reports;
 }
 
 template <class Scalar, class Exec>
-WaveModel::Slopes Linearization<Scalar, Exec>::sum(const Exec& exec) const {
+WaveModel::Derivatives Linearization<Scalar, Exec>::sum(const Exec& exec) const {
   const Slabs& slabs = H_.slabs();
   const Extents& n = H_.medium().nodes;
   const auto along = [&](int axis, Range held) {
     return AxisInGrid{n[axis], H_.medium().margin(axis, 0), held};
   };
-  WaveModel::Slopes slopes;
+  WaveModel::Derivatives derivatives;
   slabs.comm().collectively([&] {
-    slopes.resize(planes_read_.size() * n[1] * n[2]);
-    auto* const on_host = reinterpret_cast<double*>(slopes.data());
-    const Index staged_size = has_device_shape<Exec>() ? 2 * slopes.size() : 0;
+    derivatives.resize(planes_read_.size() * n[1] * n[2]);
+    auto* const on_host = reinterpret_cast<double*>(derivatives.data());
+    const Index staged_size = has_device_shape<Exec>() ? 2 * derivatives.size() : 0;
     const auto staged = allocate<double, Exec>("lytikos::gradient", staged_size);
     for_each_entry("lytikos::sum_over_copies", exec, n[2], planes_read_.size() * n[1],
                    SumOverCopies<Scalar>{along(0, slabs.planes()), along(1, {0, slabs.grid()[1]}),
@@ -211,7 +207,7 @@ WaveModel::Slopes Linearization<Scalar, Exec>::sum(const Exec& exec) const {
                                          model_.data(), staged_size > 0 ? staged.data() : on_host});
     download(exec, on_host, staged.data(), staged_size);
   });
-  return slopes;
+  return derivatives;
 }
 
 #define INSTANTIATE(Scalar, Exec) template class Linearization<Scalar, Exec>;

@@ -17,22 +17,22 @@ namespace lytikos {
 template <class Scalar, class Exec>
 class Linearization {
  public:
-  using Listeners = std::vector<std::vector<Index>>;
+  using Receivers = std::vector<std::vector<Index>>;
 
   Linearization(const Exec& exec, ShotSolver<Scalar, Exec>& solver);
 
   /// Sets δc, from values on the planes_read() of the operator's medium.
-  void set_change(const Exec& exec, const WaveModel::Slopes& change);
+  void set_change(const Exec& exec, const WaveModel::Derivatives& change);
   /// Sets `data` to δu.
-  std::vector<HelmholtzReport> apply(const Exec& exec, const Listeners& listeners,
+  std::vector<HelmholtzReport> apply(const Exec& exec, const Receivers& receivers,
                                      const KrylovOptions& options, SurveyData& data);
 
   /// Adds ρ T + λ S to a sum, which starts as zero.
-  std::vector<HelmholtzReport> add_transpose(const Exec& exec, const Listeners& listeners,
+  std::vector<HelmholtzReport> add_transpose(const Exec& exec, const Receivers& receivers,
                                              const SurveyData& weights,
                                              const KrylovOptions& options);
   /// That sum on those planes, where a face has gathered what its copies in the layer got.
-  WaveModel::Slopes sum(const Exec& exec) const;
+  WaveModel::Derivatives sum(const Exec& exec) const;
 
  private:
   using Vector = Array<Scalar, Exec>;
@@ -48,7 +48,7 @@ class Linearization {
   const HelmholtzOperator<Scalar, Exec>& H_;
   Range planes_read_;
   /// γ and D′.
-  Vector gain_slope_, mass_slope_;
+  Vector gain_derivative_, mass_derivative_;
   /// δc, or the sum.
   Vector model_;
   /// The right-hand sides and the solutions of the second solve.

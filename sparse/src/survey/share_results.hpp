@@ -12,7 +12,7 @@ namespace lytikos {
 template <class Result, class Visit>
 void for_each_part(Result& result, const Visit& visit) {
   auto& report = result.report;
-  visit(result.shot), visit(result.heard);
+  visit(result.shot), visit(result.data);
   visit(report.status), visit(report.iterations), visit(report.seconds);
   visit(report.residual), visit(report.scaled_residual), visit(report.history);
   visit(report.restarts), visit(report.strategy), visit(report.first_strategy);

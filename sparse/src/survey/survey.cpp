@@ -1,11 +1,11 @@
 #include <numeric>
 #include <set>
 
+#include "sparse/src/grid/add_planes.hpp"
 #include "sparse/src/kernels/host_numbers.hpp"
-#include "sparse/src/stencil/add_planes.hpp"
-#include "sparse/src/survey/crew.hpp"
 #include "sparse/src/survey/linearization.hpp"
 #include "sparse/src/survey/share_results.hpp"
+#include "sparse/src/survey/shot_scheduler.hpp"
 
 namespace lytikos {
 namespace {
@@ -18,11 +18,11 @@ std::vector<Index> numbers_in(Range range) {
 
 Range shots_of(const Survey& survey) { return {0, static_cast<Index>(survey.shots.size())}; }
 
-std::vector<std::vector<Index>> listeners_in(const Survey& survey, const SurveyStep& step) {
-  std::vector<std::vector<Index>> listeners(step.shots.size());
-  for (std::size_t n = 0; n < listeners.size(); ++n)
-    listeners[n] = survey.listeners_of(step.shots[n]);
-  return listeners;
+std::vector<std::vector<Index>> receivers_in(const Survey& survey, const SurveyStep& step) {
+  std::vector<std::vector<Index>> receivers(step.shots.size());
+  for (std::size_t n = 0; n < receivers.size(); ++n)
+    receivers[n] = survey.receivers_of(step.shots[n]);
+  return receivers;
 }
 
 void check_survey(const WaveModel& model, const Survey& survey, const SurveyOptions& options) {
@@ -39,12 +39,13 @@ void check_survey(const WaveModel& model, const Survey& survey, const SurveyOpti
     }
     for (const Point& receiver : survey.receivers)
       model.shape().check_inside("the receiver", receiver);
-    require(survey.listeners.empty() || survey.listeners.size() == survey.shots.size(),
-            "there must be a list of listeners for each shot, or for none");
-    for (const std::vector<Index>& some : survey.listeners) {
+    require(
+        survey.active_receivers.empty() || survey.active_receivers.size() == survey.shots.size(),
+        "there must be a list of active receivers for each shot, or for none");
+    for (const std::vector<Index>& some : survey.active_receivers) {
       for (const Index place : some)
         require(place >= 0 && place < static_cast<Index>(survey.receivers.size()),
-                "a listener is not among the receivers");
+                "an active receiver is not among the receivers");
     }
     const int groups = options.groups.value_or(1);
     require(groups > 0 && comm.size() % groups == 0,
@@ -53,8 +54,8 @@ void check_survey(const WaveModel& model, const Survey& survey, const SurveyOpti
     require(groups == 1 || options.weights.empty(), "ranks with weights form one group");
   });
   comm.require_same("the survey and its groups", survey.shots.size(), frequencies,
-                    survey.receivers.size(), survey.listeners.size(), options.groups.value_or(0),
-                    options.weights.size());
+                    survey.receivers.size(), survey.active_receivers.size(),
+                    options.groups.value_or(0), options.weights.size());
 }
 
 void check_data(const Communicator& comm, const Survey& survey, const SurveyData& data) {
@@ -62,13 +63,13 @@ void check_data(const Communicator& comm, const Survey& survey, const SurveyData
     require(data.size() == survey.shots.size(), "the data must have a row for each shot");
     for (std::size_t shot = 0; shot < data.size(); ++shot) {
       const std::string row = "the data of shot " + std::to_string(shot);
-      require(data[shot].size() == survey.listeners_of(shot).size(),
-              row + " must have a value for each of its listeners");
+      require(data[shot].size() == survey.receivers_of(shot).size(),
+              row + " must have a value for each of its receivers");
       const auto bad = std::find_if(data[shot].begin(), data[shot].end(), [](HostComplex value) {
         return !std::isfinite(std::abs(value));
       });
       require(bad == data[shot].end(),
-              row + " are not finite at listener " + std::to_string(bad - data[shot].begin()));
+              row + " are not finite at receiver " + std::to_string(bad - data[shot].begin()));
     }
   });
 }
@@ -86,9 +87,9 @@ HostComplex best_amplitude(const std::vector<HostComplex>& u, const std::vector<
 
 }  // namespace
 
-std::vector<Index> Survey::listeners_of(Index shot) const {
-  return listeners.empty() ? numbers_in({0, static_cast<Index>(receivers.size())})
-                           : listeners.at(shot);
+std::vector<Index> Survey::receivers_of(Index shot) const {
+  return active_receivers.empty() ? numbers_in({0, static_cast<Index>(receivers.size())})
+                                  : active_receivers.at(shot);
 }
 
 std::vector<double> Survey::frequencies() const {
@@ -109,23 +110,24 @@ template <class Scalar, class Exec>
 SurveySolver<Scalar, Exec>::SurveySolver(const Exec& exec, WaveModel& model, Survey survey,
                                          const SurveyOptions& options) {
   check_survey(model, survey, options);
-  crew_ = std::make_shared<SurveyCrew<Scalar, Exec>>(exec, model, std::move(survey), options);
+  scheduler_ =
+      std::make_shared<ShotScheduler<Scalar, Exec>>(exec, model, std::move(survey), options);
 }
 
 template <class Scalar, class Exec>
 WaveModel& SurveySolver<Scalar, Exec>::model() const {
-  return crew_->model;
+  return scheduler_->model;
 }
 
 template <class Scalar, class Exec>
 const Survey& SurveySolver<Scalar, Exec>::survey() const {
-  return crew_->survey;
+  return scheduler_->survey;
 }
 
 template <class Scalar, class Exec>
 void SurveySolver<Scalar, Exec>::set_survey(const Exec& exec, Survey survey) {
-  check_survey(model(), survey, crew_->options());
-  crew_->set_survey(exec, std::move(survey));
+  check_survey(model(), survey, scheduler_->options());
+  scheduler_->set_survey(exec, std::move(survey));
 }
 
 template <class Scalar, class Exec>
@@ -159,81 +161,83 @@ SurveyReport SurveySolver<Scalar, Exec>::run_shots(
   require(std::adjacent_find(shots.begin(), shots.end(), std::greater_equal<>()) == shots.end() &&
               (shots.empty() || (shots.front() >= 0 && shots.back() < shots_of(survey()).end)),
           "the shots must be among the survey's, in rising order");
-  SurveyCrew<Scalar, Exec>& crew = *crew_;
+  ShotScheduler<Scalar, Exec>& scheduler = *scheduler_;
   std::vector<ShotResult<Scalar>> own;
 
-  typename SurveyCrew<Scalar, Exec>::Work work;
+  typename ShotScheduler<Scalar, Exec>::Work work;
   work.on_solved = [&](const SurveyStep& step, std::vector<HelmholtzReport>& reports) {
     for (std::size_t n = 0; n < reports.size(); ++n) {
-      std::vector<HostComplex> heard =
-          crew.solver().heard(exec, survey().listeners_of(step.shots[n]), n);
-      if (crew.leads()) own.push_back({step.shots[n], std::move(reports[n]), std::move(heard)});
+      std::vector<HostComplex> data =
+          scheduler.solver().at_receivers(exec, survey().receivers_of(step.shots[n]), n);
+      if (scheduler.leads()) own.push_back({step.shots[n], std::move(reports[n]), std::move(data)});
     }
   };
   work.after_round = [&](const SurveyRound& round) {
     std::map<Index, ShotResult<Scalar>> ended;
     share_results(comm, std::exchange(own, {}), ended);
-    const std::vector<Index>& solved = round[crew.group()].shots;
+    const std::vector<Index>& solved = round[scheduler.group()].shots;
     while (!ended.empty()) {
       ShotResult<Scalar> result = std::move(ended.extract(ended.begin()).mapped());
       result.more_follow = !ended.empty();
       if (result.shot < fields) {
-        crew.within_groups([&] {
+        scheduler.within_groups([&] {
           const auto place = std::find(solved.begin(), solved.end(), result.shot);
           if (place == solved.end()) return;
-          result.field = crew.solver().field(exec, place - solved.begin());
-          result.planes = crew.solver().planes();
+          result.field = scheduler.solver().field(exec, place - solved.begin());
+          result.planes = scheduler.solver().planes();
         });
       }
       take(result);
     }
   };
   work.keeps_fields = !shots.empty() && shots.front() < fields;
-  return crew.work_through(exec, {survey(), shots, shots.size() > 1 && shots[1] < fields}, work);
+  return scheduler.work_through(exec, {survey(), shots, shots.size() > 1 && shots[1] < fields},
+                                work);
 }
 
 template <class Scalar, class Exec>
 Simulation SurveySolver<Scalar, Exec>::simulate(const Exec& exec) {
   SurveyData data(survey().shots.size());
   const SurveyReport report =
-      run(exec, [&](const ShotResult<Scalar>& result) { data[result.shot] = result.heard; });
+      run(exec, [&](const ShotResult<Scalar>& result) { data[result.shot] = result.data; });
   return {report, std::move(data)};
 }
 
 template <class Scalar, class Exec>
 Simulation SurveySolver<Scalar, Exec>::jacobian(const Exec& exec,
                                                 const std::vector<double>& change) {
-  SurveyCrew<Scalar, Exec>& crew = *crew_;
+  ShotScheduler<Scalar, Exec>& scheduler = *scheduler_;
   const Communicator& comm = model().comm();
   const Extents& nodes = model().shape().nodes;
   std::vector<double> own_change;
   std::optional<Linearization<Scalar, Exec>> linear;
   std::vector<ShotResult<Scalar>> own;
 
-  typename SurveyCrew<Scalar, Exec>::Work work;
+  typename ShotScheduler<Scalar, Exec>::Work work;
   work.on_start = [&] {
     own_change = add_planes(comm, nodes[1] * nodes[2], change, model().even_share(),
-                            crew.own_model().even_share());
+                            scheduler.own_model().even_share());
   };
   work.on_solved = [&](const SurveyStep& step, std::vector<HelmholtzReport>& reports) {
     if (!linear) {
-      const HelmholtzOperator<Scalar, Exec>& H = crew.solver().matrix();
-      linear.emplace(exec, crew.solver())
-          .set_change(exec, crew.own_model().speed_change(H.frequency(), H.slabs(), own_change));
+      const HelmholtzOperator<Scalar, Exec>& H = scheduler.solver().matrix();
+      linear.emplace(exec, scheduler.solver())
+          .set_change(exec,
+                      scheduler.own_model().speed_change(H.frequency(), H.slabs(), own_change));
     }
     SurveyData data;
-    crew.count(step,
-               linear->apply(exec, listeners_in(survey(), step), crew.options_for(step), data));
-    for (std::size_t n = 0; n < data.size() && crew.leads(); ++n)
+    scheduler.count(
+        step, linear->apply(exec, receivers_in(survey(), step), scheduler.options_for(step), data));
+    for (std::size_t n = 0; n < data.size() && scheduler.leads(); ++n)
       own.push_back({step.shots[n], std::move(reports[n]), std::move(data[n])});
   };
   work.on_leaving = [&] { linear.reset(); };
   Simulation product{
-      crew.work_through(exec, {survey(), numbers_in(shots_of(survey())), false, 2}, work),
+      scheduler.work_through(exec, {survey(), numbers_in(shots_of(survey())), false, 2}, work),
       SurveyData(survey().shots.size())};
   std::map<Index, ShotResult<Scalar>> all;
   share_results(comm, own, all);
-  for (auto& [shot, result] : all) product.data[shot] = std::move(result.heard);
+  for (auto& [shot, result] : all) product.data[shot] = std::move(result.data);
   return product;
 }
 
@@ -241,33 +245,36 @@ template <class Scalar, class Exec>
 ModelGradient SurveySolver<Scalar, Exec>::back_propagate(const Exec& exec,
                                                          const std::vector<Index>& shots,
                                                          const Weights& weights) {
-  SurveyCrew<Scalar, Exec>& crew = *crew_;
+  ShotScheduler<Scalar, Exec>& scheduler = *scheduler_;
   const Index plane = model().shape().nodes[1] * model().shape().nodes[2];
   std::optional<Linearization<Scalar, Exec>> linear;
-  WaveModel::Slopes sum;
+  WaveModel::Derivatives sum;
 
-  typename SurveyCrew<Scalar, Exec>::Work work;
+  typename ShotScheduler<Scalar, Exec>::Work work;
   work.on_start = [&] {
-    model().comm().collectively([&] { sum.resize(crew.own_model().even_share().size() * plane); });
+    model().comm().collectively(
+        [&] { sum.resize(scheduler.own_model().even_share().size() * plane); });
   };
   work.on_solved = [&](const SurveyStep& step, std::vector<HelmholtzReport>&) {
-    if (!linear) linear.emplace(exec, crew.solver());
-    const std::vector<std::vector<Index>> listeners = listeners_in(survey(), step);
-    SurveyData sources(listeners.size());
+    if (!linear) linear.emplace(exec, scheduler.solver());
+    const std::vector<std::vector<Index>> receivers = receivers_in(survey(), step);
+    SurveyData sources(receivers.size());
     for (std::size_t n = 0; n < sources.size(); ++n)
-      sources[n] = weights(step.shots[n], crew.solver().heard(exec, listeners[n], n));
-    crew.count(step, linear->add_transpose(exec, listeners, sources, crew.options_for(step)));
+      sources[n] = weights(step.shots[n], scheduler.solver().at_receivers(exec, receivers[n], n));
+    scheduler.count(step,
+                    linear->add_transpose(exec, receivers, sources, scheduler.options_for(step)));
   };
   work.on_leaving = [&] {
-    const HelmholtzOperator<Scalar, Exec>& H = crew.solver().matrix();
-    const WaveModel::Slopes by_speeds = linear->sum(exec);
+    const HelmholtzOperator<Scalar, Exec>& H = scheduler.solver().matrix();
+    const WaveModel::Derivatives by_speeds = linear->sum(exec);
     linear.reset();
-    const WaveModel::Slopes term =
-        crew.own_model().slopes_by_values(H.frequency(), H.slabs(), by_speeds);
+    const WaveModel::Derivatives term =
+        scheduler.own_model().derivatives_by_values(H.frequency(), H.slabs(), by_speeds);
     for (std::size_t at = 0; at < sum.size(); ++at) sum[at] += term[at];
   };
-  ModelGradient result{crew.work_through(exec, {survey(), shots, false, 2}, work), {}, {}};
-  sum = add_planes(model().comm(), plane, sum, crew.own_model().even_share(), model().even_share());
+  ModelGradient result{scheduler.work_through(exec, {survey(), shots, false, 2}, work), {}, {}};
+  sum = add_planes(model().comm(), plane, sum, scheduler.own_model().even_share(),
+                   model().even_share());
   model().comm().collectively([&] {
     result.gradient = result.imaginary_gradient = std::vector<double>(sum.size());
     for (std::size_t at = 0; at < sum.size(); ++at) {
@@ -320,7 +327,7 @@ Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& 
       fit.energy += std::norm(d[n]) / 2;
       u[n] = std::conj(r) * fit.amplitude;
     }
-    if (crew_->leads()) fits[shot] = fit;
+    if (scheduler_->leads()) fits[shot] = fit;
     return u;
   };
   Misfit result{back_propagate(exec, shots, residuals), 0, 0,

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include <lytikos/core/error.hpp>
 #include <lytikos/core/memory.hpp>
 
 namespace lytikos {
@@ -59,8 +60,19 @@ class Operator {
 
   /// y = Ax.
   virtual void apply(const Exec& exec, const ConstVector& x, const Vector& y) const = 0;
-  /// y = Aᵀx, without conjugation.
-  virtual void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const = 0;
+  /// Sets y = Aᵀx, without conjugation. Only an operator that is not symmetric must override it.
+  virtual void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const {
+    require(is_symmetric(), "an operator that is not symmetric must define apply_transpose");
+    apply(exec, x, y);
+  }
+  /// Sets Y = AX, where `x` and `y` each hold so many `columns`, one after another. By default it
+  /// applies the operator to each column in turn.
+  virtual void apply_block(const Exec& exec, const ConstVector& x, const Vector& y,
+                           Index columns) const {
+    const Index size = local_size();
+    for (Index j = 0; j < columns; ++j)
+      apply(exec, ConstVector(x.data() + j * size, size), Vector(y.data() + j * size, size));
+  }
 
   /// Directions with one or two sides whose products are fused with their updates, or null to have
   /// them made of `apply`. It must not communicate.

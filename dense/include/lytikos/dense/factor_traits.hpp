@@ -4,14 +4,14 @@
 
 namespace lytikos {
 
-/// All that code which serves both factorizations needs to know of one: P A = left right.
+/// Describes a kind of factorization to the code that serves all kinds.
 struct FactorTraits {
   /// As the program and saved factors spell it.
   const char* name;
   /// Of A.
   Structure structure;
-  /// Triangles of the packed factors.
-  TriangularFactor left, right;
+  /// The triangle of the packed factors that holds L.
+  Triangle lower;
   /// Whether P can be other than I.
   bool pivots;
   /// The outcome where a column gives no pivot.

@@ -15,7 +15,8 @@ class MixedSolver {
   using Matrix = MatrixOn<Scalar, Exec>;
 
   MixedSolver(const Exec& exec, Factorization kind, const Matrix& a, FactorOptions options = {})
-      : solver_(exec, kind, a, {std::move(options), true, true, false}) {}
+      : solver_(exec, kind, a,
+                {std::move(options), /*mixed=*/true, /*may_fall_back=*/true, /*bounds=*/false}) {}
 
   explicit operator bool() const { return static_cast<bool>(solver_); }
   const Failure& failure() const { return solver_.failure(); }

@@ -36,7 +36,7 @@ class ModelFile {
   /// Some planes of constant x. Not collective: run it in Communicator::collectively.
   virtual ModelArray read(Range planes) = 0;
   /// A warning that the stated layout looks wrong, or nothing.
-  virtual std::string doubt() const { return {}; }
+  virtual std::string warning() const { return {}; }
 };
 
 enum class ModelFormat { npy, segy, raw };

@@ -12,54 +12,53 @@
 
 namespace lytikos {
 
-/// Where a stage started, or one of its iterations ended.
+/// Records the start of a stage or the end of one of its iterations.
 struct InversionStep {
   Index stage = 0, iteration = 0;
-  /// The highest of the stage.
+  /// The highest frequency of the stage.
   double frequency = 0;
-  /// ½ Σ |u − d|² over the stage's shots, and that over their ½ Σ |d|².
+  /// `misfit` is ½ Σ |u − d|² over the stage's shots. `relative_misfit` divides it by ½ Σ |d|².
   double misfit = 0, relative_misfit = 0;
-  /// The last, with the penalties. It is what falls within a stage.
+  /// The objective is the relative misfit plus the penalties. It decreases within a stage.
   double objective = 0;
 };
 
-/// A step s that the model took, and the change y that this made in the gradient.
+/// Holds a step `s` that the model took, and the change `y` that it made in the gradient.
 struct CorrectionPair {
   std::vector<double> s, y;
 };
 
-/// All that an inversion needs to go on. Arrays are on the model's even_share(), in C order.
+/// Holds what an inversion needs to resume. Arrays lie on the model's `even_share()`, in C order.
 struct InversionState {
   std::vector<double> values = {};
   std::vector<InversionStep> history = {};
-  /// From the oldest.
+  /// The correction pairs of L-BFGS, oldest first.
   std::deque<CorrectionPair> pairs = {};
-  /// Those that the stage's grids are made for.
-  SpeedSurvey speeds = {};
+  /// The speeds that the current stage's grids are made for.
+  VelocityStatistics speeds = {};
 };
 
 struct InversionOptions {
-  /// For each stage. There is a stage for each frequency, from the lowest to the highest.
+  /// The most iterations of a stage. There is one stage for each frequency, from the lowest up.
   Index iterations = 20;
-  /// A stage fits its own frequency and the next lower ones, so many in all.
+  /// The number of frequencies that a stage fits: its own and the next lower ones.
   Index band = 3;
-  /// On the speeds or indices.
+  /// The lower and upper bounds on the speeds or indices.
   std::array<double, 2> bounds = {0, infinity};
-  /// For each of the model's values(), whether it stays as it is. Empty if none does.
+  /// Marks each of the model's `values()` that must not change. Empty means that all may change.
   std::vector<bool> fixed = {};
-  /// The weights of the means of ½ |∇(m − m₀)|² and of |∇m|, where m is a value over the mean of
-  /// the starting ones, and lengths are in the model's longest side.
+  /// These weights multiply the means of ½ |∇(m − m₀)|² and of |∇m|. Here m is a value divided by
+  /// the mean starting value, and the unit of length is the model's longest side.
   double smoothing = 0, total_variation = 0;
   bool estimates_amplitudes = false;
-  /// Hears of each new entry of the history, on every rank. It may communicate, and throw on all.
+  /// Every rank calls this for each new entry of the history. It may communicate, or throw on all.
   std::function<void(const InversionState&)> on_step = nullptr;
-  /// Only the real parts of the values are inverted for. A model that has imaginary parts is
-  /// refused unless this says that those are right, since the speeds would have to explain their
-  /// error.
+  /// Confirms that the model's imaginary parts are right. Otherwise a model that has any is
+  /// refused, since only the real parts are inverted for, and would have to explain their error.
   bool absorption_is_known = false;
 };
 
-/// Why a stage ended.
+/// Tells why a stage ended.
 enum class StageEnd {
   iterations,  ///< it took all its iterations
   fitted,      ///< the data are fitted as closely as the solves are accurate
@@ -70,33 +69,35 @@ enum class StageEnd {
 
 const char* to_string(StageEnd end);
 
-/// The misfit and its gradient are those of the model that was found, at all frequencies and
-/// without penalties. The counts cover the whole inversion.
+/// Holds the misfit and gradient of the model that was found, at all frequencies and without
+/// penalties. The counts cover the whole inversion.
 struct [[nodiscard]] InversionResult : Misfit {
   std::vector<InversionStep> history;
-  /// Of a misfit with its gradient.
+  /// The number of times that the misfit and its gradient were computed.
   Index evaluations = 0;
-  /// One for each stage that was begun.
+  /// Tells for each stage that was begun why it ended.
   std::vector<StageEnd> stage_ends = {};
 };
 
 using MisfitFunction = std::function<Misfit(const MisfitOptions&)>;
 
-/// Starts from the model's values, or goes on from a `state` of a run that did, and leaves the
-/// model with those that it found. A stage ends early where no step lowers its objective. The
-/// status is that of the solves with the models that it kept, or `not_converged` if no stage could
-/// take a step. Collective.
+/// Minimizes `misfit` in one stage for each of the rising `frequencies`, and leaves the result in
+/// `model`. It starts from the model's values, or resumes the `state` of a run that did. A stage
+/// ends early if no step lowers its objective. The status is that of the solves with the accepted
+/// models, or `not_converged` if no stage could take a step. Throws `InvalidArgument` for invalid
+/// options, a start outside the bounds, or a model too slow for its grid. The call is collective.
 InversionResult invert(WaveModel& model, const std::vector<double>& frequencies,
                        const MisfitFunction& misfit, const InversionOptions& options,
                        InversionState state = {});
 
-/// Checks an inversion of this survey as doubts_about does, and refuses data of which a whole
-/// frequency is zero. Returns `options` with the model's faces fixed if the survey has plane waves,
-/// since those need the background there. Collective.
+/// Returns `options`, with the model's faces fixed if the survey has plane waves, which need the
+/// background there. Throws `InvalidArgument` as `doubts_about` does, or if the `observed` data of
+/// a whole frequency are zero. The call is collective.
 InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
                                     const SurveyData& observed, InversionOptions options,
                                     const InversionState& state);
 
+/// Fits the solver's model to `observed`, by `options_for_survey` and then the general `invert`.
 template <class Scalar, class Exec>
 InversionResult invert(const Exec& exec, SurveySolver<Scalar, Exec>& solver,
                        const SurveyData& observed, const InversionOptions& options = {},

@@ -4,25 +4,22 @@
 
 namespace lytikos {
 
-/// A preconditioner that divides by the diagonal of a matrix, and by 1 where that is zero.
+/// Preconditions a matrix by dividing by its diagonal, or by 1 where the diagonal is zero.
 template <class Scalar, class Exec = DefaultExecution>
 class Jacobi final : public Operator<Scalar, Exec> {
  public:
   using typename Operator<Scalar, Exec>::Vector;
   using typename Operator<Scalar, Exec>::ConstVector;
 
-  /// Collective.
+  /// Inverts the diagonal of `A`. The call is collective.
   Jacobi(const Exec& exec, const SparseMatrix<Scalar, Exec>& A);
 
-  /// The rows, on all ranks, whose diagonal entry is zero or too small to divide by.
+  /// Counts the rows, on all ranks, whose diagonal entry is zero or too small to divide by.
   Index unscaled_rows() const { return unscaled_rows_; }
 
   Index local_size() const override { return static_cast<Index>(factors_.size()); }
   bool is_symmetric() const override { return true; }
   void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
-  void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const override {
-    apply(exec, x, y);
-  }
 
  private:
   Vector factors_;

@@ -9,9 +9,9 @@
 
 namespace lytikos {
 
-/// A property at the nodes of some planes of a model, in C order, or one value for all of them.
+/// Holds a property at the nodes of some planes of a model, in C order, or one value for all nodes.
 struct ModelArray {
-  /// At most one of them is in use.
+  /// At most one of `reals` and `complexes` is filled. If neither is, `constant` applies.
   std::vector<double> reals = {};
   std::vector<Kokkos::complex<double>> complexes = {};
   double constant = 0;
@@ -28,26 +28,26 @@ struct Material {
   ModelArray speed = {};
   /// Whether `speed` holds refractive indices, which are the reciprocals of speeds.
   bool holds_indices = false;
-  /// Whether the model has densities, also if this rank has none of its planes.
+  /// Whether the model has densities. Set it even on a rank that holds no planes.
   bool has_density = false;
   ModelArray density = {};
   /// The quality factor Q, if it is given. It multiplies the speed by 1 − i / 2Q.
   ModelArray quality = {};
 };
 
-/// `shape` with the speeds and densities of `material`, which it keeps alive. Throws
-/// InvalidArgument, with the position, at an index or a Q that no material has.
+/// Returns `shape` with the speeds and densities of `material`, which the result keeps alive.
+/// Throws `InvalidArgument` for an array of the wrong size, or an unphysical index, density or Q.
 Medium filled_with(Medium shape, Material material);
 
-/// A grid that covers `model` with one spacing, or as nearly as fits between two free surfaces. It
-/// has no speeds yet.
+/// Returns a grid without speeds that covers `model` with one `spacing`. Between two free surfaces
+/// it takes the nearest spacing that fits.
 Medium regridded(const Medium& model, double spacing);
 
-/// The planes of `model` that `averaged_onto` reads for some `planes` of `grid`.
+/// Returns the planes of `model` that `averaged_onto` reads for `planes` of `grid`.
 Range planes_averaged(const Medium& model, const Medium& grid, Range planes);
 
-/// `grid` with the averages of `model` on some of its planes. A jump in the model keeps its place
-/// between the new nodes, and reflects as strongly.
+/// Returns `grid` with the averages of `model` on the grid's `planes`. A jump in the model keeps
+/// its place between the new nodes, and reflects as strongly.
 Medium averaged_onto(const Medium& model, const Medium& grid, Range planes);
 
 }  // namespace lytikos

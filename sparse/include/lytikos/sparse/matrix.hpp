@@ -15,8 +15,8 @@ namespace lytikos {
 template <class Scalar, class Exec>
 class RowBlock;
 
-/// Any square sparse matrix, in compressed rows, of which each rank holds a consecutive run. Scalar
-/// is double or Kokkos::complex<double>.
+/// Stores any square sparse matrix in compressed rows. Each rank holds consecutive rows. `Scalar`
+/// is `double` or `Kokkos::complex<double>`.
 template <class Scalar, class Exec = DefaultExecution>
 class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   static_assert(std::is_same_v<Real<Scalar>, double>, "use double or Kokkos::complex<double>");
@@ -25,12 +25,13 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   using typename Operator<Scalar, Exec>::Vector;
   using typename Operator<Scalar, Exec>::ConstVector;
 
-  /// This rank is to hold `local_rows` rows, after those of the ranks before it. Any rank may give
-  /// any entries. A matrix that is not symmetric keeps its transpose too. Collective.
+  /// Gives this rank `local_rows` rows, after those of lower ranks. Any rank may pass any
+  /// `entries`, and duplicates are summed. A nonsymmetric matrix also stores its transpose. Throws
+  /// `InvalidArgument` for an entry outside the matrix, or `OutOfMemory`. The call is collective.
   SparseMatrix(const Exec& exec, const Communicator& comm, Index local_rows,
                std::vector<MatrixEntry<Scalar>> entries);
 
-  /// What a rank takes at most while it builds a matrix of which it holds so many entries.
+  /// Returns the peak memory of a rank that builds a matrix and holds `entries` of its entries.
   static MemoryNeed memory_for(double entries) {
     MemoryNeed need = MemoryNeed::in<Exec>(2 * entries * (sizeof(Scalar) + sizeof(int)));
     need.host +=
@@ -39,16 +40,16 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   }
 
   Index order() const { return order_; }
-  /// The rows, and the entries of a vector, that this rank holds.
+  /// Returns the rows that this rank holds, which are also its entries of a vector.
   Range rows() const { return rows_; }
-  /// The places that hold an entry, on all ranks.
+  /// Returns the number of stored entries on all ranks.
   Index entry_count() const { return entry_count_; }
-  /// The first row and column at which A and Aᵀ differ by more than 1000 ε times the largest entry
-  /// of that row, on every rank.
+  /// Returns on every rank the first row and column at which A and Aᵀ differ by more than 1000 ε
+  /// times the row's largest off-diagonal entry. The result is empty for a symmetric matrix.
   const std::optional<std::array<Index, 2>>& asymmetry() const { return asymmetry_; }
   ConstVector diagonal() const { return diagonal_; }
 
-  /// This rank's part of a vector of zeros. Collective.
+  /// Returns this rank's part of a vector of zeros. The call is collective.
   Vector make_vector(const Exec& exec) const;
 
   const Communicator& comm() const override { return comm_; }

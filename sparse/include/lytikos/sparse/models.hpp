@@ -6,7 +6,7 @@
 
 namespace lytikos {
 
-/// In the unit cube inside the layer.
+/// Names a built-in model, which fills the unit cube inside the absorbing layer.
 enum class Model {
   uniform,  ///< speed 1
   wedge,    ///< speeds 1.5, 1 and 2 with rising z, parted by two tilted planes
@@ -14,12 +14,12 @@ enum class Model {
 };
 
 struct ModelOptions {
-  /// For the shortest wave.
+  /// The points per wavelength apply to the shortest wave.
   double points_per_wavelength = 10;
-  /// In cells. Without it, 1.5 wavelengths of sponge or 8 matched cells (18 in 2D), or a quarter of
-  /// an axis that has no room for that.
+  /// The absorbing layer's width in cells. The default is 1.5 wavelengths of sponge or 8 matched
+  /// cells (18 in 2D), or a quarter of an axis that has no room for that.
   std::optional<Index> layer = {};
-  /// As in Medium.
+  /// The remaining options set the members of `Medium` that have the same names.
   FreeSurfaces free_surface = {};
   bool planar = false;
   int stencil = 7;
@@ -30,12 +30,13 @@ struct ModelProblem {
   Medium medium;
   double frequency;
   Point source;
-  /// Bounds, which a coarse grid may not reach.
-  SpeedSurvey speeds;
+  /// These speeds are bounds, which a coarse grid may not reach.
+  VelocityStatistics speeds;
 };
 
-/// A built-in model on a grid that includes the layer. The spacings are equal and the longest side
-/// is 1, so that on an oblong grid the cube is squeezed, with all that is in it.
+/// Returns a built-in model on a `grid` that includes the layer. The spacings are equal and the
+/// longest side is 1, so an oblong grid squeezes the cube and its contents. Throws
+/// `InvalidArgument` for invalid options, or if the layer leaves no nodes.
 ModelProblem make_model(Model model, const Extents& grid, const ModelOptions& options = {});
 
 }  // namespace lytikos

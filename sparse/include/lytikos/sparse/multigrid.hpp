@@ -8,39 +8,42 @@
 namespace lytikos {
 
 template <class Scalar, class Exec>
-class WideMultigrid;
+struct MultigridLevel;
 
-/// A preconditioner for a HelmholtzOperator: one V-cycle for the same operator with k² damped to
-/// about k²(1 + 0.6i). It is symmetric, needs no global sum, and does not depend on how the slabs
-/// are cut. It pays only where waves are absorbed, by a layer or by the medium.
+/// Preconditions a `HelmholtzOperator` with one V-cycle for the same operator, with k² damped to
+/// about k²(1 + 0.6i). The cycle is symmetric, needs no global sum, and does not depend on how the
+/// slabs are cut. It pays only where a layer or the medium absorbs the waves.
 template <class Scalar, class Exec = DefaultExecution>
 class Multigrid final : public Operator<Scalar, Exec> {
  public:
   using typename Operator<Scalar, Exec>::Vector;
   using typename Operator<Scalar, Exec>::ConstVector;
 
-  /// Collective.
+  using Level = MultigridLevel<Scalar, Exec>;
+
+  /// Makes the levels for `H`, and gathers the coarse ones on fewer ranks. The call is collective.
   Multigrid(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H);
+  /// Makes the levels below `finest`, for the library's own use.
+  Multigrid(const Exec& exec, std::shared_ptr<Level> finest);
 
-  int levels() const;
+  int levels() const { return static_cast<int>(levels_.size()); }
 
-  Index local_size() const override;
+  Index local_size() const override { return local_size_; }
   bool is_symmetric() const override { return true; }
-  void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
-  void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const override {
-    apply(exec, x, y);
+  void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override {
+    cycle(exec, 0, x.data(), y.data());
   }
 
  private:
-  struct Level;
   void cycle(const Exec& exec, int depth, const Scalar* b, Scalar* x) const;
 
-  /// One of them is in use, as the operator has constant couplings or not.
-  std::vector<std::shared_ptr<const Level>> levels_;
-  std::shared_ptr<const WideMultigrid<Scalar, Exec>> wide_;
+  std::shared_ptr<Level> finest_;
+  std::vector<const Level*> levels_;
+  Index local_size_;
 };
 
-/// In a closed box with little loss, and on a grid too coarse to halve, it does worse than nothing.
-bool multigrid_pays(const Medium& medium, const SpeedSurvey& speeds, double frequency);
+/// Returns false where multigrid does harm: in a closed box with little loss, or with a sponge and
+/// fewer than 4 points per wavelength.
+bool multigrid_pays(const Medium& medium, const VelocityStatistics& speeds, double frequency);
 
 }  // namespace lytikos

@@ -11,10 +11,10 @@ namespace lytikos {
 
 inline const ChoiceSetting<Method> method_setting{
     {"method", "Method", "The Krylov method; COCG needs a symmetric matrix"},
-    {{"cocg", Method::cocg},
-     {"bicg", Method::bicg},
-     {"bicgstab", Method::bicgstab},
-     {"gmres", Method::gmres}}};
+    {{to_string(Method::cocg), Method::cocg},
+     {to_string(Method::bicg), Method::bicg},
+     {to_string(Method::bicgstab), Method::bicgstab},
+     {to_string(Method::gmres), Method::gmres}}};
 
 inline const ChoiceSetting<Preconditioning> preconditioning_setting{
     {"preconditioner", "", "For a Helmholtz operator"},
@@ -50,7 +50,7 @@ inline const ChoiceSetting<Absorber> absorber_setting{
     {"absorber", "", "Around the model (default: pml for a file or 27 points)"},
     {{"pml", Absorber::pml}, {"sponge", Absorber::sponge}}};
 
-/// Whether it is total.
+/// Chooses whether the field of a plane wave is total (true) or scattered (false).
 inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the plane wave"},
                                                {{"scattered", false}, {"total", true}}};
 
@@ -60,12 +60,12 @@ inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
   return setting;
 }
 
-/// Whether the imaginary parts of a complex model are known.
+/// Tells whether the imaginary parts of a complex model are known.
 inline const ChoiceSetting<bool> unknowns_setting{
     {"unknowns", "", "speed says that the imaginary parts of a complex model are known"},
     {{"auto", false}, {"speed", true}}};
 
-/// Whether it is mixed.
+/// Chooses whether the direct method factors in single precision. Empty leaves that to the solver.
 inline const ChoiceSetting<std::optional<bool>> wave_precision_setting{
     {"precision", "", "Of the direct method: mixed factors in single precision, and refines"},
     {{"auto", std::nullopt}, {"full", false}, {"mixed", true}}};
@@ -74,7 +74,7 @@ inline ChoiceSetting<std::optional<Preconditioning>> wave_preconditioner_setting
   return or_auto(preconditioning_setting, "auto picks from the model");
 }
 
-/// From words such as "zmin,xmax". Nothing, if one of them is no face.
+/// Parses a list of faces such as "zmin,xmax". Returns nothing if a word names no face.
 inline std::optional<FreeSurfaces> free_surfaces_named(const std::string& words) {
   const std::vector<std::string> names{"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
   FreeSurfaces surfaces{};

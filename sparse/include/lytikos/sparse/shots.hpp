@@ -11,24 +11,25 @@
 
 namespace lytikos {
 
-/// What one solve is for: sources that radiate together, or a plane wave.
+/// Describes one solve: either point sources that radiate together, or a plane wave.
 struct Shot {
   double frequency = 0;
   std::vector<PointSource> sources = {};
   std::optional<PlaneWave> wave = {};
-  /// Whether the field includes that wave, or is only what the model scatters.
+  /// Whether the field includes the plane wave, or is only what the model scatters.
   bool adds_incident = false;
 };
 
-/// What a user may say of plane waves. What is left empty takes its default.
+/// Holds the user's options for plane waves. An empty member takes its default.
 struct Illumination {
   /// Whether the field includes the wave. By default it is only what the model scatters.
   std::optional<bool> is_total = {};
-  /// A speed, or an index if the model holds indices. By default it is the first node's.
+  /// The background speed, or index if the model holds indices. It defaults to the first node's.
   std::optional<double> background = {};
 
+  /// Returns the shot of a plane wave that travels along `direction`.
   Shot plane_wave(const WaveModel& model, double frequency, const Point& direction) const;
-  /// Throws InvalidArgument if the scattered field is asked for, which point sources do not give.
+  /// Throws `InvalidArgument` if the scattered field is requested, which point sources do not give.
   void check_for_point_sources() const;
 };
 
@@ -41,13 +42,13 @@ class Linearization;
 template <class Scalar, class Exec = DefaultExecution>
 class ShotSolver {
  public:
-  /// `weights` are those of Slabs. It plans for so many `shots`. It makes the checks of
-  /// doubts_about, whose warnings its reports carry, and throws OutOfMemory if the solves cannot
-  /// fit.
+  /// Plans for `shots` shots. `weights` gives each rank's relative share of the grid's planes, and
+  /// empty means equal shares. Makes the checks of `doubts_about`, whose warnings the reports
+  /// carry. Throws `OutOfMemory` if the solves cannot fit.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency,
              const StrategyChoice& choice = {}, const std::vector<double>& weights = {},
              Index shots = 1);
-  /// With a plan, as HelmholtzSolver takes it, and without those checks.
+  /// Follows a `plan` from `plan_waves`, and skips the checks. `progress` tracks the factorization.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency, const StrategyChoice& choice,
              const std::vector<double>& weights, const WavePlan& plan,
              const ProgressCallback& progress = nullptr);
@@ -56,19 +57,22 @@ class ShotSolver {
   const Strategy& strategy() const { return solver_.strategy(); }
   const WavePlan& plan() const { return solver_.plan(); }
 
+  /// Solves for `shot`. Throws `InvalidArgument` for another frequency, or both sources and a wave.
   HelmholtzReport solve(const Exec& exec, const Shot& shot, const KrylovOptions& options = {});
-  /// It keeps two vectors for each shot, so give it about plan().block at a time.
+  /// Solves for several shots. Each keeps two vectors, so pass about `plan().block` at a time.
   std::vector<HelmholtzReport> solve_block(const Exec& exec, const std::vector<Shot>& shots,
                                            const KrylovOptions& options = {});
 
-  /// The field of a shot of the last solve, at points in the model, on every rank.
+  /// Returns on every rank the field at `points`. `shot` is a position among the last solve's
+  /// shots. Throws `InvalidArgument` if there is no such shot or a point lies outside the model.
   std::vector<std::complex<double>> at(const Exec& exec, const std::vector<Point>& points,
                                        Index shot = 0) const;
-  /// The same at `some` of the points that listen_at was given, which is far quicker.
-  std::vector<std::complex<double>> heard(const Exec& exec, const std::vector<Index>& some,
-                                          Index shot = 0) const;
-  void listen_at(const Exec& exec, const std::vector<Point>& points);
-  /// The same on this rank's planes() of the model's own nodes, in C order.
+  /// Returns the field of one shot at the chosen receivers, far more quickly than `at`. `some`
+  /// holds positions in the list given to `set_receivers`. Throws `InvalidArgument` for any other.
+  std::vector<std::complex<double>> at_receivers(const Exec& exec, const std::vector<Index>& some,
+                                                 Index shot = 0) const;
+  void set_receivers(const Exec& exec, const std::vector<Point>& points);
+  /// Returns the field of one shot on this rank's `planes()` of the model's own nodes, in C order.
   Array<Scalar, Kokkos::HostSpace> field(const Exec& exec, Index shot = 0) const;
   Range planes() const { return planes_; }
 

@@ -7,14 +7,15 @@
 
 namespace lytikos {
 
-/// A count or an index for each of x, y and z.
+/// Holds a count or an index for each of x, y and z.
 using Extents = std::array<Index, 3>;
 
-/// A grid whose planes of constant x are shared out among ranks, in order. A rank may have none.
-/// It stores node (i, j, k) at ((i − planes().begin) ny + j) nz + k, which is NumPy's C order.
+/// Divides a grid's planes of constant x among the ranks, in order. A rank may have none. A rank
+/// stores node (i, j, k) at ((i − planes().begin) ny + j) nz + k, which is NumPy's C order.
 class Slabs {
  public:
-  /// Each rank gets planes in proportion to its weight, or equally many. Collective.
+  /// Shares out the planes in proportion to `weights`, one for each rank, or equally without any.
+  /// Throws `InvalidArgument` for an empty grid or invalid weights. The call is collective.
   Slabs(const Communicator& comm, const Extents& grid, const std::vector<double>& weights = {});
 
   const Communicator& comm() const { return comm_; }
@@ -25,11 +26,10 @@ class Slabs {
   Index plane_size() const { return grid_[1] * grid_[2]; }
   Index local_size() const { return planes().size() * plane_size(); }
 
-  /// The rank that has plane `i`, or MPI_PROC_NULL beyond the walls.
+  /// Returns the rank that has plane `i`, or `MPI_PROC_NULL` for a plane outside the grid.
   int owner(Index i) const;
 
-  /// The grid of every second node, from node 1 on, along the axes to `halve`. Nodes keep their
-  /// ranks.
+  /// Returns the grid of the odd-numbered nodes along the axes to `halve`. Nodes keep their ranks.
   Slabs coarsened(const std::array<bool, 3>& halve) const;
 
  private:

@@ -11,43 +11,44 @@
 namespace lytikos {
 
 template <class Scalar, class Exec>
-class Multifrontal;
+class WaveFactor;
 
-/// It covers all strategies that were tried. A change of strategy is a restart whose cause is
-/// Status::not_converged. An iteration of the direct method is one solve with its factor.
+/// Reports on all strategies that a solve tried. A change of strategy is a restart with the cause
+/// `Status::not_converged`. An iteration of the direct method is one solve with its factor.
 struct [[nodiscard]] HelmholtzReport : KrylovReport {
-  /// The one that it ended with, and the one that it began with.
+  /// The solve ended with `strategy` and began with `first_strategy`.
   Strategy strategy = {};
   Strategy first_strategy = {};
 };
 
-/// If it may choose the method, it also gives up a strategy that stalls, for this solve and later
-/// ones. It may then turn to a factor, or to a more precise one, as its plan allows. All calls are
-/// collective.
+/// Solves systems with a `HelmholtzOperator`. Unless the caller chose the method, the solver drops
+/// a strategy that stalls, for this solve and later ones. Where its plan allows, it may then turn
+/// to a factor, or to a more precise one. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class HelmholtzSolver {
  public:
   using Vector = Array<Scalar, Exec>;
   using ConstVector = Array<const Scalar, Exec>;
 
-  /// It plans for so many right-hand sides. The direct method factors here.
+  /// Plans for `shots` right-hand sides and, for a direct plan, factors. Throws as `plan_waves`
+  /// does, and throws `OutOfMemory` if the factor does not fit and no other strategy remains.
   HelmholtzSolver(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
                   const StrategyChoice& choice = {}, Index shots = 1);
-  /// With what plan_waves gave for that choice. `progress` hears of the factorization.
+  /// Follows the `plan` that `plan_waves` gave for `choice`. `progress` tracks the factorization.
   HelmholtzSolver(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
                   const StrategyChoice& choice, const WavePlan& plan,
                   const ProgressCallback& progress = nullptr);
 
-  /// It shows the factor that is in use, if the solver has changed that.
+  /// Returns the plan, updated to show the factor that is now in use.
   const WavePlan& plan() const { return plan_; }
-  /// The one that the next solve starts with.
+  /// Returns the strategy that the next solve starts with.
   const Strategy& strategy() const { return strategies_[current_]; }
 
-  /// Solves Hx = b, starting from x.
+  /// Solves Hx = b, starting from `x`. It reports and throws as `Krylov` does.
   HelmholtzReport solve(const Exec& exec, const ConstVector& b, const Vector& x,
                         const KrylovOptions& options = {});
-  /// Solves for each column, plan().block of them at a time, whatever x holds. The columns of each
-  /// tile follow each other without a gap.
+  /// Solves for each column of `b`, `plan().block` at a time, and overwrites `x`. Throws
+  /// `InvalidArgument` if the tiles overlap, have the wrong shape or have gaps between columns.
   std::vector<HelmholtzReport> solve_columns(const Exec& exec, Tile<Scalar> b, Tile<Scalar> x,
                                              const KrylovOptions& options = {});
 
@@ -73,7 +74,7 @@ class HelmholtzSolver {
   std::vector<Strategy> strategies_;
   std::size_t current_ = 0;
   bool is_prepared_ = false;
-  std::shared_ptr<const Multifrontal<Scalar, Exec>> factor_;
+  std::shared_ptr<const WaveFactor<Scalar, Exec>> factor_;
   std::shared_ptr<const Operator<Scalar, Exec>> preconditioner_;
   Vector residuals_;
 };

@@ -10,18 +10,18 @@
 namespace lytikos {
 
 struct SparseOptions {
-  /// Without one, it is COCG for a symmetric matrix and BiCG for any other.
+  /// The default method is COCG for a symmetric matrix, and BiCG for any other.
   std::optional<Method> method = {};
   /// Whether to precondition by the diagonal.
   bool jacobi = true;
   KrylovOptions krylov = {};
 };
 
-/// All calls are collective.
+/// Solves systems with a `SparseMatrix` by a Krylov method. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class SparseSolver {
  public:
-  /// It borrows `A`. It throws InvalidArgument if COCG is asked for and A is not symmetric.
+  /// `A` must outlive the solver. Throws `InvalidArgument` for COCG with a nonsymmetric `A`.
   SparseSolver(const Exec& exec, const SparseMatrix<Scalar, Exec>& A,
                const SparseOptions& options = {})
       : A_(A),
@@ -36,10 +36,10 @@ class SparseSolver {
     if (options.jacobi) jacobi_.emplace(exec, A);
   }
 
-  /// The method that each solve starts with.
+  /// Returns the method that each solve starts with.
   Method method() const { return method_.method; }
 
-  /// Solves Ax = b, starting from x. After a failure x holds the last iterate.
+  /// Solves Ax = b as `Krylov` does, starting from `x`. After a failure `x` holds the last iterate.
   KrylovReport solve(const Exec& exec, const Array<const Scalar, Exec>& b,
                      const Array<Scalar, Exec>& x) const {
     if (!jacobi_) return method_(exec, A_, b, x, options_);

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <lytikos/comm/machine.hpp>
 #include <lytikos/sparse/krylov.hpp>
 #include <lytikos/sparse/medium.hpp>
 
@@ -17,66 +18,66 @@ struct Strategy {
   Preconditioning preconditioner;
 };
 
-/// The solver chooses what is left empty.
+/// Holds the caller's choices of how to solve. The solver chooses whatever is left empty.
 struct StrategyChoice {
   std::optional<Method> method = {};
-  /// Giving one rules out the direct method.
+  /// Giving a preconditioner rules out the direct method.
   std::optional<Preconditioning> preconditioner = {};
   /// Whether the direct method factors in single precision.
   std::optional<bool> mixed = {};
-  /// The right-hand sides that are solved for together, from 1 to 64.
+  /// The number of right-hand sides that are solved together, from 1 to 64.
   std::optional<Index> block = {};
-  /// The bytes that each rank may take. Without it, its share of what is free.
+  /// The bytes that each rank may take. The default is the rank's share of the free memory.
   std::optional<double> memory = {};
 };
 
-/// The work of one frequency, for one group of ranks.
+/// Describes the work of one frequency for one group of ranks.
 struct WaveTask {
-  /// Its speeds are not read.
+  /// Only the medium's grid matters. The planner does not read its speeds.
   Medium medium;
-  SpeedSurvey speeds;
-  /// As lateral_contrast() gives it.
+  VelocityStatistics speeds;
+  /// The model's `lateral_contrast()`.
   double contrast = 0;
   double frequency = 0;
   Index shots = 1;
-  /// Complex float in place of complex double.
+  /// Whether the scalar is complex float rather than complex double.
   bool single = false;
   int ranks = 1;
   bool device = false;
-  /// Of each rank, on a host.
+  /// The number of threads of each rank on a host.
   Index threads = 1;
-  /// The vectors that the caller holds for each right-hand side of a block.
+  /// The number of vectors that the caller holds for each right-hand side of a block.
   int vectors = 2;
-  /// Whether the direct method may serve where it was not asked for.
+  /// Whether the planner may choose the direct method when the caller did not ask for it.
   bool may_factor = true;
+  /// `machine` describes one rank with all its threads, and defaults to a typical machine.
+  /// `multigrid_efficiency` is the figure of that name in a `MachineFile`.
+  std::optional<Machine> machine = {};
+  double multigrid_efficiency = 1;
 };
 
 struct WavePlan {
   bool direct = false;
-  /// As in StrategyChoice.
+  /// Whether the direct method factors in single precision.
   bool mixed = false;
   Index block = 1;
-  /// The most that a rank allocates at once, with the operator and the caller's vectors.
+  /// The peak bytes that a rank allocates, including the operator and the caller's vectors.
   double bytes = 0;
-  /// Rough, and good for comparing plans alone.
+  /// These times are rough, and serve only to compare plans.
   double setup_seconds = 0, seconds_per_shot = 0;
-  /// Whether a factor in single precision that serves poorly may give way to one in double.
-  bool may_widen = false;
-  /// After so many iterations of one solve, an iterative method gives way to a factor. It is zero
-  /// if no factor fits, or if the caller has chosen the method.
+  /// Whether the solver may replace a poor single-precision factor by one in double precision.
+  bool may_turn_to_double = false;
+  /// An iterative method gives way to a factor after this many iterations of one solve. Zero means
+  /// never, because no factor fits or the caller has chosen the method.
   Index iterations_before_factor = 0;
-  /// Whether only a factor in single precision would fit then.
+  /// Whether that fallback factor fits in memory only in single precision.
   bool has_room_only_for_mixed = false;
 
   double seconds(Index shots) const { return setup_seconds + shots * seconds_per_shot; }
 };
 
-/// The quickest way that `choice` allows, within `choice.memory` if that is given. Where the direct
-/// method is asked for and does not fit, it throws OutOfMemory. It does not communicate.
+/// Returns the quickest plan that `choice` allows, without communicating. Throws `InvalidArgument`
+/// for conflicting choices, and `OutOfMemory` if a requested direct method exceeds `choice.memory`.
 WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice);
-
-/// The root mean square over the model of what the means at each depth leave of ln k and of
-/// ln ρ^(−1/2). Each plane is among the `planes` of one rank. Collective.
-double lateral_contrast(const Communicator& comm, const Medium& medium, Range planes);
 
 }  // namespace lytikos

@@ -12,48 +12,49 @@ namespace lytikos {
 struct Survey {
   std::vector<Shot> shots;
   std::vector<Point> receivers = {};
-  /// For each shot, the places among the receivers of those that listen to it. Without these lists,
-  /// all listen to all.
-  std::vector<std::vector<Index>> listeners = {};
+  /// Lists for each shot the positions in `receivers` of the receivers that record it. Empty means
+  /// that every receiver records every shot.
+  std::vector<std::vector<Index>> active_receivers = {};
 
-  std::vector<Index> listeners_of(Index shot) const;
-  /// Each once, from the lowest.
+  /// Returns the positions in `receivers` of the receivers that record `shot`.
+  std::vector<Index> receivers_of(Index shot) const;
+  /// Returns the distinct frequencies of the shots, in rising order.
   std::vector<double> frequencies() const;
-  /// Each once.
+  /// Returns the distinct positions of the point sources.
   std::vector<Point> source_points() const;
 };
 
-/// For each shot, the field at each of its listeners. It is the same on every rank.
+/// Holds for each shot the field at each of its receivers. The data are the same on every rank.
 using SurveyData = std::vector<std::vector<std::complex<double>>>;
 
 struct SurveyOptions {
   StrategyChoice choice = {};
-  /// Its progress covers a whole call.
+  /// These options apply to each solve, but their `progress` covers a whole call.
   KrylovOptions krylov = {};
-  /// The ranks form so many groups of one size, each of which solves for its own shots. Without a
-  /// number, the one that promises the least time.
+  /// The number of equal groups of ranks, each of which solves for its own shots. It must divide
+  /// the number of ranks. The default is the number that promises the least time.
   std::optional<int> groups = {};
-  /// Those of Slabs. They make one group of all ranks.
+  /// Each rank's relative share of the grid's planes. Giving weights puts all ranks in one group.
   std::vector<double> weights = {};
 };
 
-/// All solves of one call. It is equal on every rank, but for the seconds.
+/// Sums up all solves of one call. The report is the same on every rank, except for the seconds.
 struct [[nodiscard]] SurveyReport {
-  /// That of a solve that failed, if any did.
+  /// The status is that of a solve that failed, or else `ok`.
   Status status = Status::ok;
   Index solves = 0, iterations = 0;
-  /// The largest.
+  /// The largest relative residual of any solve.
   double residual = 0;
-  /// For making the operators, and their factors or preconditioners.
+  /// The time spent making the operators and their factors or preconditioners.
   double setup_seconds = 0;
   int groups = 1;
-  /// That of the last solve.
+  /// The plan of the last solve.
   WavePlan plan = {};
   /// Says in a sentence why the status is not `ok`.
   std::string cause = {};
-  /// Those of doubts_about.
+  /// The warnings that `doubts_about` gave for the model and the survey.
   Warnings warnings = {};
-  /// Those of the first solves that had any.
+  /// The notes of the first few solves that had any.
   std::vector<std::string> notes = {};
 
   explicit operator bool() const { return status == Status::ok; }
@@ -63,9 +64,9 @@ template <class Scalar>
 struct ShotResult {
   Index shot = 0;
   HelmholtzReport report = {};
-  /// At its listeners.
-  std::vector<std::complex<double>> heard = {};
-  /// If asked for, this rank's part of the field, as ShotSolver::field gives it.
+  /// The field at each of the shot's receivers.
+  std::vector<std::complex<double>> data = {};
+  /// If it was requested, `field` holds the field on this rank's `planes` of the model, in C order.
   Range planes = {};
   Array<Scalar, Kokkos::HostSpace> field = {};
   /// Whether the next result comes without a solve in between.
@@ -76,73 +77,76 @@ struct [[nodiscard]] Simulation : SurveyReport {
   SurveyData data;
 };
 
-/// Derivatives by the model's values, on its even_share() in C order.
+/// Holds the derivatives with respect to the model's values, on its `even_share()` in C order.
 struct [[nodiscard]] ModelGradient : SurveyReport {
   std::vector<double> gradient;
-  /// By the imaginary parts of its speeds or indices.
+  /// The derivatives with respect to the imaginary parts of the speeds or indices.
   std::vector<double> imaginary_gradient;
 };
 
 struct [[nodiscard]] Misfit : ModelGradient {
-  /// ½ Σ |u − d|², and ½ Σ |d|², over the shots that count.
+  /// `misfit` is ½ Σ |u − d|² and `energy` is ½ Σ |d|², for simulated data u and observed data d.
   double misfit = 0, energy = 0;
-  /// For each shot, the factor on u.
+  /// The factor by which each shot's simulated data were multiplied.
   std::vector<std::complex<double>> amplitudes;
 };
 
 struct MisfitOptions {
-  /// Whether each shot's u takes the complex factor that fits its data best.
+  /// Whether to scale each shot's simulated data by the complex factor that fits the observed best.
   bool estimates_amplitudes = false;
-  /// Shots at other frequencies do not count.
+  /// Only shots with frequencies from `lowest` to `highest` count in the misfit and the energy.
   double lowest = 0, highest = infinity;
 };
 
 template <class Scalar, class Exec>
-class SurveyCrew;
+class ShotScheduler;
 
-/// It solves with the values that the model has at each call, and keeps the last operator and its
-/// factor for as long as those stay. Each call makes the checks of doubts_about, and throws
-/// OutOfMemory if its solves cannot fit. All calls are collective.
+/// Solves a survey with the model's current values, and keeps the last operator and factor until
+/// those change. Each solving call makes the checks of `doubts_about`, throws `OutOfMemory` if its
+/// solves cannot fit, and reports a failed solve in its status. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class SurveySolver {
  public:
-  /// The model must outlive it.
+  /// `model` must outlive the solver. Throws `InvalidArgument` for an invalid survey or grouping.
   SurveySolver(const Exec& exec, WaveModel& model, Survey survey,
                const SurveyOptions& options = {});
 
   WaveModel& model() const;
   const Survey& survey() const;
-  /// Takes other shots and receivers, and keeps the last factor for them.
+  /// Replaces the shots and receivers, and keeps the last factor for them.
   void set_survey(const Exec& exec, Survey survey);
 
-  /// Hands the result of each shot from `first` on to `take`, in order and on every rank. Only
-  /// shots whose number is below `fields` come with their field.
+  /// Solves the shots from number `first` on, and passes each result to `take`, in order and on
+  /// every rank. Only shots whose number is below `fields` come with their field.
   SurveyReport run(const Exec& exec, const std::function<void(const ShotResult<Scalar>&)>& take,
                    Index first = 0, Index fields = 0);
-  /// Solves for some `shots`, given in rising order, and hands each result on as soon as its round
-  /// has ended. Results come in the shots' order only if more than one is to come with its field.
+  /// Works as `run` does on the listed `shots`, which must rise, but passes each result on as soon
+  /// as its round ends. The order is kept only if more than one result comes with its field.
   SurveyReport run_shots(const Exec& exec,
                          const std::function<void(const ShotResult<Scalar>&)>& take,
                          const std::vector<Index>& shots, Index fields = 0);
+  /// Solves all shots and returns their data.
   Simulation simulate(const Exec& exec);
 
-  /// These three are exact for the discrete problem, and take two solves for each shot. Grids,
-  /// layers, stencils and a plane wave's background count as fixed.
+  /// Returns the misfit to `observed` and its gradient. Throws `InvalidArgument` if the data do not
+  /// match the survey or are not finite. Like both Jacobian products, it is exact for the discrete
+  /// problem and takes two solves a shot. Grids, layers, stencils and a plane wave's background
+  /// count as fixed in all three calls.
   Misfit gradient(const Exec& exec, const SurveyData& observed, const MisfitOptions& options = {});
-  /// J v: how the data change with a small `change` of the model's values().
+  /// Returns J v, the change in the data for a small `change` v of the model's `values()`.
   Simulation jacobian(const Exec& exec, const std::vector<double>& change);
-  /// The g for which g·v = Re Σ conj(data) J v.
+  /// Applies the Jacobian's adjoint: returns the g for which g·v = Re Σ conj(data) J v for every v.
   ModelGradient jacobian_adjoint(const Exec& exec, const SurveyData& data);
 
  private:
   using Weights = std::function<std::vector<std::complex<double>>(
-      Index shot, const std::vector<std::complex<double>>& heard)>;
+      Index shot, const std::vector<std::complex<double>>& data)>;
 
   /// That of Re Σ w u, with the w that `weights` gives on the ranks that solved for a shot.
   ModelGradient back_propagate(const Exec& exec, const std::vector<Index>& shots,
                                const Weights& weights);
 
-  std::shared_ptr<SurveyCrew<Scalar, Exec>> crew_;
+  std::shared_ptr<ShotScheduler<Scalar, Exec>> scheduler_;
 };
 
 }  // namespace lytikos

@@ -10,26 +10,28 @@
 
 namespace lytikos {
 
-/// In a uniform medium its field is amplitude · exp(ikr) / (4πr); in 2D, amplitude · (i/4) H₀(kr).
+/// Radiates amplitude · exp(ikr) / (4πr) in a uniform medium, or amplitude · (i/4) H₀(kr) in 2D.
 struct PointSource {
   Point position;
   std::complex<double> amplitude = 1;
 };
 
-/// exp(ik d·x), with d the unit vector along `direction` and k that of the `background` speed.
+/// Describes exp(ik d·x), for the unit vector d along `direction` and k of the `background` speed.
 struct PlaneWave {
   Point direction;
   std::complex<double> background = 1;
 
-  /// Throws InvalidArgument if it cannot fall on this medium.
+  /// Throws `InvalidArgument` for an invalid direction or background, or for any free surface.
   void check(const Medium& medium) const;
-  /// It is 1 at the model's point that is nearest to coordinate zero.
+  /// Returns the wave at `point`. The wave is 1 at the model's point nearest to coordinate zero.
   std::complex<double> at(const Medium& medium, const Point& point, double frequency) const;
-  /// At a node of the model it is the product of one of these for each axis.
+  /// Returns for each axis a factor at each node. The wave at a node is the product of its three.
   std::array<std::vector<std::complex<double>>, 3> along_axes(const Medium& medium,
                                                               double frequency) const;
 };
 
+/// Turns sources into right-hand sides of `H`, and solutions into fields. All calls are collective,
+/// and throw `InvalidArgument` for a vector of the wrong length or a point outside the model.
 template <class Scalar, class Exec = DefaultExecution>
 class Wavefield {
  public:
@@ -38,19 +40,19 @@ class Wavefield {
 
   explicit Wavefield(const HelmholtzOperator<Scalar, Exec>& H) : H_(H) {}
 
-  /// Sets b. A source between nodes is spread over eight of them along each axis.
+  /// Sets `b` for `sources`. A source between nodes is spread over eight nodes along each axis.
   void radiate(const Exec& exec, const std::vector<PointSource>& sources, const Vector& b) const;
-  /// Sets b so that the field is what the model, where it differs from the background, scatters.
-  /// The background has the density of the first node.
+  /// Sets `b` so that the field is what the model scatters from `wave` where it differs from the
+  /// background. The background has the density of the first node.
   void illuminate(const Exec& exec, const PlaneWave& wave, const Vector& b) const;
 
-  /// The field at points in the model, on every rank. It is the transpose of `radiate`.
+  /// Returns on every rank the field of the solution `x` at `points`. It is `radiate` transposed.
   std::vector<std::complex<double>> sample(const Exec& exec, const ConstVector& x,
                                            const std::vector<Point>& points) const;
-  /// The field on this rank's Medium::planes_owned(), in C order.
+  /// Returns the field of the solution `x` on this rank's `Medium::planes_owned()`, in C order.
   Array<Scalar, Kokkos::HostSpace> on_model(const Exec& exec, const ConstVector& x) const;
-  /// The field on some `planes` of another grid within the model, in C order. Of `onto`, only the
-  /// nodes, the spacing and the origin count.
+  /// Returns the field of the solution `x` on `planes` of the grid `onto`, in C order. That grid
+  /// must lie within the model, and only its nodes, spacing and origin count.
   Array<Scalar, Kokkos::HostSpace> on_grid(const Exec& exec, const ConstVector& x,
                                            const Medium& onto, Range planes) const;
 

@@ -8,7 +8,7 @@ namespace lytikos::trilinos {
 
 namespace detail {
 
-/// A Tpetra::Operator as the Krylov methods see it.
+/// Presents a `Tpetra::Operator` to the Krylov methods.
 template <class... Types>
 class FromTpetra final : public DistributedOperator<typename TpetraTypes<Types...>::Scalar,
                                                     typename TpetraTypes<Types...>::Exec> {
@@ -85,7 +85,9 @@ KrylovReport solve(const Tpetra::Operator<Types...>& A, const Tpetra::Operator<T
 
 }  // namespace detail
 
-/// Solves Ax = b, starting from x, with `parameters` of valid_krylov_parameters. Collective.
+/// Solves Ax = b collectively, starting from `x`. `valid_krylov_parameters` lists the `parameters`.
+/// Throws `InvalidArgument` for an invalid parameter, unless `A`, `b` and `x` share a one-to-one
+/// Map, or if BiCG lacks a transpose. The report's status tells whether the solve converged.
 template <class... Types>
 KrylovReport solve(const Tpetra::Operator<Types...>& A, const Tpetra::Vector<Types...>& b,
                    Tpetra::Vector<Types...>& x, const Teuchos::ParameterList& parameters = {}) {
@@ -93,7 +95,7 @@ KrylovReport solve(const Tpetra::Operator<Types...>& A, const Tpetra::Vector<Typ
   return detail::solve(A, none, b, x, parameters);
 }
 
-/// `preconditioner` stands for the inverse of A.
+/// Solves Ax = b as the plain `solve` does, with a `preconditioner` that approximates A⁻¹.
 template <class... Types>
 KrylovReport solve(const Tpetra::Operator<Types...>& A,
                    const Tpetra::Operator<Types...>& preconditioner,

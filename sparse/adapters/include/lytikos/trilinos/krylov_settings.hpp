@@ -5,21 +5,21 @@
 
 namespace lytikos::trilinos {
 
-/// The parameters of a Krylov solve, each with its default and its description.
+/// Returns the parameters of a Krylov solve, each with its default and its description.
 Teuchos::ParameterList valid_krylov_parameters();
 
-/// What such a list asks for.
+/// Holds the choices that a parameter list makes for a Krylov solve.
 struct KrylovSettings {
   Krylov method;
   KrylovOptions options;
   bool symmetric;
 };
 
-/// Collective.
+/// Reads `parameters` collectively. Throws `InvalidArgument` for a wrong name, type or value.
 KrylovSettings krylov_settings(const Communicator& comm,
                                const Teuchos::ParameterList& parameters = {});
 
-/// Rewrites the settings that a report names as a ParameterList spells them.
+/// Respells the settings that `report.cause` names as they appear in a `Teuchos::ParameterList`.
 void spell_as_parameters(KrylovReport& report);
 
 }  // namespace lytikos::trilinos

@@ -7,8 +7,7 @@
 
 namespace lytikos::trilinos {
 
-/// An Operator, such as a HelmholtzOperator or its Multigrid, as a Tpetra::Operator with `Types`.
-///
+/// Presents an `Operator`, such as a `HelmholtzOperator`, as a `Tpetra::Operator` with `Types`.
 /// With a real Tpetra scalar, a complex A becomes its equivalent real form: each entry a + ib is
 /// the block [a, −b; b, a], on vectors twice as long. The transpose of that form stands for Aᴴ.
 template <class... Types>
@@ -20,7 +19,7 @@ class TpetraOperator final : public Tpetra::Operator<Types...> {
   using Exec = typename TpetraTypes<Types...>::Exec;
 
  public:
-  /// `comm` has the ranks of the operator, in the same order. Collective.
+  /// Wraps `A`. `comm` must have the operator's ranks, in the same order. The call is collective.
   template <class Wrapped>
   TpetraOperator(const Teuchos::RCP<Wrapped>& A,
                  const Teuchos::RCP<const Teuchos::Comm<int>>& comm) {

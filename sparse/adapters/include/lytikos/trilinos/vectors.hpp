@@ -41,13 +41,14 @@ void copy_parts(const Exec& exec, const From& from, const To& to, bool conjugate
 
 }  // namespace detail
 
-/// Each copies this rank's part and waits. Neither communicates, so a part of the wrong length
-/// throws on its rank alone.
+/// Copies this rank's part into a Tpetra vector and waits. The call does not communicate, so a part
+/// of the wrong length throws `InvalidArgument` on its rank alone.
 template <class Exec, class View, class... Types>
 void to_tpetra(const Exec& exec, const View& from, Tpetra::Vector<Types...>& to) {
   write_local(to, [&](const auto& view) { detail::copy_parts(exec, from, view); });
 }
 
+/// Copies this rank's part out of a Tpetra vector. It waits and throws as `to_tpetra` does.
 template <class Exec, class View, class... Types>
 void from_tpetra(const Exec& exec, const Tpetra::Vector<Types...>& from, const View& to) {
   read_local(from, [&](const auto& view) { detail::copy_parts(exec, view, to); });

@@ -1,0 +1,91 @@
+#include "sparse/src/grid/dissection.hpp"
+
+#include "sparse/src/grid/symbolic_analysis.hpp"
+
+namespace lytikos {
+namespace {
+
+/// The front whose pivots are the `separator` of a box.
+FrontRows<GridNode> rows_of_front(const Extents& grid, const Cuboid& box, const Cuboid& separator,
+                                  const FrontRows<GridNode>& parent) {
+  FrontRows<GridNode> rows;
+  rows.unknowns.reserve(separator.size() + box.boundary_size(grid));
+  rows.in_parent.reserve(box.boundary_size(grid));
+  separator.for_each_node([&](const GridNode& node) { rows.unknowns.push_back(node); });
+  const Cuboid reach = box.grown(grid);
+  for (int row = 0; row < static_cast<int>(parent.unknowns.size()); ++row) {
+    if (!reach.contains(parent.unknowns[row])) continue;
+    rows.unknowns.push_back(parent.unknowns[row]);
+    rows.in_parent.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace
+
+Cuboid Cuboid::grown(const Extents& grid) const {
+  Cuboid wider = *this;
+  for (int axis = 0; axis < 3; ++axis) {
+    wider.sides[axis] = {larger<Index>(sides[axis].begin - 1, 0),
+                         smaller(sides[axis].end + 1, grid[axis])};
+  }
+  return wider;
+}
+
+Cut cut_of(const Cuboid& box, int ranks) {
+  constexpr Index largest_leaf = 16;
+  if (ranks == 1 && box.size() <= largest_leaf) return {box, {}};
+  int axis = 0;
+  for (int other = 1; other < 3; ++other) {
+    if (box.sides[other].size() > box.sides[axis].size()) axis = other;
+  }
+  const Range side = box.sides[axis];
+  const int parts = larger(ranks, 2);
+  const Index plane = side.begin + side.size() * (parts / 2) / parts;
+  Cut cut{box, {box, box}};
+  cut.separator.sides[axis] = {plane, plane + 1};
+  cut.halves[0].sides[axis].end = plane;
+  cut.halves[1].sides[axis].begin = plane + 1;
+  return cut;
+}
+
+Branch::Branch(const Extents& grid, int rank, int ranks) : own(Cuboid::whole(grid)) {
+  for (Range group{0, ranks}; group.size() > 1 && own.size() > 0;) {
+    const Cut cut = cut_of(own, static_cast<int>(group.size()));
+    shared.push_back({own, group, cut.separator});
+    if (rank == group.begin) kept.push_back(cut.separator);
+    const int half = rank < group.share(0, 2).end ? 0 : 1;
+    own = cut.halves[half];
+    group = group.share(half, 2);
+  }
+  if (own.size() > 0) kept.push_back(own);
+}
+
+AssemblyTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
+                               const std::function<Index(const GridNode&)>& slot_of) {
+  const Branch branch(grid, rank, ranks);
+  AssemblyTree<GridNode> tree;
+  FrontRows<GridNode> above;
+  for (const auto& [box, group, separator] : branch.shared) {
+    above = rows_of_front(grid, box, separator, above);
+    std::vector<int> slots(rank == group.begin ? above.pivots() : 0);
+    for (std::size_t row = 0; row < slots.size(); ++row) slots[row] = slot_of(above.unknowns[row]);
+    tree.shared.push_back({above, slots, group.share(0, 2).contains(rank) ? 0 : 1});
+  }
+  const SymbolicAnalysis::Tally sizes = SymbolicAnalysis(grid, {false, 1}).of(branch.own);
+  tree.fronts.reserve(static_cast<std::size_t>(sizes.fronts));
+  tree.unknowns.reserve(static_cast<std::size_t>(sizes.rows));
+  tree.places.reserve(tree.unknowns.capacity());
+  const std::function<void(const Cuboid&, int, const FrontRows<GridNode>&)> add_fronts =
+      [&](const Cuboid& box, int parent, const FrontRows<GridNode>& of_parent) {
+        if (box.size() == 0) return;
+        const Cut cut = cut_of(box);
+        const FrontRows<GridNode> rows = rows_of_front(grid, box, cut.separator, of_parent);
+        const int number = tree.add_front(parent, rows, slot_of);
+        for (const Cuboid& half : cut.halves) add_fronts(half, number, rows);
+      };
+  add_fronts(branch.own, -1, above);
+  return tree;
+}
+
+}  // namespace lytikos

@@ -1,0 +1,97 @@
+#include "sparse/src/solver/wave_factor.hpp"
+
+#include <lytikos/core/region.hpp>
+
+#include "sparse/src/direct/multifrontal.hpp"
+#include "sparse/src/grid/compact_stencil.hpp"
+#include "sparse/src/grid/grid_matrix.hpp"
+#include "sparse/src/waves/discretization.hpp"
+
+namespace lytikos {
+namespace {
+
+template <class Scalar, class Inner, class Exec>
+class FrontFactors final : public WaveFactor<Scalar, Exec> {
+ public:
+  FrontFactors(const Exec& exec, const Slabs& slabs) : slabs_(slabs) {
+    const Communicator& comm = slabs.comm();
+    AssemblyTree<GridNode> tree;
+    comm.collectively([&] {
+      layout_.emplace(exec, slabs);
+      tree = dissect(slabs.grid(), comm.rank(), comm.size(),
+                     [&](const GridNode& node) { return layout_->slot_of(node); });
+    });
+    fronts_.emplace(exec, comm, std::move(tree));
+  }
+
+  /// Returns whether there is a factor.
+  bool factor(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
+              const ProgressCallback& progress) {
+    reserve(1);
+    const Array<Scalar, Exec> diagonal = H.diagonal(exec);
+    layout_->template move<SlotMove::to_slots>(
+        exec, Tile<Scalar>::contiguous(diagonal.data(), local_size(), 1), {{1}});
+    std::optional<CompactLaplacian<Kokkos::complex<double>, Exec>> tables;
+    slabs_.comm().collectively([&] {
+      const Extents& grid = slabs_.grid();
+      tables.emplace(exec, Box{grid[0], grid[1], grid[2]}, 0, H.scheme().axes(),
+                     H.scheme().weights());
+    });
+    return fronts_->factor(exec, {tables->lattice}, layout_->slots(1), progress);
+  }
+
+  Index local_size() const override { return slabs_.local_size(); }
+
+  void solve(const Exec& exec, Tile<Scalar> b, const std::vector<double>& sizes, Tile<Scalar> x,
+             bool adds) const override {
+    const Region region("lytikos::direct_solve");
+    slabs_.comm().check_interrupt();
+    if (b.columns > columns_) reserve(b.columns);
+    ColumnScales down{}, up{};
+    for (Index j = 0; j < b.columns; ++j) {
+      up.of[j] = sizes[j] == 0 ? 0 : larger(sizes[j], smallest_normal<double>);
+      down.of[j] = sizes[j] == 0 ? 0 : 1 / up.of[j];
+    }
+    layout_->template move<SlotMove::to_slots>(exec, b, down);
+    fronts_->solve(exec, layout_->slots(b.columns));
+    if (adds) layout_->template move<SlotMove::adding_to_slabs>(exec, x, up);
+    else layout_->template move<SlotMove::to_slabs>(exec, x, up);
+  }
+
+ private:
+  void reserve(Index columns) const {
+    columns_ = 0;
+    slabs_.comm().collectively([&] { layout_->reserve(columns); });
+    columns_ = columns;
+  }
+
+  Slabs slabs_;
+  mutable std::optional<SlotLayout<Inner, Exec>> layout_;
+  mutable std::optional<Multifrontal<Inner, GridLaplacian, Exec>> fronts_;
+  mutable Index columns_ = 0;
+};
+
+template <class Inner, class Scalar, class Exec>
+std::shared_ptr<const WaveFactor<Scalar, Exec>> factor_in(const Exec& exec,
+                                                          const HelmholtzOperator<Scalar, Exec>& H,
+                                                          const ProgressCallback& progress) {
+  const auto factors = std::make_shared<FrontFactors<Scalar, Inner, Exec>>(exec, H.slabs());
+  return factors->factor(exec, H, progress) ? factors : nullptr;
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+auto WaveFactor<Scalar, Exec>::factor(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
+                                      bool single, const ProgressCallback& progress)
+    -> std::shared_ptr<const WaveFactor> {
+  const Region region("lytikos::direct_factor");
+  return single ? factor_in<Single<Scalar>>(exec, H, progress)
+                : factor_in<Scalar>(exec, H, progress);
+}
+
+#define INSTANTIATE(Scalar, Exec) template class WaveFactor<Scalar, Exec>;
+LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+#undef INSTANTIATE
+
+}  // namespace lytikos

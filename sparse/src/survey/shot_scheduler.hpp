@@ -1,0 +1,250 @@
+// The groups of ranks that work through a survey's schedule, and the solver that each has made.
+#pragma once
+
+#include <lytikos/core/compat/device.hpp>
+#include <lytikos/core/message.hpp>
+#include <lytikos/sparse/doubts.hpp>
+
+#include "sparse/src/solver/rank_traits.hpp"
+#include "sparse/src/solver/wave_memory.hpp"
+#include "sparse/src/survey/schedule.hpp"
+#include "sparse/src/survey/share_results.hpp"
+
+namespace lytikos {
+
+/// Calls are collective over all ranks unless they say otherwise.
+template <class Scalar, class Exec>
+class ShotScheduler {
+ public:
+  ShotScheduler(const Exec& exec, WaveModel& all, Survey given, SurveyOptions options)
+      : model(all), survey(std::move(given)), options_(std::move(options)) {
+    options_.choice = settle_ranks(exec, model.comm(), options_.choice, task_);
+    task_.single = is_single<Scalar>;
+    if (!options_.weights.empty()) options_.groups = 1;
+    // A tolerance of zero asks for a number of iterations, and weights for a share of each.
+    task_.may_factor = options_.krylov.tolerance > 0 && options_.weights.empty();
+  }
+
+  WaveModel& model;
+  Survey survey;
+
+  void set_survey(const Exec& exec, Survey other) {
+    const bool moved = other.receivers != std::exchange(survey, {}).receivers;
+    survey = std::move(other);
+    reviewed_.reset();
+    if (!moved) return;
+    auto solver = std::move(solver_);  // and lost, if the receivers are refused
+    within_groups([&] {
+      if (solver) solver->set_receivers(exec, survey.receivers);
+    });
+    solver_ = std::move(solver);
+  }
+  const SurveyOptions& options() const { return options_; }
+
+  /// What a call does with a schedule. `on_solved` and `on_leaving` run within a group.
+  struct Work {
+    /// The groups are formed.
+    std::function<void()> on_start = [] {};
+    /// The solver has the solutions of the step's shots.
+    std::function<void(const SurveyStep&, std::vector<HelmholtzReport>&)> on_solved;
+    /// The group is done with its solver's frequency.
+    std::function<void()> on_leaving = [] {};
+    std::function<void(const SurveyRound&)> after_round = [](const SurveyRound&) {};
+    /// Whether fields are brought to the host.
+    bool keeps_fields = false;
+  };
+
+  SurveyReport work_through(const Exec& exec, const ScheduleRequest& request, const Work& work) {
+    review(request);
+    try {
+      require_room(work.keeps_fields);
+      return work_in_rounds(exec, plan(request), work);
+    } catch (const OutOfMemory& error) {
+      if (survey.shots.empty()) throw;
+      throw OutOfMemory(error.what() + why_so_large(model, frequency_of_largest_grid(
+                                                               model, survey.frequencies())));
+    }
+  }
+
+  /// Runs work that communicates within groups alone. What it throws in one reaches all.
+  void within_groups(const std::function<void()>& work) const {
+    if (own_model_) model.comm().collectively(work);
+    else work();
+  }
+
+  /// The rest concerns this rank's group, and does not communicate.
+  int group() const { return model.comm().rank() / (model.comm().size() / groups_); }
+  bool leads() { return own_model().comm().rank() == 0; }
+  WaveModel& own_model() { return own_model_ ? *own_model_ : model; }
+  ShotSolver<Scalar, Exec>& solver() { return *solver_; }
+
+  /// For the next solve with the shots of a step.
+  KrylovOptions options_for(const SurveyStep& step) {
+    KrylovOptions options = options_.krylov;
+    if (options.progress)
+      options.progress = progress_over(step.shots.size() * step.plan.seconds_per_shot);
+    return options;
+  }
+
+  void count(const SurveyStep& step, const std::vector<HelmholtzReport>& reports) {
+    for (std::size_t n = 0; n < reports.size(); ++n) {
+      const HelmholtzReport& one = reports[n];
+      if (report_) std::tie(report_.status, report_.cause) = std::tie(one.status, one.cause);
+      for (const std::string& note : one.notes) {
+        if (report_.notes.size() == most_notes) break;
+        report_.notes.push_back(sentence(note, ", in solve ", step.shots[n]));
+      }
+      ++report_.solves;
+      report_.iterations += one.iterations;
+      if (!(one.residual <= report_.residual)) report_.residual = one.residual;
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_notes = 10;
+
+  /// An inversion holds the grids while it tries models, which need no review of their own.
+  void review(const ScheduleRequest& request) {
+    const bool is_trial = request.solves_per_shot > 1 && model.revision() > 0;
+    const std::pair state(model.revision(), is_trial);
+    if (reviewed_ == state || (is_trial && model.holds_grids())) return;
+    warnings_ = doubts_about(model, survey, is_trial);
+    reviewed_ = state;
+  }
+
+  /// What is free now lacks what the last solver holds, so only a grid that has grown is checked
+  /// again.
+  void require_room(bool keeps_fields) {
+    if (survey.shots.empty()) return;
+    const double frequency = frequency_of_largest_grid(model, survey.frequencies());
+    const Extents grid = model.grid_at(frequency).grid();
+    const double nodes = 1.0 * grid[0] * grid[1] * grid[2];
+    if (nodes <= 1.1 * nodes_that_fit_) return;
+    solver_.reset();
+    options_.krylov.restart = require_wave_memory(
+        model, frequency,
+        {options_.choice, options_.weights, is_single<Scalar>, is_device<Exec>, keeps_fields},
+        options_.krylov.restart);
+    nodes_that_fit_ = nodes;
+  }
+
+  SurveyReport work_in_rounds(const Exec& exec, const SurveySchedule& schedule, const Work& work) {
+    form_groups(schedule.groups);
+    report_ = {};
+    done_ = 0;
+    total_ = schedule.seconds();
+    work.on_start();
+    bool has_begun = false;
+    for (const SurveyRound& round : schedule.rounds) {
+      const SurveyStep& step = round[group()];
+      const double round_end = done_ + seconds_of(round);
+      within_groups([&] {
+        if (step.shots.empty()) return;
+        std::vector<Shot> shots(step.shots.size());
+        for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
+        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency ||
+                              outgrows_solver(step.plan);
+        if (std::exchange(has_begun, true) && moves_on) work.on_leaving();
+        if (moves_on) make_solver(exec, shots[0].frequency, step.plan);
+        std::vector<HelmholtzReport> reports = solver_->solve_block(exec, shots, options_for(step));
+        count(step, reports);
+        work.on_solved(step, reports);
+        report_.plan = step.plan;
+        report_.plan.direct = solver_->plan().direct;
+        report_.plan.mixed = solver_->plan().mixed;
+      });
+      work.after_round(round);
+      done_ = round_end;
+      progress_over(0)(0);
+    }
+    within_groups([&] {
+      if (has_begun) work.on_leaving();
+    });
+    return joint_report();
+  }
+
+  SurveySchedule plan(const ScheduleRequest& request) {
+    if (revision_ != model.revision()) {
+      solver_.reset();
+      own_model_.reset();
+      task_.speeds = model.speeds();
+      task_.contrast = model.contrast();
+      revision_ = model.revision();
+    }
+    const auto task_at = [&](double frequency, Index solves) {
+      WaveTask task = task_;
+      task.medium = model.grid_at(frequency);
+      task.frequency = frequency;
+      task.shots = solves;
+      return task;
+    };
+    return schedule_survey(request, task_at, options_.choice, options_.groups);
+  }
+
+  /// The solver may have been made for a survey of far fewer shots.
+  bool outgrows_solver(const WavePlan& plan) const {
+    return plan.direct && (!solver_->plan().direct || plan.block > 4 * solver_->plan().block);
+  }
+
+  void form_groups(int groups) {
+    if (std::exchange(groups_, groups) != groups) {
+      solver_.reset();
+      own_model_.reset();
+    }
+    if (groups > 1 && !own_model_)
+      own_model_.emplace(model.on_group(model.comm().split(group(), 0)));
+  }
+
+  void make_solver(const Exec& exec, double frequency, const WavePlan& plan) {
+    const double begin = wall_time();
+    solver_.reset();
+    auto solver = std::make_unique<ShotSolver<Scalar, Exec>>(
+        exec, own_model(), frequency, options_.choice, options_.weights, plan,
+        progress_over(plan.setup_seconds));
+    solver->set_receivers(exec, survey.receivers);
+    solver_ = std::move(solver);
+    exec.fence();
+    report_.setup_seconds += wall_time() - begin;
+  }
+
+  /// For the next piece of work, which is planned to take so long.
+  ProgressCallback progress_over(double seconds) {
+    const double begin = std::exchange(done_, done_ + seconds);
+    return [this, begin, seconds](double share) {
+      if (options_.krylov.progress)
+        options_.krylov.progress(smaller(1.0, (begin + share * seconds) / total_));
+    };
+  }
+
+  SurveyReport joint_report() {
+    const std::vector<SurveyReport> all = share_reports(model.comm(), leads() ? &report_ : nullptr);
+    SurveyReport joint{Status::ok, 0, 0, 0, 0, groups_, all.front().plan, {}, warnings_};
+    for (const SurveyReport& part : all) {
+      if (joint) std::tie(joint.status, joint.cause) = std::tie(part.status, part.cause);
+      joint.solves += part.solves;
+      joint.iterations += part.iterations;
+      if (!(part.residual <= joint.residual)) joint.residual = part.residual;
+      joint.setup_seconds = larger(joint.setup_seconds, part.setup_seconds);
+      joint.notes.insert(joint.notes.end(), part.notes.begin(), part.notes.end());
+    }
+    return joint;
+  }
+
+  SurveyOptions options_;
+  WaveTask task_{};
+  /// The model's, when the task and the solver were made.
+  std::optional<Index> revision_;
+  /// The model's revision when the warnings were found, and whether it counted as a trial.
+  std::optional<std::pair<Index, bool>> reviewed_;
+  Warnings warnings_;
+  double nodes_that_fit_ = 0;
+  int groups_ = 1;
+  /// With several groups.
+  std::optional<WaveModel> own_model_;
+  std::unique_ptr<ShotSolver<Scalar, Exec>> solver_;
+  SurveyReport report_;
+  /// In planned seconds.
+  double done_ = 0, total_ = 0;
+};
+
+}  // namespace lytikos

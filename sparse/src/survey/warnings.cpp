@@ -1,0 +1,270 @@
+#include <algorithm>
+
+#include <lytikos/core/message.hpp>
+#include <lytikos/sparse/doubts.hpp>
+
+#include "sparse/src/survey/shot_checks.hpp"
+
+namespace lytikos {
+namespace {
+
+constexpr double tolerable_error = 0.05;
+
+/// Where a thousand times as many points per wavelength would be usual.
+std::string hint_of_units(const WaveModel& model, double frequency) {
+  const double points = 1000 * model.speeds().points_per_wavelength(model.shape(), frequency);
+  if (model.is_built_in() || points < 2 || points > 200) return {};
+  return model.holds_indices() ? "; are the spacing and the wavelength in the same unit?"
+                               : "; are the speeds in km/s and the spacing in m?";
+}
+
+/// Tells how the grid comes from the fastest speed, if its layer does. Collective.
+std::string explain_sponge(WaveModel& model, double frequency) {
+  if (model.is_built_in() || model.gridding().layer || model.shape().absorber != Absorber::sponge)
+    return {};
+  const Range share = model.even_share();
+  const Medium& medium = model.on_planes(share);
+  const Extents& n = medium.nodes;
+  const double fastest = model.speeds().fastest;
+  Index at = share.begin * n[1] * n[2];
+  const auto node = [&] { return Extents{at / n[2] / n[1], at / n[2] % n[1], at % n[2]}; };
+  while (node()[0] < share.end && std::abs(std::apply(medium.speed, node())) < fastest) ++at;
+  at = model.comm().min(node()[0] < share.end ? at : n[0] * n[1] * n[2]);
+  const Medium padded = model.grid_at(frequency);
+  return sentence("the grid is ", extents_text(padded, padded.grid()), ", with a layer of ",
+                  extents_text(padded, padded.layer),
+                  " cells, which is 1.5 wavelengths at the fastest speed, ", fastest, " at [",
+                  node()[0], ", ", medium.planar ? "" : sentence(node()[1], ", "), node()[2], "]; ",
+                  the_setting("layer"), " sets another");
+}
+
+/// Rock gets faster with depth. Collective.
+bool looks_transposed(WaveModel& model) {
+  const Range share = model.even_share();
+  const Medium& medium = model.on_planes(share);
+  const Extents& n = medium.nodes;
+  // The sum of the speeds, and their moments along x and z.
+  std::array<double, 3> sums{};
+  for (Index i = share.begin; i < share.end; ++i) {
+    for (Index at = 0; at < n[1] * n[2]; ++at) {
+      const double speed = medium.speed(i, at / n[2], at % n[2]).real();
+      sums[0] += speed;
+      sums[1] += speed * ((i + 0.5) / n[0] - 0.5);
+      sums[2] += speed * ((at % n[2] + 0.5) / n[2] - 0.5);
+    }
+  }
+  model.comm().sum(sums.data(), 3);
+  const double rise_along_x = 12 * sums[1] / sums[0], rise_along_z = 12 * sums[2] / sums[0];
+  return rise_along_x > 0.2 && std::abs(rise_along_z) < rise_along_x / 3;
+}
+
+void warn_of_model(WaveModel& model, const std::vector<double>& frequencies, Warnings& warnings) {
+  const VelocityStatistics& speeds = model.speeds();
+  if (!model.holds_indices() && looks_transposed(model)) {
+    warnings.push_back(
+        sentence("the speed rises along x and hardly with the depth z, so the model may be "
+                 "transposed: it is read as ",
+                 model.shape().planar ? "(nx, nz) = " : "(nx, ny, nz) = ",
+                 extents_text(model.shape(), model.shape().nodes)));
+  }
+  if (model.holds_indices() && speeds.fastest < 0.02) {
+    warnings.push_back(sentence("the least index is ", 1 / speeds.fastest,
+                                "; if these are speeds, they go with ", the_setting("velocity")));
+  }
+  const double points = speeds.points_per_wavelength(model.shape(), frequencies.back());
+  if (points >= 2000) {
+    warnings.push_back(sentence(
+        "the shortest wavelength is ", points, " of the model's cells; are the spacing, the ",
+        model.holds_indices() ? "wavelength and the points" : "speeds and the frequency",
+        " in the same units?"));
+  }
+  const Index layer = model.grid_at(frequencies.front()).layer[0];
+  if (model.shape().absorber == Absorber::pml && layer > 0 && layer < 6) {
+    warnings.push_back(sentence("a matched layer of ", layer,
+                                " cells may reflect several percent; without ",
+                                the_setting("layer"), " it gets what it needs"));
+  }
+  // No rock is twenty times as fast as water, so one cell may hold a marker for missing data.
+  if (speeds.fastest <= 20 * speeds.slowest) return;
+  const std::string sponge = explain_sponge(model, frequencies.front());
+  warnings.push_back(!sponge.empty()
+                         ? sponge
+                         : sentence("the speeds reach from ", speeds.slowest, " to ",
+                                    speeds.fastest, "; does one of them mark missing data?"));
+}
+
+void warn_of_points(const Medium& model, const std::string& what, const std::vector<Point>& points,
+                    Warnings& warnings) {
+  const auto is_in_corner = [&](const Point& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (point[axis] - model.origin[axis] >
+          std::min(model.sides()[axis] / 500, model.spacing[axis]))
+        return false;
+    }
+    return true;
+  };
+  const auto count = [&](const auto& accepts) {
+    return std::count_if(points.begin(), points.end(), accepts);
+  };
+  if (count([&](const Point& point) { return point != points.front(); }) > 0 &&
+      std::all_of(points.begin(), points.end(), is_in_corner)) {
+    warnings.push_back("all " + what +
+                       "s lie in the model's first cell; are they in the units of " +
+                       the_setting("spacing") + "?");
+  }
+  for (const std::string& warning : check_free_surfaces(model, what, points))
+    warnings.push_back(warning);
+}
+
+/// The settings that would bring the phase error down, each after a blank.
+std::string remedy_for_phase(const WaveModel& model, double frequency) {
+  Medium better = model.grid_at(frequency);
+  std::string remedy;
+  if (std::exchange(better.stencil, 27) != 27) remedy += " stencil=27";
+  if (!std::exchange(better.dispersion_correction, true)) remedy += " dispersion-correction=on";
+  if (phase_error(better, model.speeds(), frequency) <= tolerable_error) return remedy;
+  const double points = model.speeds().points_per_wavelength(better, frequency);
+  return sentence(
+      remedy,
+      " ppw=", std::max(model.points_for(tolerable_error, frequency), std::floor(points + 1.01)));
+}
+
+/// The field has a kink at a jump in density, which a windowed sinc cannot follow. Collective.
+bool lie_beside_density_jump(WaveModel& model, const std::vector<Point>& points, double distance) {
+  const Medium& medium = model.on_planes(model.even_share());
+  std::vector<Point> around;
+  for (const Point& point : points) {
+    for (const double offset : {-distance, distance}) {
+      around.push_back(
+          {point[0], point[1],
+           std::clamp(point[2] + offset, medium.origin[2], medium.origin[2] + medium.sides()[2])});
+    }
+  }
+  const std::vector<double> densities =
+      densities_at(model.comm(), medium, model.even_share(), around);
+  for (std::size_t n = 0; n < densities.size(); n += 2) {
+    if (std::abs(std::log(densities[n] / densities[n + 1])) > 0.3) return true;
+  }
+  return false;
+}
+
+void warn_of_density(WaveModel& model, const Survey& survey, Warnings& warnings) {
+  const double ratio = model.speeds().density_ratio, lowest = survey.frequencies().front(),
+               highest = survey.frequencies().back();
+  const double error = model.density_error(highest),
+               points = model.speeds().points_per_wavelength(model.grid_at(highest), highest);
+  if (error > tolerable_error) {
+    warnings.push_back(sentence(
+        "the densities differ by a factor of ", ratio, "; if that is a sharp jump, it may cost ",
+        std::lround(100 * error), "% of the field at ", points, " points per wavelength, and ",
+        the_setting(sentence("ppw=", std::ceil(points * error / tolerable_error))),
+        " would mend that",
+        ratio > 100 ? ", or " + the_setting("free-surface") + " in the place of flat air" : ""));
+  }
+  const double spacing = model.grid_at(lowest).spacing[2];
+  if (ratio == 1 || spacing <= model.shape().spacing[2]) return;
+  std::vector<Point> places = survey.source_points();
+  places.insert(places.end(), survey.receivers.begin(), survey.receivers.end());
+  if (!lie_beside_density_jump(model, places, 2 * spacing)) return;
+  warnings.push_back(sentence("at frequency ", lowest,
+                              ", sources or receivers lie within two cells of ", spacing,
+                              " from a jump in density, which may cost tens of percent; raise ",
+                              the_setting("ppw"), ", or leave it out"));
+}
+
+void warn_of_resolution(const WaveModel& model, const std::vector<double>& frequencies,
+                        Warnings& warnings) {
+  const double highest = frequencies.back();
+  const Medium grid = model.grid_at(highest);
+  try {
+    model.speeds().check_resolution(grid, highest);
+  } catch (const InvalidArgument& error) {
+    const std::string hint = hint_of_units(model, highest);
+    throw InvalidArgument(error.what() + (hint.empty() && !model.is_built_in()
+                                              ? "; " + the_setting("ppw=5") + " makes a finer one"
+                                              : hint));
+  }
+  const double error = model.phase_error(highest),
+               points = model.speeds().points_per_wavelength(grid, highest);
+  if (error > tolerable_error) {
+    warnings.push_back(sentence(
+        "with ", points, " points per wavelength at frequency ", highest,
+        ", the phase may be off by ", std::ceil(100 * error) / 100, " radians across the model; ",
+        the_setting(remedy_for_phase(model, highest).substr(1)), " would mend that"));
+  } else if (points < 4 - 1e-9) {
+    warnings.push_back(
+        sentence("the grid has ", points, " points per wavelength at frequency ", highest,
+                 "; below 4, sources and receivers between nodes are inexact, which ",
+                 the_setting("ppw=5"), " would mend"));
+  }
+}
+
+std::string why_outside(const Medium& model, const Point& point) {
+  Medium turned = model;
+  std::swap(turned.nodes[0], turned.nodes[2]);
+  if (turned.contains(point)) {
+    return sentence("; it would lie inside if the model were transposed, which is read as ",
+                    model.planar ? "(nx, nz)" : "(nx, ny, nz)");
+  }
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.sides()[axis] > 0)
+      reach = std::max(reach, (point[axis] - model.origin[axis]) / model.sides()[axis]);
+  }
+  if (reach < 20) return {};
+  if (!model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000}))
+    return "; " + the_setting("origin") + " tells where the model's first node lies";
+  return "; a thousandth of that lies inside, so it may not be in the units of " +
+         the_setting("spacing") + ", or it may need " + the_setting("origin");
+}
+
+}  // namespace
+
+std::string extents_text(const Medium& medium, const Extents& extents) {
+  return std::to_string(extents[0]) + (medium.planar ? "" : "x" + std::to_string(extents[1])) +
+         "x" + std::to_string(extents[2]);
+}
+
+Point placed_in(const Medium& model, const std::string& what, Point point) {
+  try {
+    model.check_inside(what, point);
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(error.what() + why_outside(model, point));
+  }
+  for (int axis = 0; axis < 3; ++axis)
+    point[axis] =
+        std::clamp(point[axis], model.origin[axis], model.origin[axis] + model.sides()[axis]);
+  return point;
+}
+
+std::string why_so_large(WaveModel& model, double frequency) {
+  const std::string sponge = explain_sponge(model, frequency);
+  if (!model.is_regridded_at(frequency)) return sponge.empty() ? "" : "; " + sponge;
+  const Medium grid = model.grid_at(frequency);
+  return sentence("; at frequency ", frequency, " the slowest speed, ", model.speeds().slowest,
+                  ", makes a grid of ", extents_text(grid, grid.grid()),
+                  hint_of_units(model, frequency));
+}
+
+Warnings doubts_about(WaveModel& model, const Survey& survey, bool is_trial) {
+  Warnings warnings;
+  if (survey.shots.empty()) return warnings;
+  warn_of_resolution(model, survey.frequencies(), warnings);
+  warn_of_density(model, survey, warnings);
+  if (!model.is_built_in()) warn_of_model(model, survey.frequencies(), warnings);
+  warn_of_points(model.shape(), "source", survey.source_points(), warnings);
+  warn_of_points(model.shape(), "receiver", survey.receivers, warnings);
+  std::optional<std::complex<double>> checked;
+  for (const Shot& shot : survey.shots) {
+    if (!shot.wave || std::exchange(checked, shot.wave->background) == shot.wave->background)
+      continue;
+    const Range share = model.even_share();
+    const std::string cut =
+        why_scatterer_is_cut(model.comm(), model.on_planes(share), share, *checked);
+    require(is_trial || cut.empty(), cut);
+    if (!cut.empty()) warnings.push_back(cut);
+  }
+  return warnings;
+}
+
+}  // namespace lytikos

@@ -1,0 +1,112 @@
+#include <lytikos/core/region.hpp>
+#include <lytikos/sparse/helmholtz.hpp>
+
+#include "sparse/src/grid/compact_stencil.hpp"
+#include "sparse/src/grid/seven_point_stencil.hpp"
+#include "sparse/src/waves/coefficients.hpp"
+
+namespace lytikos {
+namespace {
+
+VelocityStatistics check_problem(const Slabs& slabs, const Medium& medium, double frequency) {
+  const Communicator& comm = slabs.comm();
+  comm.collectively([&] {
+    medium.check();
+    require(slabs.grid() == medium.grid(), "the slabs must divide the grid of the medium");
+    require(frequency > 0 && std::isfinite(frequency), "the frequency must be positive and finite");
+  });
+  comm.require_same("the medium and the frequency", frequency, medium.dispersion_correction,
+                    medium.planar, medium.stencil, static_cast<int>(medium.absorber),
+                    static_cast<bool>(medium.density));
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool counts = medium.has_axis(axis);
+    comm.require_same("the medium", medium.nodes[axis], medium.margin(axis, 0),
+                      counts ? medium.spacing[axis] : 0, counts ? medium.origin[axis] : 0);
+  }
+  VelocityStatistics speeds = velocity_statistics(comm, medium, planes_counted(medium, slabs));
+  speeds.check_resolution(medium, frequency);
+  return speeds;
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+HelmholtzOperator<Scalar, Exec>::HelmholtzOperator(const Exec& exec, const Slabs& slabs,
+                                                   Medium medium, double frequency)
+    : medium_(std::move(medium)), frequency_(frequency) {
+  const Region region("lytikos::helmholtz_operator");
+  speeds_ = check_problem(slabs, medium_, frequency);
+  const Communicator& comm = slabs.comm();
+  const VelocityStatistics& fitted_to = medium_.fitted_to ? *medium_.fitted_to : speeds_;
+  comm.collectively(
+      [&] { scheme_ = std::make_shared<Discretization>(medium_, fitted_to, frequency); });
+  const Transport<Exec> transport(comm);
+  std::shared_ptr<CompactStencil<Scalar, Exec>> compact;
+  comm.collectively([&] {
+    if (medium_.has_constant_couplings()) {
+      stencil_ = std::make_shared<SevenPointStencil<Scalar, Exec>>(exec, Window(slabs),
+                                                                   scheme_->coupling(), transport);
+    } else {
+      stencil_ = compact = std::make_shared<CompactStencil<Scalar, Exec>>(
+          exec, slabs, scheme_->axes(), scheme_->weights(), transport);
+    }
+  });
+  const auto [stored, offset, sign] = stencil_->stored_diagonal();
+  fill_mass(exec, slabs, medium_, *scheme_, stored, -offset / sign, 1 / sign);
+  if (!medium_.density) return;
+  const Vector root_buoyancy = make_vector(exec);
+  fill_root_buoyancy(exec, slabs, medium_, root_buoyancy.data());
+  compact->fold_in_density(exec, root_buoyancy.data());
+}
+
+template <class Scalar, class Exec>
+const Slabs& HelmholtzOperator<Scalar, Exec>::slabs() const {
+  return stencil_->slabs;
+}
+
+template <class Scalar, class Exec>
+auto HelmholtzOperator<Scalar, Exec>::make_vector(const Exec& exec) const -> Vector {
+  Vector vector;
+  comm().collectively([&] { vector = allocate<Scalar, Exec>("lytikos::vector", local_size()); });
+  Vectors<Scalar, Exec>::clear(exec, vector);
+  return vector;
+}
+
+template <class Scalar, class Exec>
+void HelmholtzOperator<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x,
+                                            const Vector& y) const {
+  stencil_->apply(exec, *stencil_, x.data(), y.data(), 1);
+}
+
+template <class Scalar, class Exec>
+void HelmholtzOperator<Scalar, Exec>::apply_block(const Exec& exec, const ConstVector& x,
+                                                  const Vector& y, Index columns) const {
+  if (columns < 1) return;
+  if (columns > block_columns_) {
+    comm().collectively([&] {
+      block_halos_ =
+          std::make_shared<Halos<Scalar, Exec>>(exec, *stencil_, stencil_->transport, columns);
+    });
+    block_columns_ = columns;
+  }
+  stencil_->apply(exec, *block_halos_, x.data(), y.data(), columns);
+}
+
+template <class Scalar, class Exec>
+auto HelmholtzOperator<Scalar, Exec>::diagonal(const Exec& exec) const -> Vector {
+  Vector result = make_vector(exec);
+  stencil_->copy_main_diagonal(exec, result);
+  return result;
+}
+
+template <class Scalar, class Exec>
+std::unique_ptr<Directions<Scalar, Exec>> HelmholtzOperator<Scalar, Exec>::fused_directions(
+    int sides) const {
+  return stencil_->fused_directions(sides);
+}
+
+#define INSTANTIATE(Scalar, Exec) template class HelmholtzOperator<Scalar, Exec>;
+LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+#undef INSTANTIATE
+
+}  // namespace lytikos

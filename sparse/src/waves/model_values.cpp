@@ -1,0 +1,121 @@
+// What an inversion needs of a WaveModel: new values, and derivatives by them.
+#include <algorithm>
+
+#include <lytikos/sparse/wave_model.hpp>
+
+#include "sparse/src/grid/add_planes.hpp"
+#include "sparse/src/waves/averaging.hpp"
+
+namespace lytikos {
+
+Material WaveModel::material_on(Range planes) const {
+  const Extents& n = own_.nodes;
+  const Index size = n[1] * n[2];
+  std::vector<double> values;
+  if (values_) values = add_planes(comm_, size, *values_, even_share(), planes);
+  Material material{planes};
+  comm_.collectively([&] {
+    if (load_) material = load_(planes);
+    ModelArray& speed = material.speed;
+    for (Index at = planes.begin * size; !load_ && at < planes.end * size; ++at)
+      speed.complexes.emplace_back(formula_(at / size, at / n[2] % n[1], at % n[2]));
+    if (!values_) return;
+    if (speed.complexes.empty()) speed = {values};
+    for (std::size_t at = 0; at < speed.complexes.size(); ++at)
+      speed.complexes[at].real(values.at(at));
+  });
+  return material;
+}
+
+std::vector<double> WaveModel::values() {
+  const Material material = material_on(even_share());
+  std::vector<double> values(even_share().size() * own_.nodes[1] * own_.nodes[2]);
+  for (std::size_t at = 0; at < values.size(); ++at) values[at] = material.speed[at].real();
+  return values;
+}
+
+bool WaveModel::has_imaginary_parts() {
+  const std::vector<Kokkos::complex<double>> values = material_on(even_share()).speed.complexes;
+  return comm_.any(
+      std::any_of(values.begin(), values.end(), [](auto value) { return value.imag() != 0; }));
+}
+
+void WaveModel::set_values(std::vector<double> values) {
+  WaveModel changed = *this;
+  changed.values_ = std::make_shared<const std::vector<double>>(std::move(values));
+  changed.loaded_.reset();
+  changed.survey_nodes();
+  ++changed.revision_;
+  *this = std::move(changed);
+}
+
+void WaveModel::hold_grids(const std::optional<VelocityStatistics>& speeds) {
+  held_ = speeds;
+  ++revision_;
+}
+
+WaveModel WaveModel::on_group(const Communicator& group) const {
+  WaveModel copy = *this;
+  copy.comm_ = group;
+  if (values_) {
+    copy.values_ = std::make_shared<const std::vector<double>>(add_planes(
+        comm_, own_.nodes[1] * own_.nodes[2], *values_, even_share(), copy.even_share()));
+  }
+  return copy;
+}
+
+/// A speed is its value, or the reciprocal, times a factor for Q.
+WaveModel::Derivatives WaveModel::speed_derivatives() const {
+  const Range share = even_share();
+  const Extents& n = own_.nodes;
+  const Material material = material_on(share);
+  Derivatives derivatives;
+  comm_.collectively([&] {
+    const Medium medium = filled_with(own_, material);
+    derivatives.resize(share.size() * n[1] * n[2]);
+    for (Index at = 0; at < static_cast<Index>(derivatives.size()); ++at) {
+      derivatives[at] = medium.speed(share.begin + at / n[2] / n[1], at / n[2] % n[1], at % n[2]) /
+                        (material.holds_indices ? -material.speed[at] : material.speed[at]);
+    }
+  });
+  return derivatives;
+}
+
+WaveModel::Derivatives WaveModel::speed_change(double frequency, const Slabs& slabs,
+                                               const std::vector<double>& change) {
+  Derivatives own = speed_derivatives();
+  comm_.collectively([&] {
+    require(change.size() == own.size(), "the change must have a number for each of the values");
+    for (std::size_t at = 0; at < own.size(); ++at) own[at] *= change[at];
+  });
+  const Range planes = planes_read(frequency, slabs);
+  own = add_planes(comm_, own_.nodes[1] * own_.nodes[2], own, even_share(), planes);
+  if (!is_regridded_at(frequency)) return own;
+  const Medium grid = grid_at(frequency);
+  on_planes(planes);
+  comm_.collectively(
+      [&] { own = AveragingDerivatives(own_, grid, grid.planes_read(slabs)).apply(own); });
+  return own;
+}
+
+WaveModel::Derivatives WaveModel::derivatives_by_values(double frequency, const Slabs& slabs,
+                                                        const Derivatives& by_speeds) {
+  const Range planes = planes_read(frequency, slabs);
+  const Medium grid = grid_at(frequency);
+  Derivatives own;
+  on_planes(planes);
+  comm_.collectively([&] {
+    const Range of_grid = grid.planes_read(slabs);
+    require(static_cast<Index>(by_speeds.size()) == of_grid.size() * grid.nodes[1] * grid.nodes[2],
+            "there must be a derivative for each speed of the planes that this rank reads");
+    own = is_regridded_at(frequency)
+              ? AveragingDerivatives(own_, grid, of_grid).apply_transpose(by_speeds)
+              : by_speeds;
+  });
+  own = add_planes(comm_, own_.nodes[1] * own_.nodes[2], own, planes, even_share());
+  const Derivatives derivatives = speed_derivatives();
+  for (std::size_t at = 0; at < own.size(); ++at) own[at] *= derivatives[at];
+  return own;
+}
+
+}  // namespace lytikos

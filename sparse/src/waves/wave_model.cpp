@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <cmath>
+
+#include <lytikos/comm/memory_check.hpp>
+#include <lytikos/core/compat/math.hpp>
+#include <lytikos/sparse/wave_model.hpp>
+
+#include "sparse/src/waves/absorber.hpp"
+
+namespace lytikos {
+namespace {
+
+double coarsest_spacing(const Medium& medium) {
+  return std::max({medium.spacing[0], medium.planar ? 0 : medium.spacing[1], medium.spacing[2]});
+}
+
+/// That of a square or a cube as large as a cell.
+double mean_spacing(const Medium& medium) {
+  const Point& h = medium.spacing;
+  return medium.planar ? std::sqrt(h[0] * h[2]) : std::cbrt(h[0] * h[1] * h[2]);
+}
+
+/// Leaves so many cells along an axis, unless the model itself has fewer.
+double spacing_for(const Medium& model, int axis, double cells) {
+  return std::max(model.sides()[axis] / cells, model.spacing[axis]);
+}
+
+/// The field between two free surfaces changes across that distance, however long its waves are.
+double widest_in_guide(const Medium& model) {
+  double widest = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.has_axis(axis) && model.free_surface[axis][0] && model.free_surface[axis][1])
+      widest = std::min(widest, spacing_for(model, axis, 8));
+  }
+  return widest;
+}
+
+/// A wave much longer than the model must still see what is in it.
+double widest_spacing(const Medium& model) {
+  const Point sides = model.sides();
+  const auto longest =
+      static_cast<int>(std::max_element(sides.begin(), sides.end()) - sides.begin());
+  return std::min(spacing_for(model, longest, 24), widest_in_guide(model));
+}
+
+}  // namespace
+
+WaveModel::WaveModel(const Communicator& comm, Medium shape, Loader load, const Gridding& gridding)
+    : comm_(comm), own_(std::move(shape)), load_(std::move(load)), gridding_(gridding) {
+  comm.collectively([&] {
+    own_.check();
+    require(static_cast<bool>(load_), "the model has no speeds");
+    const double points = gridding.points_per_wavelength.value_or(2);
+    require(points >= 2 && std::isfinite(points),
+            "fewer than 2 points per wavelength cannot hold a wave");
+  });
+  comm.require_same("the model and its gridding", own_.nodes[0], own_.nodes[1], own_.nodes[2],
+                    gridding.points_per_wavelength.value_or(0), gridding.layer.value_or(-1));
+  const double own_nodes =
+      1.0 * divide_up(own_.nodes[0], comm.size()) * own_.nodes[1] * own_.nodes[2];
+  if (8 * own_nodes > bytes_worth_asking_for) require_memory(comm, {8 * own_nodes});
+  survey_nodes();
+}
+
+void WaveModel::survey_nodes() {
+  const Range share = even_share();
+  speeds_ = velocity_statistics(comm_, on_planes(share), share);
+  first_speed_ = share.contains(0) ? own_.speed(0, 0, 0) : 0;
+  comm_.sum(reinterpret_cast<double*>(&first_speed_), 2);
+}
+
+WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem)
+    : comm_(comm),
+      own_(problem.medium),
+      speeds_(problem.speeds),
+      first_speed_(own_.speed(0, 0, 0)),
+      formula_(own_.speed) {}
+
+Range WaveModel::even_share() const {
+  return Range{0, own_.nodes[0]}.share(comm_.rank(), comm_.size());
+}
+
+const Medium& WaveModel::on_planes(Range planes) {
+  const bool has_them = (!load_ && !values_) ||
+                        (loaded_ && planes.begin >= loaded_->begin && planes.end <= loaded_->end);
+  if (!comm_.any(!has_them)) return own_;
+  loaded_.reset();
+  own_.speed = nullptr;
+  own_.density = nullptr;
+  Material material = material_on(planes);
+  holds_indices_ = comm_.any(material.holds_indices);
+  const auto bytes = [](const ModelArray& array) {
+    return array.complexes.empty() ? array.reals.empty() ? 0 : 8 : 16;
+  };
+  bytes_per_node_ =
+      comm_.max(1.0 * (bytes(material.speed) + bytes(material.density) + bytes(material.quality)));
+  comm_.collectively([&] { own_ = filled_with(own_, std::move(material)); });
+  loaded_ = planes;
+  return own_;
+}
+
+double WaveModel::contrast() {
+  return lateral_contrast(comm_, on_planes(even_share()), even_share());
+}
+
+std::optional<double> WaveModel::spacing_at(double frequency) const {
+  if (gridding_.points_per_wavelength) {
+    return std::min(
+        rounded_speed(grid_speeds().slowest) / frequency / *gridding_.points_per_wavelength,
+        widest_spacing(own_));
+  }
+  const double even = std::min(mean_spacing(own_), widest_in_guide(own_));
+  const double coarsest = coarsest_spacing(own_),
+               k = 2 * math::pi * frequency / grid_speeds().slowest;
+  if (!load_ || own_.stencil != 27 || mean_spacing(own_) > 0.99 * coarsest) return {};
+  // No weights can make the amplitude the same along all axes.
+  const double as_given = lytikos::phase_error(own_, grid_speeds(), frequency) +
+                          k * k * (coarsest * coarsest - even * even) / 24;
+  if (as_given <
+      std::max(2e-3, 2 * lytikos::phase_error(regridded(own_, even), grid_speeds(), frequency)))
+    return {};
+  return even;
+}
+
+bool WaveModel::is_regridded_at(double frequency) const {
+  return spacing_at(frequency).has_value();
+}
+
+Medium WaveModel::grid_at(double frequency) const {
+  require(frequency > 0 && std::isfinite(frequency), "the frequency must be positive and finite");
+  const std::optional<double> spacing = spacing_at(frequency);
+  Medium grid = spacing ? regridded(own_, *spacing) : own_;
+  // They would keep the planes in memory.
+  grid.speed = nullptr;
+  if (grid.density) grid.density = [](Index, Index, Index) { return NAN; };
+  if (gridding_.layer) grid.layer.fill(*gridding_.layer);
+  else if (load_) grid.layer = usual_layer(grid, grid_speeds(), frequency);
+  if (load_ || held_) grid.fitted_to = std::make_shared<VelocityStatistics>(grid_speeds());
+  return grid;
+}
+
+Range WaveModel::planes_read(double frequency, const Slabs& slabs) const {
+  const Medium grid = grid_at(frequency);
+  return is_regridded_at(frequency) ? planes_averaged(own_, grid, grid.planes_read(slabs))
+                                    : grid.planes_read(slabs);
+}
+
+Range WaveModel::planes_owned(double frequency, const Slabs& slabs) const {
+  const Medium grid = grid_at(frequency);
+  const Range owned = grid.planes_owned(slabs);
+  if (!is_regridded_at(frequency)) return owned;
+  const auto cut = [&](Index plane) {
+    return static_cast<Index>(static_cast<double>(plane) / grid.nodes[0] * own_.nodes[0]);
+  };
+  return {cut(owned.begin), cut(owned.end)};
+}
+
+Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
+  on_planes(planes_read(frequency, slabs));
+  Medium medium = grid_at(frequency);
+  comm_.collectively([&] {
+    require(slabs.grid() == medium.grid(), "the slabs must divide the grid of that frequency");
+    medium.speed = own_.speed;
+    medium.density = own_.density;
+    if (is_regridded_at(frequency)) medium = averaged_onto(own_, medium, medium.planes_read(slabs));
+  });
+  return medium;
+}
+
+double WaveModel::phase_error(double frequency) const {
+  return lytikos::phase_error(grid_at(frequency), speeds_, frequency);
+}
+
+/// The stencil has one density for a cell, where a jump has one along it and another across. The
+/// error is of first order, and goes with the square of the reflection coefficient. Plane jumps
+/// gave factors of 1.2 to 3.
+double WaveModel::density_error(double frequency) const {
+  const double reflected = (speeds_.density_ratio - 1) / (speeds_.density_ratio + 1);
+  return 2.5 * reflected * reflected / speeds_.points_per_wavelength(grid_at(frequency), frequency);
+}
+
+double WaveModel::points_for(double phase_error, double frequency) const {
+  require(phase_error > 0, "the phase error must be positive");
+  Medium compact = own_;
+  compact.stencil = 27;
+  compact.dispersion_correction = true;
+  double points = 5;
+  for (; points < 1000; ++points) {
+    if (lytikos::phase_error(regridded(compact, speeds_.slowest / frequency / points), speeds_,
+                             frequency) <= phase_error)
+      break;
+  }
+  return points;
+}
+
+}  // namespace lytikos
