@@ -1,3 +1,6 @@
+# Reading Kokkos's headers takes longer than compiling any of these sources.
+set(CMAKE_UNITY_BUILD ON)
+
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 

@@ -1,3 +1,6 @@
+# Reading Kokkos's headers takes longer than compiling any of these sources.
+set(CMAKE_UNITY_BUILD ON)
+
 # Lytikos::io: the readers and writers of files, and pictures.
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(TeuchosParameterList REQUIRED HINTS ${KokkosKernels_DIR}/..)

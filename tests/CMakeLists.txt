@@ -1,3 +1,6 @@
+# Reading Kokkos's headers takes longer than compiling any of these sources.
+set(CMAKE_UNITY_BUILD ON)
+
 option(LYTIKOS_SLOW_TESTS "Include the tests that take long to compile" ON)
 
 find_package(GTest REQUIRED)

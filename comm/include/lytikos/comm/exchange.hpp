@@ -1,4 +1,4 @@
-// Takes items, such as the entries of a matrix, from any rank to the ranks that they belong on.
+// Sends items, such as the entries of a matrix, from any rank to the ranks that they belong to.
 #pragma once
 
 #include <numeric>
@@ -10,28 +10,33 @@
 
 namespace lytikos {
 
-/// Consecutive ranges of an array, one for each rank.
+/// A partition of an array into consecutive ranges, one for each rank.
 class Shares {
  public:
   Shares() = default;
+  /// Makes a partition in which rank r has `counts[r]` items.
   explicit Shares(const std::vector<Index>& counts) : starts_(counts.size() + 1) {
     std::partial_sum(counts.begin(), counts.end(), starts_.begin() + 1);
   }
 
   int ranks() const { return static_cast<int>(starts_.size()) - 1; }
+  /// Returns the range of the array that belongs to `rank`.
   Range of(int rank) const { return {starts_[rank], starts_[rank + 1]}; }
+  /// Returns the length of the whole array.
   Index total() const { return starts_.back(); }
-  /// Where each range starts, and then the total.
+  /// Returns the start of each rank's range, followed by the total.
   const std::vector<Index>& starts() const { return starts_; }
 
-  /// How much each rank holds for this one. Collective.
+  /// Returns the partition of the incoming items, if every rank sends each of its ranges to that
+  /// range's rank. The call is collective.
   Shares held_by_others(const Communicator& comm) const {
     std::vector<Index> counts(ranks());
     for (int rank = 0; rank < ranks(); ++rank) counts[rank] = of(rank).size();
     return Shares(comm.all_to_all(counts));
   }
 
-  /// Each rank's part of an array that has `width` elements for each index.
+  /// Returns one `Buffer` for each rank's part of `array`, which has `width` elements for each
+  /// item.
   template <class T>
   std::vector<Buffer> buffers(const T* array, Index width = 1) const {
     std::vector<Buffer> parts(ranks());
@@ -45,18 +50,21 @@ class Shares {
   std::vector<Index> starts_{0};
 };
 
-/// Items in the order of the ranks that they go to, or came from.
+/// Items in the memory space of `Exec`, grouped by the rank that they go to or came from.
 template <class T, class Exec>
 struct RankBuckets {
   Array<T, Exec> items;
+  /// The range of `items` for each rank.
   Shares shares;
 
+  /// Returns one `Buffer` for each rank's items.
   std::vector<Buffer> buffers() const { return shares.buffers(items.data()); }
 };
 
 namespace detail {
 
-/// Counts an item for its rank, and with `sorted` also puts it at the place that it drew.
+/// The kernel of `sort_by_rank`. It counts an item for its rank. If `sorted` is not null, it also
+/// stores the item in that rank's next free place.
 template <class T, class Destination>
 struct DrawPlace {
   const T* items;
@@ -72,8 +80,11 @@ struct DrawPlace {
 
 }  // namespace detail
 
-/// Sorts `count` items in the memory of Exec by destination(item), which is a rank of `comm`. On a
-/// host the sort is stable. Collective, and waits.
+/// Returns the `count` items at `items`, grouped by `destination(item)`, which must be a rank of
+/// `comm`. The items are in the memory space of `Exec`, and `destination` runs in a kernel. On a
+/// host the sort is stable.
+///
+/// Throws `OutOfMemory` if the copy does not fit. The call is collective and waits for its work.
 template <class T, class Exec, class Destination>
 RankBuckets<T, Exec> sort_by_rank(const Exec& exec, const Communicator& comm, const T* items,
                                   Index count, const Destination& destination) {
@@ -97,7 +108,9 @@ RankBuckets<T, Exec> sort_by_rank(const Exec& exec, const Communicator& comm, co
   return sorted;
 }
 
-/// Sends each rank its parcel, and returns those that came. Collective, and waits.
+/// Sends each rank its items of `outgoing`, and returns the items that this rank received, grouped
+/// by sender. Throws `OutOfMemory` if they do not fit. The call is collective and waits for its
+/// work.
 template <class T, class Exec>
 RankBuckets<T, Exec> deliver(const Exec& exec, const Communicator& comm,
                              const RankBuckets<T, Exec>& outgoing) {
@@ -110,7 +123,9 @@ RankBuckets<T, Exec> deliver(const Exec& exec, const Communicator& comm,
   return incoming;
 }
 
-/// Both steps for a list on the host, and any function of an item.
+/// Sends each of the host's `items` to the rank `destination(item)`, and returns the items that
+/// this rank received, grouped by sender. `destination` may be any host function, and is called
+/// twice for each item. The call is collective and waits for its work.
 template <class T, class Destination>
 RankBuckets<T, HostExecution> deliver(const Communicator& comm, const std::vector<T>& items,
                                       const Destination& destination) {

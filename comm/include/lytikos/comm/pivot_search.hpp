@@ -6,23 +6,27 @@
 
 namespace lytikos {
 
-/// A search for the largest key among ranks that brings its payload along, so that finding a pivot
-/// and sharing its row take one exchange.
+/// Finds the largest key among all ranks and delivers the payload that goes with it. Finding a
+/// pivot and sharing its row therefore take a single reduction.
 class PivotSearch {
  public:
-  /// The largest key wins; among equals the lowest position, and then the lowest rank.
+  /// One rank's entry in a search. The largest key wins. A tie goes to the lowest position, and
+  /// then to the lowest rank.
   struct Candidate {
     double key;
     Index position;
     Index rank;
   };
 
+  /// Prepares searches among the ranks of `comm`. `payload_bytes` is the size of each payload, and
+  /// must be the same on all ranks. Destroy the object before MPI is finalized.
   PivotSearch(Communicator comm, Index payload_bytes);
   ~PivotSearch();
   PivotSearch(const PivotSearch&) = delete;
   PivotSearch& operator=(const PivotSearch&) = delete;
 
-  /// Replaces `payload` by the winner's. No key may be NaN.
+  /// Returns the winning candidate on every rank, and overwrites `payload`, in host memory, with
+  /// the winner's. No rank's `key` may be NaN. The call is collective.
   Candidate largest(double key, Index position, void* payload);
 
  private:

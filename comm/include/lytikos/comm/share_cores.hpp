@@ -5,9 +5,11 @@
 
 namespace lytikos {
 
-/// Gives each rank as many OpenMP and BLAS threads as it has cores to itself. Without this call,
-/// every rank that the launcher has not bound takes all cores of its node. OMP_NUM_THREADS
-/// overrides the choice. Call it on all ranks, between MPI_Init and Kokkos::initialize.
+/// Gives each rank as many OpenMP and BLAS threads as it has cores to itself, or one thread in a
+/// Serial build. Without this call, every rank that the launcher has not bound takes all cores of
+/// its node. `OMP_NUM_THREADS` overrides the choice.
+///
+/// Call it on all ranks of `comm`, after `MPI_Init` and before `Kokkos::initialize`.
 void share_cores(MPI_Comm comm);
 
 }  // namespace lytikos

@@ -10,14 +10,18 @@
 
 namespace lytikos {
 
-/// Buffers that are used again and again. The pool grows to what is asked of it, so nobody sizes
-/// it, and work that is repeated allocates nothing. It empties itself when Kokkos ends.
+/// A pool of reusable buffers. It grows on demand, so it needs no size, and repeated work allocates
+/// nothing. The pool empties itself when Kokkos is finalized.
 class BufferPool : public std::enable_shared_from_this<BufferPool> {
  public:
+  /// Returns a new, empty pool.
   static std::shared_ptr<BufferPool> make() { return std::shared_ptr<BufferPool>(new BufferPool); }
 
-  /// Uninitialized room for `count` elements, which goes back to the pool with the last copy of the
-  /// pointer. No kernel may use it after that. It throws as `allocate` does.
+  /// Returns an uninitialized buffer of `count` elements in the memory of `Space`, or null if
+  /// `count` is zero. Only buffers with the same `label` are reused. The buffer returns to the pool
+  /// when the last copy of the pointer is destroyed, and no kernel may use it after that.
+  ///
+  /// Throws `OutOfMemory` on this rank alone if the allocation fails.
   template <class T, class Space>
   std::shared_ptr<T> take(const std::string& label, Index count) {
     using Memory = typename Space::memory_space;
@@ -25,7 +29,7 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
         take_bytes({typeid(Memory), label}, count * Index{sizeof(T)}, allocate_in<Memory>));
   }
 
-  /// Frees all that is not in use, and the rest when its use ends.
+  /// Frees all idle buffers now, and each buffer in use when it is released.
   void clear();
 
  private:

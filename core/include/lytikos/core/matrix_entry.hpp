@@ -4,7 +4,8 @@
 
 namespace lytikos {
 
-/// A term of a matrix, at global indices from 0. Terms at the same place add up.
+/// One entry of a matrix in coordinate form, with global indices that count from 0. Entries at the
+/// same position are added.
 template <class Scalar>
 struct MatrixEntry {
   Index row;

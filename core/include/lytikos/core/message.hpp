@@ -8,7 +8,7 @@
 
 namespace lytikos {
 
-/// Joins text and numbers.
+/// Returns the text and numbers in `parts` joined into one string, as a stream prints them.
 template <class... Parts>
 std::string sentence(const Parts&... parts) {
   std::ostringstream text;
@@ -16,17 +16,20 @@ std::string sentence(const Parts&... parts) {
   return text.str();
 }
 
-/// Returns a figure with two significant digits.
+/// Returns `figure` as text with two significant digits.
 std::string two_digits(double figure);
 
-/// Names settings within a message. For "stencil=27 ppw=6" it returns
-/// "the setting `stencil=27 ppw=6`". The names are those of Setting::name.
+/// Returns the phrase by which a message names settings, so that `spell_settings` can find them.
+/// `assignments` lists them with blanks between, as in "stencil=27 ppw=6", and uses the names in
+/// `Setting::name`. The phrase is "the setting", followed by the list in backticks.
 std::string the_setting(const std::string& assignments);
 
-/// Spells one setting as a front end does. `value` is empty where the message gives none.
+/// A function that returns one setting as a front end spells it, such as `--ppw=6`. `value` is
+/// empty if the message gives none.
 using Spelling = std::function<std::string(const std::string& name, const std::string& value)>;
 
-/// Returns `message` with each setting that it names in a front end's spelling.
+/// Returns `message` with every phrase from `the_setting` replaced by its settings as `spelling`
+/// writes them.
 std::string spell_settings(const std::string& message, const Spelling& spelling);
 
 }  // namespace lytikos

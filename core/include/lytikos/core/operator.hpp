@@ -1,4 +1,4 @@
-// What a Krylov method sees of a matrix, and of a preconditioner.
+// The interface through which a Krylov method uses a matrix or a preconditioner.
 #pragma once
 
 #include <array>
@@ -10,55 +10,64 @@
 
 namespace lytikos {
 
-/// One rank's terms of the sums uᵀv, ‖u‖² and ‖v‖².
+/// One rank's contributions to the inner products of two vectors u and v.
 struct Products {
+  /// This rank's part of uᵀv, without conjugation.
   Kokkos::complex<double> dot;
+  /// This rank's part of ‖u‖².
   double left_squared = 0;
+  /// This rank's part of ‖v‖².
   double right_squared = 0;
 };
 
-/// BiCG's search directions p and p̃, with the two halves of a step that use them. The second of a
-/// pair is the shadow. A symmetric iteration has one side, and gives the same vector twice.
+/// Holds BiCG's search direction p and shadow direction p̃, and performs the two halves of an
+/// iteration that use them. An operator can implement this interface to fuse its product with the
+/// vector updates.
 template <class Scalar, class Exec>
 class Directions {
  public:
   using Vector = Array<Scalar, Exec>;
+  /// A vector followed by its shadow. A symmetric iteration has no shadow, and passes the same
+  /// vector twice.
   using Pair = std::array<Vector, 2>;
   using Number = Kokkos::complex<double>;
 
   virtual ~Directions() = default;
 
-  /// p = p̃ = 0.
+  /// Sets p and p̃ to zero.
   virtual void clear(const Exec& exec) = 0;
-  /// p = z + βp and p̃ = z̃ + βp̃. Returns this rank's terms of p̃ᵀAp.
+  /// Computes p = z + βp and p̃ = z̃ + βp̃, and returns this rank's part of p̃ᵀAp.
   virtual Number renew(const Exec& exec, const Pair& z, Number beta) = 0;
-  /// x += length p, r -= αAp and r̃ -= αAᵀp̃. Returns the products of r̃ and r. It follows `renew`,
-  /// with no use of the operator in between.
+  /// Computes x = x + `length` p, r = r − αAp and r̃ = r̃ − αAᵀp̃. Returns this rank's `Products`
+  /// of r̃ and r. The call must follow `renew`, with no other use of the operator in between.
   virtual Products advance(const Exec& exec, Number length, const Vector& x, Number alpha,
                            const Pair& r) = 0;
-  /// The same, but it need not wait. What it returns may be called once `exec` has been waited for.
+  /// Does the work of `advance`, but need not wait for it. The returned function gives the
+  /// `Products`, and may be called after a fence of `exec`.
   virtual std::function<Products()> queue_advance(const Exec& exec, Number length, const Vector& x,
                                                   Number alpha, const Pair& r) {
     return [products = advance(exec, length, x, alpha, r)] { return products; };
   }
 };
 
-/// A square linear map on vectors whose entries are shared out among ranks. Products are
-/// collective, and their input and output must not overlap.
+/// A square linear operator A on vectors that are distributed over the ranks. Implement this
+/// interface to supply a preconditioner.
 template <class Scalar, class Exec = DefaultExecution>
 class Operator {
  public:
+  /// This rank's part of a vector.
   using Vector = Array<Scalar, Exec>;
+  /// This rank's part of a read-only vector.
   using ConstVector = Array<const Scalar, Exec>;
 
   virtual ~Operator() = default;
 
-  /// The entries of a vector that this rank holds.
+  /// Returns the number of a vector's entries that this rank holds.
   virtual Index local_size() const = 0;
-  /// Whether A = Aᵀ, without conjugation.
+  /// Returns whether A = Aᵀ, without conjugation.
   virtual bool is_symmetric() const = 0;
 
-  /// y = Ax.
+  /// Computes y = A x. `x` and `y` must not overlap. The call is collective.
   virtual void apply(const Exec& exec, const ConstVector& x, const Vector& y) const = 0;
   /// Sets y = Aᵀx, without conjugation. Only an operator that is not symmetric must override it.
   virtual void apply_transpose(const Exec& exec, const ConstVector& x, const Vector& y) const {
@@ -74,8 +83,10 @@ class Operator {
       apply(exec, ConstVector(x.data() + j * size, size), Vector(y.data() + j * size, size));
   }
 
-  /// Directions with one or two sides whose products are fused with their updates, or null to have
-  /// them made of `apply`. It must not communicate.
+  /// Returns `Directions` that fuse this operator's products with BiCG's vector updates. The
+  /// argument is 1 for a symmetric iteration, and 2 for one with a shadow. The default returns
+  /// null, and the solver then uses `apply` and `apply_transpose`. An override must not
+  /// communicate.
   virtual std::unique_ptr<Directions<Scalar, Exec>> fused_directions(int /*sides*/) const {
     return nullptr;
   }

@@ -4,10 +4,11 @@
 
 namespace lytikos {
 
-/// Names a scope for Kokkos Tools, and for a listener if there is one.
+/// Marks a named profiling region for Kokkos Tools, from the object's construction to its
+/// destruction. The region is also reported to the `Listener`, if one is set.
 class Region {
  public:
-  /// Hears of a region when it opens, and again when it closes.
+  /// A callback that is called with `opens` true when a region starts, and false when it ends.
   using Listener = void (*)(const std::string& name, bool opens);
 
   explicit Region(std::string name);
@@ -15,7 +16,7 @@ class Region {
   Region(const Region&) = delete;
   Region& operator=(const Region&) = delete;
 
-  /// For the regions that open from now on. Null stands for none.
+  /// Sets the process's listener for all regions that start from now on. Null removes it.
   static void set_listener(Listener listener);
 
  private:

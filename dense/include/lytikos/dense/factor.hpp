@@ -9,87 +9,112 @@
 
 namespace lytikos {
 
+/// The outcome of a dense factorization or solve, and the column at fault if it failed.
 struct Failure {
   Status status = Status::ok;
-  /// The first column, from 0, that holds a NaN or an infinity, or else that gave no pivot.
+  /// The first column, counted from 0, that holds a NaN or an infinity, or else the first that gave
+  /// no pivot. It is -1 if no column is at fault.
   Index column = -1;
 };
 
-/// What lu and cholesky return: P A = L U or A = L Lᴴ, in the storage that held A.
+/// The factorization P A = L U or A = L Lᴴ that `lu` or `cholesky` returns. It lives in the storage
+/// that held A.
 ///
-/// Calls that take an execution space are collective, and return when their work is done. They
-/// throw InvalidArgument if the factorization failed or A was not square. A solve like an earlier
-/// one allocates no view.
+/// Every call that takes an execution space is collective and returns when its work is done.
+/// Solves, products and inverses throw `InvalidArgument` if the factorization failed or A was not
+/// square. A solve of the same shape as an earlier one allocates no Kokkos view.
 template <class Scalar, class Exec = DefaultExecution>
 class Factor {
  public:
   using Matrix = MatrixOn<Scalar, Exec>;
 
+  /// What a factorization produces besides the entries of its factors.
   struct Findings {
     Failure failure;
+    /// The 1-norm of A.
     double norm = 0;
+    /// The value of log |det A|.
     double log_determinant = 0;
+    /// The row swaps of LU, as `Factor::pivots()` returns them.
     std::vector<Index> pivots;
-    /// Those for the solves.
+    /// The kernels that the solves use.
     Kernels kernels = Kernels::automatic;
-    /// For the inverse.
+    /// Whether the inverse may use three real products for a complex one. See
+    /// `FactorOptions::gemm3m`.
     bool gemm3m = false;
   };
 
-  /// lu or cholesky, as `kind` says.
+  /// Factors `a` in place by calling `lu` or `cholesky`, as `kind` says.
   [[nodiscard]] static Factor of(const Exec& exec, Factorization kind, Matrix&& a,
                                  const FactorOptions& options = {});
 
-  /// For factors from elsewhere. LU's pivots count from 0, and every rank gives all of them. With
-  /// none, only L can be used. Collective.
+  /// Adopts factors that were computed elsewhere and are packed as LAPACK packs them. For LU, every
+  /// rank passes all pivots in `findings`, counted from 0. An LU factor without pivots supports
+  /// only `solve_lower` and `multiply_lower`.
+  ///
+  /// Throws `InvalidArgument` if there are too few pivots or one is out of range. The call is
+  /// collective.
   Factor(Factorization kind, Matrix&& factors, Findings findings);
 
+  /// Returns whether the factorization succeeded.
   explicit operator bool() const { return findings_.failure.status == Status::ok; }
+  /// Returns the status of the factorization, and the column at which it failed.
   const Failure& failure() const { return findings_.failure; }
   Factorization kind() const { return kind_; }
 
-  /// Overwrites `b`, whose rows are distributed as those of A, with op(A)⁻¹ b.
+  /// Overwrites the right-hand sides `b` with op(A)⁻¹ b. Throws `InvalidArgument` unless the rows
+  /// of `b` are distributed as those of A are.
   void solve(const Exec& exec, Matrix& b, Op op = Op::plain) const;
-  /// Overwrites `b` with op(L)⁻¹ b. LU's L has a unit diagonal, and P plays no part.
+  /// Overwrites `b` with op(L)⁻¹ b. The rows of `b` must be distributed as those of A are. For LU,
+  /// L has a unit diagonal and the permutation P is not applied.
   void solve_lower(const Exec& exec, Matrix& b, Op op = Op::plain) const;
-  /// Overwrites `b` with op(L) b.
+  /// Overwrites `b` with op(L) b. The rows of `b` must be distributed as those of A are. For LU, L
+  /// has a unit diagonal and the permutation P is not applied.
   void multiply_lower(const Exec& exec, Matrix& b, Op op = Op::plain) const;
 
-  /// A⁻¹ in the storage of the factors, with both its triangles. The factor is spent, even if
-  /// memory runs out.
+  /// Returns A⁻¹, with both triangles filled, in the storage of the factors. The call consumes the
+  /// factor, even if it throws `OutOfMemory`.
   Matrix inverse(const Exec& exec) &&;
-  /// The diagonal of A⁻¹ on every rank, in half the work. The first form works on a copy of the
-  /// factors, and the second spends them.
+  /// Returns the diagonal of A⁻¹ on every rank, in half the work of the whole inverse. This
+  /// overload works on a copy of the factors, so it needs memory for a second matrix.
   std::vector<Scalar> inverse_diagonal(const Exec& exec) const&;
+  /// Returns the diagonal of A⁻¹ on every rank, in half the work of the whole inverse. This
+  /// overload makes no copy and consumes the factor.
   std::vector<Scalar> inverse_diagonal(const Exec& exec) &&;
 
-  /// Estimates 1 / (‖A‖₁ ‖A⁻¹‖₁) in a few solves. After a failure it does not throw, and gives NaN
-  /// for a matrix that is not finite and zero for any other.
+  /// Estimates the reciprocal condition number 1 / (‖A‖₁ ‖A⁻¹‖₁) with a few solves. After a failed
+  /// factorization the call does not throw. It then returns NaN for `Status::not_finite`, and zero
+  /// for any other failure.
   double reciprocal_condition(const Exec& exec) const;
 
-  /// log |det A|: minus infinity if A is singular, and NaN after any other failure.
+  /// Returns log |det A|. The value is minus infinity if A is singular, and NaN after any other
+  /// failure.
   double log_determinant() const { return findings_.log_determinant; }
-  /// ‖A‖₁.
+  /// Returns the 1-norm of A.
   double norm() const { return findings_.norm; }
-  /// LU swapped row i with row pivots()[i], for rising i. Every rank has them all.
+  /// Returns the row swaps of LU. For i = 0, 1, … in turn, row i was swapped with row
+  /// `pivots()[i]`. Every rank has the whole list. Cholesky has no pivots.
   const std::vector<Index>& pivots() const { return findings_.pivots; }
 
-  /// The factors, packed as LAPACK packs them.
+  /// Returns the factors, packed into one matrix as LAPACK packs them.
   const Matrix& matrix() const { return factors_; }
-  /// Another factor on the same storage, so that spending either spoils both.
+  /// Returns a second factor that shares this one's storage. A call that consumes either factor,
+  /// such as `inverse`, invalidates both.
   Factor view() const { return {kind_, factors_.view(), findings_}; }
-  /// A copy in `storage`, which is distributed as the factors are.
+  /// Returns a copy of the factor that lives in `storage`. Throws `InvalidArgument` unless
+  /// `storage` is distributed as the factors are.
   Factor copy_into(const Exec& exec, Matrix&& storage) const;
-  /// Gives the storage back.
+  /// Returns the matrix that holds the factors, so that its storage can be reused. The call
+  /// consumes the factor.
   Matrix release() && { return std::move(factors_); }
 
  private:
   void require_success() const;
   void require_pivots() const;
-  /// Takes the storage of a factor that can be inverted.
+  /// Checks that the factor can be inverted, and moves its storage out.
   Matrix spend();
   void require_usable(const Matrix& b, Op op) const;
-  /// b = P b, or Pᵀ b.
+  /// Computes b = P b for `Op::plain`, and b = Pᵀ b otherwise.
   void permute_rows(const Exec& exec, Matrix& b, Op op) const;
 
   struct Permutation;
@@ -97,7 +122,7 @@ class Factor {
   Factorization kind_;
   Matrix factors_;
   Findings findings_;
-  /// P and Pᵀ, as the first solves that needed them planned them.
+  /// The communication plans for P and Pᵀ, each made by the first solve that needed it.
   mutable std::array<std::shared_ptr<Permutation>, 2> permutations_;
 };
 

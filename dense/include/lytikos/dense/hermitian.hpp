@@ -1,4 +1,4 @@
-// Cholesky reads the lower triangle alone. This check tells whether the upper one agrees with it.
+// Cholesky reads only the lower triangle. This check tells whether the upper one agrees with it.
 #pragma once
 
 #include <optional>
@@ -7,21 +7,29 @@
 
 namespace lytikos {
 
-/// An entry, counted from 0, that differs from its conjugated mirror image.
+/// An entry aᵢⱼ that differs from the conjugate of its mirror image aⱼᵢ.
 struct Asymmetry {
+  /// The entry's global row, counted from 0.
   Index row;
+  /// The entry's global column, counted from 0.
   Index column;
+  /// The modulus of the difference. It is infinite if either entry is not finite.
   double gap;
-  /// The gap over √|aᵢᵢ aⱼⱼ|, which no entry of a positive definite matrix exceeds.
+  /// The relative difference: `gap` divided by the largest of |aᵢⱼ|, |aⱼᵢ| and √|aᵢᵢ aⱼⱼ|. In a
+  /// positive definite matrix the last of these is the largest.
   double share;
 };
 
-/// Compares each entry of the square matrix `a` with its conjugated mirror image. An upper triangle
-/// that holds only zeros and NaNs counts as not given, and then only the diagonal must be real.
+/// Checks that `a` is Hermitian by comparing each entry with the conjugate of its mirror image. An
+/// upper triangle that holds only zeros and NaNs counts as not given. In that case the call checks
+/// only that the diagonal is real.
 ///
-/// It throws InvalidArgument if `a` is not Hermitian to five digits. It returns the largest gap if
-/// that is more than 1000 times `roundoff`, as where entries were printed with too few digits. The
-/// gap is infinite where an entry is not finite. Collective.
+/// Returns nothing if every relative difference is at most 1000 times `roundoff`. Otherwise it
+/// returns the worst entry, as for a matrix that was printed with too few digits. An entry that is
+/// not finite is returned with an infinite gap.
+///
+/// Throws `InvalidArgument` if `a` is not square, or is not Hermitian to five digits. The call is
+/// collective.
 template <class Scalar, class Exec>
 std::optional<Asymmetry> check_hermitian(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                                          double roundoff = unit_roundoff<Scalar>);

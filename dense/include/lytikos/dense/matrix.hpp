@@ -12,7 +12,8 @@ namespace lytikos {
 
 namespace detail {
 
-/// Takes entry i of one run of rows, so that global indices cost a division for each run only.
+/// The kernel of `DenseMatrix::fill`. It sets entry `i` of one block of rows in one column, so that
+/// global indices cost a division only once for each such run.
 template <class Scalar, class Entry>
 struct FillRun {
   Entry entry;
@@ -30,27 +31,38 @@ struct FillRun {
 
 }  // namespace detail
 
-/// Asks a constructor to leave the entries unset.
+/// A tag that asks a `DenseMatrix` constructor to leave the entries unset.
 struct Uninitialized {};
 
-/// A matrix spread over a process grid, each rank's part stored by columns in `Memory`. It can be
-/// moved and not copied. Constructors are collective.
+/// A dense matrix that is distributed block-cyclically over a process grid. Each rank stores its
+/// part by columns in the memory space `Memory`. A matrix can be moved but not copied. All
+/// constructors except the move constructor are collective.
 template <class Scalar, class Memory = DefaultMemory>
 class DenseMatrix {
   static_assert(std::is_floating_point_v<Real<Scalar>>,
                 "use float, double or Kokkos::complex of those, and not std::complex");
 
  public:
+  /// An unmanaged Kokkos view of one rank's entries.
   using LocalView = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Memory, Kokkos::MemoryUnmanaged>;
 
-  /// A matrix of zeros.
+  /// Allocates a matrix of zeros with the global size `rows` × `columns`. Throws `InvalidArgument`
+  /// for sizes that `Distribution` refuses, and `OutOfMemory` if the matrix does not fit.
   DenseMatrix(const ProcessGrid& grid, Index rows, Index columns, Blocking blocking = {})
       : DenseMatrix(Distribution(grid, rows, columns, blocking)) {}
+  /// Allocates a matrix of zeros with the given distribution. Throws `OutOfMemory` if it does not
+  /// fit.
   explicit DenseMatrix(const Distribution& distribution);
+  /// Allocates a matrix and leaves its entries unset. Throws `OutOfMemory` if it does not fit.
   DenseMatrix(const Distribution& distribution, Uninitialized);
-  /// Wraps the caller's storage, whose local columns start `stride` elements apart.
+  /// Wraps the caller's storage without copying or owning it. `local` points to this rank's entries
+  /// in `Memory`, and its columns start `stride` elements apart.
+  ///
+  /// Throws `InvalidArgument` if `stride` is below the number of local rows or above 2³¹ − 1, if
+  /// `local` is misaligned, or if it is null on a rank that has entries.
   DenseMatrix(const Distribution& distribution, Scalar* local, Index stride);
-  /// Wraps the caller's view, which has this rank's rows and columns. It does not keep that alive.
+  /// Wraps the caller's view without copying it or keeping it alive. Throws `InvalidArgument`
+  /// unless `local` has exactly this rank's numbers of rows and columns.
   DenseMatrix(const Distribution& distribution, const LocalView& local);
 
   DenseMatrix(DenseMatrix&& other) noexcept
@@ -68,26 +80,37 @@ class DenseMatrix {
 
   const Distribution& distribution() const { return distribution_; }
   const ProcessGrid& grid() const { return distribution_.grid(); }
+  /// Returns the global number of rows.
   Index rows() const { return distribution_.rows().size; }
+  /// Returns the global number of columns.
   Index columns() const { return distribution_.columns().size; }
 
-  /// This rank's entries. The distribution turns their indices into global ones.
+  /// Returns this rank's entries as a Kokkos view. `distribution()` converts their indices to
+  /// global ones. Throws `InvalidArgument` if the matrix was moved from.
   LocalView local() const {
     const Tile<Scalar>& own = tile();
     return Kokkos::subview(LocalView(own.data, own.stride, own.columns),
                            std::pair<Index, Index>(0, own.rows), Kokkos::ALL);
   }
+  /// Returns this rank's entries as a `Tile`. Throws `InvalidArgument` if the matrix was moved
+  /// from.
   const Tile<Scalar>& tile() const {
     if (tile_.stride == 0) throw InvalidArgument("the matrix was moved away, as into a factor");
     return tile_;
   }
 
-  /// These rows and columns as a matrix that shares this one's entries, and keeps their storage
-  /// alive if that is not the caller's. Both ranges start where a block does. Collective.
+  /// Returns the submatrix with the global indices `row_range` and `column_range`. It shares this
+  /// matrix's entries, and keeps their storage alive unless the caller owns that storage.
+  ///
+  /// Throws `InvalidArgument` if a range leaves the matrix or does not start at a multiple of the
+  /// block size. The call is collective.
   DenseMatrix view(Range row_range, Range column_range) const;
+  /// Returns a second matrix that shares all entries of this one. The call does not communicate.
   DenseMatrix view() const { return {distribution_, storage_, tile()}; }
 
-  /// Queues a kernel that sets entry (i, j) to entry(i, j), with global indices from 0.
+  /// Queues a kernel on `exec` that sets each entry (i, j) of this rank to `entry(i, j)`. The
+  /// indices are global and count from 0. `entry` must be callable in a kernel. The call neither
+  /// waits nor communicates.
   template <class Exec, class Entry>
   void fill(const Exec& exec, const Entry& entry) {
     const BlockCyclic& axis = distribution_.rows();
@@ -97,7 +120,8 @@ class DenseMatrix {
         detail::FillRun<Scalar, Entry>{entry, tile_, axis, distribution_.columns(), runs});
   }
 
-  /// The same on the default instance, and waits.
+  /// Sets each entry (i, j) of this rank to `entry(i, j)` on the default execution space instance,
+  /// and waits. The indices are global and count from 0. `entry` must be callable in a kernel.
   template <class Entry>
   void fill(const Entry& entry) {
     const typename Memory::execution_space exec;
@@ -116,7 +140,7 @@ class DenseMatrix {
   Tile<Scalar> tile_;
 };
 
-/// The matrix that lives where Exec computes.
+/// A `DenseMatrix` in the memory space of the execution space `Exec`.
 template <class Scalar, class Exec>
 using MatrixOn = DenseMatrix<Scalar, typename Exec::memory_space>;
 

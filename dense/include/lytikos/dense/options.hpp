@@ -6,37 +6,51 @@
 
 namespace lytikos {
 
+/// The kinds of dense factorization.
 enum class Factorization { lu, cholesky };
 
-/// A, its transpose, or its conjugate transpose.
+/// Selects op(A): A itself, its transpose, or its conjugate transpose.
 enum class Op { plain, transpose, adjoint };
 
-/// What the stored entries of a square matrix stand for. All but `general` ignore what lies above
-/// the diagonal.
+/// How the stored entries of a square matrix are read. `general` reads them all. The others ignore
+/// the entries above the diagonal: `hermitian` mirrors the lower triangle, `lower` takes zeros
+/// there, and `unit_lower` also takes ones on the diagonal.
 enum class Structure { general, hermitian, lower, unit_lower };
 
+/// How LU chooses its pivots.
 enum class Pivoting {
-  partial,    ///< A column's largest entry, as in LAPACK
-  tournament  ///< each process row nominates rows, which meet in pairs: few messages, other pivots
+  /// Takes the largest entry of each column, as LAPACK does.
+  partial,
+  /// Lets each process row nominate rows, which then compete in pairs. This needs fewer messages
+  /// than partial pivoting, and gives other pivots.
+  tournament
 };
 
+/// How a panel is broadcast along a process row: around a ring or down a binomial tree. `automatic`
+/// takes the route that is quicker for the panel's size.
 enum class PanelRoute { automatic, ring, tree };
 
+/// The options of `lu` and `cholesky`.
 struct FactorOptions {
+  /// Which work overlaps the update of the trailing matrix.
   Pipeline pipeline = Pipeline::automatic;
+  /// How each panel is factored.
   PanelStrategy panel = PanelStrategy::automatic;
+  /// How each panel is broadcast along the process rows.
   PanelRoute route = PanelRoute::automatic;
-  /// Lets single-precision updates round their inputs to TF32 or XF32, on the GPUs that gain by it.
+  /// Whether single-precision updates may round their inputs to TF32 or XF32, on the GPUs where
+  /// that is faster.
   bool matrix_units = false;
+  /// An optional callback, which is called at each step with the fraction of the work that is done.
   ProgressCallback progress;
-  /// If given, receives this rank's phases and idle times.
+  /// An optional timeline, to which this rank adds its phases and idle times.
   Timeline* timeline = nullptr;
-  /// They serve the factor's solves too.
+  /// The kernels that the factorization and the factor's solves use.
   Kernels kernels = Kernels::automatic;
-  /// For LU.
+  /// How LU chooses its pivots. Cholesky does not pivot.
   Pivoting pivoting = Pivoting::partial;
-  /// Lets complex updates take three real products in the place of four, if has_gemm3m. A small
-  /// imaginary part is then accurate only beside the real one.
+  /// Whether complex updates may use three real products instead of four, where `has_gemm3m` is
+  /// true. A small imaginary part is then accurate only relative to the real part.
   bool gemm3m = false;
 };
 

@@ -4,8 +4,11 @@
 
 namespace lytikos {
 
-/// The part of a square matrix that is read. A unit one has ones in the place of its diagonal.
+/// Selects the triangle of a square matrix that is read. A unit triangle has ones on its diagonal,
+/// whatever is stored there.
 enum class Triangle { lower, unit_lower, upper, unit_upper };
+
+/// The side from which a triangular matrix multiplies another matrix.
 enum class Side { left, right };
 
 KOKKOS_INLINE_FUNCTION bool is_lower(Triangle triangle) {
@@ -15,13 +18,13 @@ KOKKOS_INLINE_FUNCTION bool has_unit_diagonal(Triangle triangle) {
   return triangle == Triangle::unit_lower || triangle == Triangle::unit_upper;
 }
 
-/// op(T), for a triangle T of some matrix.
+/// Describes op(T), where T is a triangle of a stored matrix.
 struct TriangularFactor {
   Triangle triangle;
   Op op;
 };
 
-/// Whether op(T) is lower triangular.
+/// Returns whether op(T) is lower triangular, where T is the part that `triangle` selects.
 inline bool acts_as_lower(Triangle triangle, Op op) {
   return is_lower(triangle) == (op == Op::plain);
 }

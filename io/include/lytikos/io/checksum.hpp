@@ -6,18 +6,21 @@
 
 namespace lytikos::io {
 
-/// FNV-1a in 64 bits, which tells files and models apart. Stored files hold it, so it never
-/// changes.
+/// A 64-bit FNV-1a hash that tells files and models apart. Saved files contain such hashes, so the
+/// algorithm must never change.
 struct Checksum {
+  /// The hash of all data that was added so far.
   std::uint64_t value = 0xCBF29CE484222325U;
 
+  /// Adds the `bytes` bytes at `data` to the hash, one at a time.
   Checksum& add(const void* data, std::size_t bytes) {
     for (std::size_t i = 0; i < bytes; ++i) {
       value = (value ^ static_cast<const unsigned char*>(data)[i]) * 0x100000001B3U;
     }
     return *this;
   }
-  /// The same by words of four bytes, for long data.
+  /// Adds the `bytes` bytes at `data` four at a time, which is faster for long data. The hash
+  /// differs from that of `add`, and up to three trailing bytes are ignored.
   Checksum& add_words(const void* data, std::size_t bytes) {
     for (std::size_t i = 0; i + 4 <= bytes; i += 4) {
       std::uint32_t word = 0;
@@ -26,7 +29,7 @@ struct Checksum {
     }
     return *this;
   }
-  /// For a value without padding.
+  /// Adds the bytes of `plain` to the hash. Its type must have no padding.
   template <class Plain>
   Checksum& add(const Plain& plain) {
     return add(&plain, sizeof plain);

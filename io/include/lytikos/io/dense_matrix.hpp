@@ -1,4 +1,4 @@
-// Distributed matrices from and to files. No rank holds more than its own entries. All collective.
+// Reads and writes distributed dense matrices. No rank holds more than its own entries.
 #pragma once
 
 #include <optional>
@@ -10,15 +10,22 @@
 
 namespace lytikos::io {
 
-/// `matrix` must have the file's shape, where one axis stands for one column.
+/// Reads `file` into `matrix`. A file with one axis counts as one column. The call is collective.
 ///
-/// For Structure::hermitian it throws and returns what check_hermitian does. A RefinedSolver makes
-/// that check itself.
+/// With `Structure::hermitian` the call also runs `check_hermitian`, and returns or throws what
+/// that does. Otherwise it returns nothing. A `RefinedSolver` makes that check itself.
+///
+/// Throws `InvalidArgument` if the shapes differ, if the file is malformed, or if it is complex and
+/// `Scalar` is real.
 template <class Scalar>
 std::optional<Asymmetry> read_matrix(MatrixFile& file, DenseMatrix<Scalar>& matrix,
                                      Structure structure = Structure::general);
 
-/// With `as_vector`, the .npy file of a single column has one axis.
+/// Writes `matrix` as a Matrix Market array if the path ends in `.mtx`, and as `.npy` otherwise.
+/// With `as_vector`, an `.npy` file has only one axis.
+///
+/// Throws `InvalidArgument` if the file cannot be written, or if `as_vector` is set and the matrix
+/// does not have exactly one column. The call is collective.
 template <class Scalar>
 void write_matrix(const OutputFile& file, const DenseMatrix<Scalar>& matrix, bool as_vector);
 

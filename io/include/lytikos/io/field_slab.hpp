@@ -4,13 +4,17 @@
 
 namespace lytikos::io {
 
-/// One rank's planes of a field, on the host and in C order, as Wavefield::on_model gives them.
+/// A view of one rank's planes of a complex wavefield, in host memory and in C order, as
+/// `Wavefield::on_model` returns them.
 struct FieldSlab {
+  /// The global indices of this rank's planes of constant x.
   Range planes;
-  /// Pairs of float or of double.
+  /// The values, as pairs of a real and an imaginary part. The slab does not own them.
   const void* values = nullptr;
+  /// Whether the parts are `float`. Otherwise they are `double`.
   bool single = false;
 
+  /// Returns the value at the offset `at` in `values`, in double precision.
   std::complex<double> operator[](Index at) const {
     if (single) return static_cast<const std::complex<float>*>(values)[at];
     return static_cast<const std::complex<double>*>(values)[at];

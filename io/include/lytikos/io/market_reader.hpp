@@ -8,17 +8,21 @@
 
 namespace lytikos::io {
 
-/// A Matrix Market file, which rank 0 reads a batch of entries at a time. All calls are collective.
+/// Reads a Matrix Market file on rank 0, one batch of entries at a time.
 class MarketReader {
  public:
-  /// Reads the header alone.
+  /// Reads only the header, and shares it with all ranks. Throws `InvalidArgument` if the file
+  /// cannot be read, is a pipe, or has a malformed header. The call is collective.
   MarketReader(Communicator comm, std::string path);
 
   const MarketHeader& header() const { return header_; }
 
-  /// Calls visit(batch) equally often on all ranks, with an empty batch on all but the first.
+  /// Reads the file from its start, and calls `visit` with each batch of entries. All ranks call
+  /// `visit` equally often, so it may communicate, but only rank 0 gets any entries. Throws
+  /// `InvalidArgument` if the file is malformed or its header has changed. The call is collective.
   void stream(const std::function<void(const std::vector<MarketEntry>&)>& visit) const;
-  /// What MarketParser warned of in the last stream, on every rank.
+  /// Returns the `MarketParser::warning` of the last `stream`, on every rank. It is empty if there
+  /// was none.
   const std::string& warning() const { return warning_; }
 
  private:

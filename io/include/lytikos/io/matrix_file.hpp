@@ -7,30 +7,41 @@
 
 namespace lytikos::io {
 
+/// The extensions that `MatrixFile` accepts.
 inline const std::vector<std::string> matrix_extensions{".mtx", ".npy"};
 
-/// A matrix, or right-hand sides, in Matrix Market's or NumPy's format, as the extension says.
+/// An open file that holds a matrix or right-hand sides, in Matrix Market (`.mtx`) or NumPy
+/// (`.npy`) format. The extension selects the format.
 class MatrixFile {
  public:
-  /// Reads the header alone. Collective.
+  /// Opens the file and reads only its header. Throws `InvalidArgument` if the file cannot be read,
+  /// or has another extension or a malformed header. The call is collective.
   MatrixFile(const Communicator& comm, std::string path);
 
   const std::string& path() const { return path_; }
   bool holds_complex() const;
+  /// Returns whether the file holds `float16`, `float32` or `complex64`. It is false for Matrix
+  /// Market.
   bool holds_single() const { return npy && npy->holds_single(); }
 
-  /// Refuses complex numbers unless they are to be read as such.
+  /// Throws `InvalidArgument` if the file holds complex numbers and `complex`, which says whether
+  /// the caller can take them, is false.
   void require_scalar(bool complex) const;
-  /// Refuses a matrix that is not square.
+  /// Returns the order of the matrix. Throws `InvalidArgument` if the file does not hold a square
+  /// matrix.
   Index order() const;
-  /// The count of right-hand sides. It refuses them unless they suit a matrix of this order.
+  /// Returns the number of columns, which is 1 for a file with one axis. Throws `InvalidArgument`
+  /// unless the file has one or two axes and `order` rows.
   Index right_hand_sides(Index order) const;
-  /// Whether it has one axis, or is Matrix Market's single column.
+  /// Returns whether the file is an `.npy` array with one axis, or a Matrix Market matrix with one
+  /// column.
   bool is_vector() const { return npy ? shape_.size() == 1 : shape_[1] == 1; }
+  /// Returns the shape as a phrase for a message, such as "the shape (3, 4)".
   std::string shape_text() const;
 
-  /// One of the two is open.
+  /// The reader of an `.npy` file. It is empty for a Matrix Market file.
   std::optional<NpyReader> npy;
+  /// The reader of a Matrix Market file. It is empty for an `.npy` file.
   std::optional<MarketReader> market;
 
  private:

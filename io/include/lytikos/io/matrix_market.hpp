@@ -11,39 +11,50 @@
 
 namespace lytikos::io {
 
+/// The banner and the sizes of a Matrix Market file.
 struct MarketHeader {
+  /// The type of the values. Integers count as `real`. A `pattern` has no values, and its entries
+  /// are read as ones.
   enum class Field { real, complex, pattern };
+  /// How the stored triangle gives the other one. A `general` file stores both.
   enum class Symmetry { general, symmetric, hermitian, skew };
 
-  /// Whether entries come with their indices, and not column after column.
+  /// Whether each entry comes with its indices. If false, the file lists all entries column by
+  /// column.
   bool coordinates = true;
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
   Index rows = 0;
   Index columns = 0;
-  /// The entries that the file holds, without their mirror images.
+  /// The number of entries that the file stores, without their mirror images.
   Index stored = 0;
+  /// The number of the line that gives the sizes, counted from 1.
   Index size_line = 0;
 };
 
+/// One entry of a Matrix Market file, with indices that count from 0.
 using MarketEntry = MatrixEntry<Kokkos::complex<double>>;
 
-/// Reads a file from start to end. A fault throws InvalidArgument, with the name and the line.
+/// Parses Matrix Market text from start to end, without MPI. Malformed text throws
+/// `InvalidArgument`, whose message gives the name and the line.
 class MarketParser {
  public:
-  /// Reads up to the first entry.
+  /// Reads the banner and the sizes. `text` must outlive the parser, and `name` names it in
+  /// messages.
   MarketParser(std::istream& text, const std::string& name);
 
   const MarketHeader& header() const { return header_; }
 
-  /// Appends the next entry, and its mirror image if it has one. Returns false at the end.
+  /// Appends the next entry to `entries`, followed by its mirror image if the file's symmetry
+  /// implies one. Returns false at the end of the file.
   bool read_entry(std::vector<MarketEntry>& entries);
-  /// A warning that the file may be cut inside its last number, or nothing.
+  /// Returns a warning if the file may be truncated inside its last number, and an empty string
+  /// otherwise.
   const std::string& warning() const { return warning_; }
 
  private:
   void watch_for_cut();
-  /// Sets `words_` to the next line that has any outside a comment.
+  /// Sets `words_` to the words of the next line that has any outside a comment.
   bool next_words();
   void read_banner();
   void read_sizes();
@@ -57,7 +68,7 @@ class MarketParser {
   std::string line_;
   std::vector<std::string> words_;
   MarketHeader header_;
-  /// A vector is one column, of which the file leaves out the count and the indices.
+  /// Whether the file holds a vector: one column, whose count and index the file leaves out.
   bool is_vector_ = false;
   Index read_ = 0;
   /// The place of an array's next entry.

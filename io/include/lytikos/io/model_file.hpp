@@ -10,41 +10,52 @@
 
 namespace lytikos::io {
 
-/// What a file does not tell of itself.
+/// The facts about a model file that the file itself does not give, and that the user states.
 struct StatedLayout {
-  /// (nx, ny, nz) or (nx, nz). Raw floats need it. So does SEG-Y whose line numbers fill no grid.
+  /// The shape (nx, ny, nz) or (nx, nz). Raw floats need it, and so does a SEG-Y file whose inline
+  /// and crossline numbers do not form a grid.
   std::vector<Index> shape = {};
-  /// Whether x, and not z, varies fastest in raw floats.
+  /// Whether x varies fastest in a raw file. Otherwise z does.
   bool fortran_order = false;
+  /// Whether a raw file is big-endian.
   bool big_endian = false;
-  /// Where SEG-Y's trace headers have the inline and the crossline number, counted from 1.
+  /// The byte positions of the inline and the crossline number in SEG-Y's trace headers, counted
+  /// from 1.
   std::array<int, 2> line_bytes = {189, 193};
-  /// Whether SEG-Y's samples are IBM floats or else IEEE floats, whatever its header says.
+  /// If set, overrides the sample format in SEG-Y's header: true means IBM floats, and false IEEE
+  /// floats.
   std::optional<bool> ibm_floats = {};
-  /// Whether the values are speeds, whose usual sizes show a header that is wrong.
+  /// Whether the values are wave speeds. Their usual range then helps to detect a SEG-Y header that
+  /// gives the wrong sample format.
   bool holds_speeds = false;
 };
 
-/// An array of a model, of which each rank reads the planes that it wants.
+/// An open file with one array of a model, from which each rank reads the planes that it needs.
 class ModelFile {
  public:
   virtual ~ModelFile() = default;
 
-  /// (nx, ny, nz) or (nx, nz).
+  /// Returns the array's shape, (nx, ny, nz) or (nx, nz).
   virtual const std::vector<Index>& shape() const = 0;
   virtual bool holds_complex() const { return false; }
-  /// Some planes of constant x. Not collective: run it in Communicator::collectively.
+  /// Returns the planes of constant x with the indices `planes`, with z varying fastest. The call
+  /// is not collective and throws on this rank alone, so run it inside
+  /// `Communicator::collectively`.
   virtual ModelArray read(Range planes) = 0;
-  /// A warning that the stated layout looks wrong, or nothing.
+  /// Returns a warning if the stated layout looks wrong, and an empty string otherwise.
   virtual std::string warning() const { return {}; }
 };
 
+/// The formats of model files: NumPy, SEG-Y, and raw `float32` values.
 enum class ModelFormat { npy, segy, raw };
 
-/// By the extension: .npy, .sgy or .segy, and any other for raw float32.
+/// Returns the format that the extension of `path` implies: NumPy for `.npy`, SEG-Y for `.sgy` or
+/// `.segy`, and raw `float32` for any other.
 ModelFormat model_format(const std::string& path);
 
-/// Collective.
+/// Opens a model file in the format that `model_format` gives. Throws `InvalidArgument` if the file
+/// cannot be read, does not have two or three axes, or contradicts `stated`. The call is
+/// collective.
 std::unique_ptr<ModelFile> open_model(const Communicator& comm, const std::string& path,
                                       const StatedLayout& stated = {});
 

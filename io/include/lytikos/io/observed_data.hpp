@@ -6,15 +6,20 @@
 
 namespace lytikos::io {
 
+/// The result of `read_observed_data`.
 struct ObservedData {
+  /// The observed field of each shot at each of its receivers.
   SurveyData data;
-  /// As read_table gives them.
+  /// The warnings of `read_table` about text that it skipped.
   std::vector<std::string> warnings;
 };
 
-/// Reads a table as SurveyFiles writes it for the receivers, with its rows in any order. It
-/// refuses, with the line, a row that is not finite, is repeated, or is not of this survey, and it
-/// names one that is missing. `layout` gives the receivers' coordinates as they are printed.
+/// Reads observed data from a table in the format of the receiver file that `SurveyFiles` writes.
+/// The rows may come in any order. `layout` gives the receivers' coordinates as that file prints
+/// them. The call does not communicate.
+///
+/// Throws `InvalidArgument`, with the line, for a row that is not finite, is repeated, or does not
+/// belong to `survey`. It also throws if a row is missing, and names its solve and receiver.
 ObservedData read_observed_data(const TextFile& file, const Survey& survey,
                                 const SurveyLayout& layout);
 

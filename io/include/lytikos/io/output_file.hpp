@@ -10,30 +10,38 @@ namespace lytikos::io {
 
 class OutputClaim;
 
-/// A file that appears under its name only when it is whole. While it lives, other processes are
-/// refused the same file.
+/// An output file that appears under its name only when it is complete. While the object lives, no
+/// other process can open the same path as an `OutputFile`.
 class OutputFile {
  public:
-  /// Refuses a path that cannot be written, so make it before the work. It removes the temporary
-  /// files that killed runs have left for this path. Collective.
+  /// Claims `path` and checks that it can be written, so construct the object before the work
+  /// starts. It also removes the temporary files that killed runs left for this path.
+  ///
+  /// Throws `InvalidArgument` if the path cannot be written or another run is writing it. The call
+  /// is collective.
   OutputFile(Communicator comm, std::string path);
 
   const Communicator& comm() const { return comm_; }
   const std::string& path() const { return path_; }
-  /// Where a symbolic link leads, or else the path.
+  /// Returns the file that is actually written: the target if `path()` is a symbolic link, and
+  /// `path()` otherwise.
   const std::string& target() const { return target_; }
-  /// Where the last iterate of a failed solve goes instead: x.failed.npy for x.npy.
+  /// Returns the path that takes the last iterate of a failed solve, such as `x.failed.npy` for
+  /// `x.npy`.
   std::string path_after_failure() const;
 
-  /// Every rank's `fill` is given one temporary name, beside the final one, which the file then
-  /// takes. If `fill` throws, as it must on all ranks or none, an earlier file stays as it was.
-  /// Collective.
+  /// Calls `fill` on every rank with the same temporary path, in the folder of the final file, and
+  /// then renames that file. `fill` must throw on all ranks or on none. If it throws, an earlier
+  /// file stays unchanged. The call is collective.
   void write(const std::function<void(const std::string& temporary)>& fill) const;
 
-  /// The same, for what rank 0 gives.
+  /// Writes the `text` of rank 0 as the whole file. Other ranks' `text` is ignored. Throws
+  /// `InvalidArgument` if the write fails, and an earlier file then stays unchanged. The call is
+  /// collective.
   void write_text(const std::string& text) const;
 
-  /// Puts a whole file from the same folder in this one's place. One rank calls it.
+  /// Renames the complete file `whole`, which must be in the same folder, to `target()`. Only one
+  /// rank may call it. Throws `InvalidArgument` on that rank if it fails.
   void replace_by(const std::string& whole) const;
 
  private:
@@ -41,7 +49,7 @@ class OutputFile {
   std::string path_;
   std::string target_;
   std::string temporary_;
-  /// On rank 0.
+  /// The lock on the path, which only rank 0 holds.
   std::shared_ptr<const OutputClaim> claim_;
 };
 

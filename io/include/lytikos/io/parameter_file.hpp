@@ -8,28 +8,33 @@
 
 namespace lytikos::io {
 
-/// An array is spelt with commas between its members.
+/// The value of one parameter, as text. An array has commas between its members.
 struct ParameterValue {
-  /// For a name or a path.
+  /// The text as the file has it. Use it for a name or a path.
   std::string written;
-  /// For a number or a word. YAML's 1e3 is 1000 here, and its Yes is true.
+  /// The text after YAML's conversions, which turn `1e3` into `1000` and `Yes` into `true`. Use it
+  /// for a number or a keyword.
   std::string meant;
 };
 
-/// A Teuchos list.
+/// The contents of a Teuchos parameter list.
 struct ParameterTree {
-  /// Lists may lie this deep within each other.
+  /// The greatest depth to which lists may be nested.
   static constexpr int deepest = 64;
 
   std::string name;
+  /// The list's own parameters, by name.
   std::map<std::string, ParameterValue> values = {};
+  /// The sublists.
   std::vector<ParameterTree> lists = {};
 };
 
-/// From XML or YAML, as the file's extension says.
+/// Parses a parameter list, as XML if the file's extension is `.xml` and as YAML otherwise. Throws
+/// `InvalidArgument` if the text is malformed, repeats a parameter, or is nested too deeply.
 ParameterTree parse_parameter_tree(const TextFile& file);
 
-/// The values of a file that holds no list within the list.
+/// Parses a flat parameter list in XML or YAML, and returns its values by name. Throws
+/// `InvalidArgument` if the text is malformed or has a sublist.
 std::map<std::string, ParameterValue> parse_parameters(const TextFile& file);
 
 }  // namespace lytikos::io

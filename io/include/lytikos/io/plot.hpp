@@ -7,19 +7,30 @@
 
 namespace lytikos::io {
 
-/// Whether this build has Cairo.
+/// Returns whether this build can draw pictures, which needs Cairo.
 bool can_plot();
 
-/// The bytes of a PNG, on rank 0, of a model and the real part of its field, with the sources
-/// marked. In 3D it shows the planes through the first source, or through the middle. The medium's
-/// speeds must be available on the field's planes. With `as_indices` their reciprocals are shown.
-/// Collective.
+/// Draws a model and the real part of its `field`, and marks the `sources` and `receivers`. Returns
+/// the bytes of a PNG on rank 0, and an empty string on the other ranks. The call is collective.
+///
+/// In 3D the picture shows the planes through the first source, or through the middle if there is
+/// no source. `medium` must have its speeds on the planes of `field`. With `as_indices` the picture
+/// shows their reciprocals, the refractive indices.
+///
+/// Throws `InvalidArgument` if `can_plot()` is false or a source lies outside the model.
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
                        const std::vector<Point>& sources, bool as_indices = false,
                        const std::vector<Point>& receivers = {});
 
-/// The same of a model's values at the start and in a state, above that state's relative misfits.
-/// In 3D it shows the planes through the middle, and no sources. Collective.
+/// Draws an inversion's starting model `start` and its current model in `state`, above a curve of
+/// the relative misfits. Returns the bytes of a PNG on rank 0, and an empty string on the other
+/// ranks. The call is collective.
+///
+/// In 3D the picture shows the planes through the middle, with the `sources` and `receivers` that
+/// lie on them. `of_indices` labels the values as refractive indices instead of speeds.
+///
+/// Throws `InvalidArgument` if `can_plot()` is false, or if an array of values is not this rank's
+/// `WaveModel::even_share` of `model`.
 std::string plot_inversion(const WaveModel& model, const std::vector<double>& start,
                            const InversionState& state, const std::vector<Point>& sources,
                            bool of_indices = false, const std::vector<Point>& receivers = {});

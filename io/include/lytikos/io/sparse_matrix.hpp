@@ -5,8 +5,12 @@
 
 namespace lytikos::io {
 
-/// The entries that are not zero. Ranks hold ⌈n / ranks⌉ rows each, as far as there are any. Scalar
-/// is double or Kokkos::complex<double>. Collective.
+/// Reads the nonzero entries of a square matrix of order n. Each rank in turn gets ⌈n / ranks⌉
+/// consecutive rows, so the last ranks may get fewer or none. `Scalar` is `double` or
+/// `Kokkos::complex<double>`. The call is collective.
+///
+/// Throws `InvalidArgument` if the file is malformed, is not square, or is complex while `Scalar`
+/// is real.
 template <class Scalar>
 SparseMatrix<Scalar> read_sparse_matrix(const Communicator& comm, MatrixFile& file);
 

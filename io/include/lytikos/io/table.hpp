@@ -9,17 +9,22 @@
 
 namespace lytikos::io {
 
-/// A row's numbers by the names of their columns.
+/// The numbers in one row of a table, by the names of their columns.
 using TableRow = std::map<std::string, double>;
 
-/// Visits the rows of a table of numbers, which are parted by commas, semicolons or blanks. '#'
-/// starts a comment, and a title may come first. A line of names tells the columns: all of
-/// `required`, any of `optional`, and others, which are skipped. Without one they are `required`.
-/// Names are given in lower case. An InvalidArgument from `visit` gains the file and the line.
-/// `incidental` columns are read as `optional` ones are, but where they are absent, only a column
-/// with a name much like theirs is doubted.
+/// Reads a table of numbers and calls `visit` for each row. Commas, semicolons or blanks separate
+/// the cells. A `#` starts a comment, and a title may come first.
 ///
-/// Returns warnings, as "path:line: text", of what it skipped that may have been meant as data.
+/// A header line names the columns. Without one, the columns are `required`, in that order. Pass
+/// all names in lower case.
+/// - The header must have every column in `required`.
+/// - It may have any column in `optional` or `incidental`. Other columns are skipped.
+/// - If an `incidental` column is absent, only a column with a very similar name is suspected of
+///   standing for it.
+///
+/// Returns warnings, as "path:line: text", about skipped text that may have been meant as data.
+/// Throws `InvalidArgument` for a malformed table or one without rows. An `InvalidArgument` from
+/// `visit` is rethrown with the path and the line.
 std::vector<std::string> read_table(const TextFile& file, const std::vector<std::string>& required,
                                     const std::vector<std::string>& optional,
                                     const std::function<void(const TableRow&)>& visit,

@@ -14,7 +14,8 @@ namespace lytikos::trilinos {
 
 namespace detail {
 
-/// A left and a right preconditioner, as one.
+/// The operator that applies `first` and then `second`. It joins a left and a right preconditioner
+/// into one.
 template <class... Types>
 class Composed final : public Tpetra::Operator<Types...> {
   using MultiVector = Tpetra::MultiVector<Types...>;
@@ -43,7 +44,9 @@ class Composed final : public Tpetra::Operator<Types...> {
 
 }  // namespace detail
 
-/// Belos does not tell when a matrix's values change, so a dense solver factors in each solve().
+/// A `Belos::SolverManager` that runs one of the solvers in `solver_names()`. `Types` are the
+/// template arguments of `Tpetra::Operator`. Belos does not signal when a matrix's values change,
+/// so a dense solver factors again in each `solve()`.
 template <class... Types>
 class BelosSolver final
     : public Belos::SolverManager<typename Tpetra::MultiVector<Types...>::scalar_type,
@@ -55,7 +58,8 @@ class BelosSolver final
   using ListPointer = Teuchos::RCP<const Teuchos::ParameterList>;
 
  public:
-  /// `name` is one of solver_names().
+  /// Makes the solver `name`, in any letter case. Throws `InvalidArgument` unless it is one of
+  /// `solver_names()`.
   explicit BelosSolver(const std::string& name) : name_(solver_named(name)) {}
 
   Teuchos::RCP<Belos::SolverManager<Number, MultiVector, Matrix>> clone() const override {
@@ -64,6 +68,7 @@ class BelosSolver final
   std::string description() const override { return "Lytikos " + name_; }
 
   void setProblem(const Teuchos::RCP<Problem>& problem) override { problem_ = problem; }
+  /// Returns the linear problem. Throws `InvalidArgument` if none was set.
   const Problem& getProblem() const override {
     require(!problem_.is_null(), "the solver has no problem");
     return *problem_;
@@ -72,7 +77,8 @@ class BelosSolver final
     if ((type & Belos::Problem) != 0 && !problem_.is_null()) problem_->setProblem();
   }
 
-  /// As Belos' own solvers do, it keeps what the list does not name.
+  /// Merges `parameters` into the current ones. As in Belos' own solvers, a parameter that the list
+  /// does not name keeps its value.
   void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& parameters) override {
     if (!parameters.is_null()) parameters_.setParameters(*parameters);
   }
@@ -83,6 +89,12 @@ class BelosSolver final
     return Teuchos::parameterList(named_solver_parameters(parameters_));
   }
 
+  /// Solves the linear problem for all right-hand sides. A left and a right preconditioner are
+  /// applied one after the other, as a single preconditioner. Returns `Belos::Unconverged` for any
+  /// numerical failure, and `report()` gives the cause.
+  ///
+  /// Throws `InvalidArgument` if the problem is not set or a parameter is invalid. The call is
+  /// collective.
   Belos::ReturnType solve() override {
     const Problem& problem = getProblem();
     require(problem.isProblemSet(), "call setProblem() on the LinearProblem first");
@@ -95,10 +107,13 @@ class BelosSolver final
     return report_.status == Status::ok ? Belos::Converged : Belos::Unconverged;
   }
 
-  /// Of the last solve. Its status says why one is Unconverged.
+  /// Returns the report of the last solve. Its status says why that solve was `Belos::Unconverged`.
   const NamedReport& report() const { return report_; }
+  /// Returns the largest number of iterations that a column of the last solve took.
   int getNumIters() const override { return static_cast<int>(report_.iterations); }
+  /// Returns the largest relative residual among the columns of the last solve.
   typename MultiVector::mag_type achievedTol() const override { return report_.residual; }
+  /// Returns whether the last solve lost accuracy, which is `Status::inaccurate`.
   bool isLOADetected() const override { return report_.status == Status::inaccurate; }
 
  private:
@@ -108,8 +123,9 @@ class BelosSolver final
   NamedReport report_;
 };
 
-/// `Types` are those of the program's Tpetra::Operator. Linking Lytikos::belos does this for
-/// Tpetra's default ones.
+/// Registers every solver in `solver_names()` with Belos' factory, under names such as "Lytikos
+/// LU". `Types` are the template arguments of the program's `Tpetra::Operator`. Linking
+/// `Lytikos::belos` makes this call for Tpetra's default types.
 template <class... Types>
 void register_with_belos() {
   using MultiVector = Tpetra::MultiVector<Types...>;

@@ -10,7 +10,9 @@
 
 namespace lytikos::trilinos {
 
-/// This interface has no status, so a failure throws Error, on every rank.
+/// A `Trilinos::Details::LinearSolver` that runs one of the solvers in `solver_names()`. `Types`
+/// are the template arguments of `Tpetra::Operator`. That interface has no status, so a numerical
+/// failure throws `Error` on every rank.
 template <class... Types>
 class LinearSolver final
     : public Trilinos::Details::LinearSolver<Tpetra::MultiVector<Types...>,
@@ -20,33 +22,42 @@ class LinearSolver final
   using MatrixPointer = Teuchos::RCP<const Tpetra::Operator<Types...>>;
 
  public:
+  /// Makes the solver `name`, in any letter case. Throws `InvalidArgument` unless it is one of
+  /// `solver_names()`.
   explicit LinearSolver(const std::string& name) : name_(solver_named(name)) {}
 
+  /// Sets the matrix, and discards any factorization.
   void setMatrix(const MatrixPointer& A) override {
     A_ = A;
     solver_.reset();
   }
   MatrixPointer getMatrix() const override { return A_; }
 
+  /// Replaces all parameters, and discards any factorization. Null restores the defaults.
   void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& parameters) override {
     parameters_ = parameters.is_null() ? Teuchos::ParameterList() : *parameters;
     solver_.reset();
   }
 
+  /// Discards any factorization. These solvers have no symbolic phase.
   void symbolic() override { solver_.reset(); }
 
+  /// Sets the solver up for the current matrix, which a dense solver factors. Throws `Error` if the
+  /// factorization fails. The call is collective.
   void numeric() override {
     solver_.emplace(name_, A_, parameters_);
     require_ok(solver_->failure().status, describe(solver_->failure()));
   }
 
+  /// Solves A x = b, and first calls `numeric()` if that is needed. A Krylov method starts from
+  /// `x`. Throws `Error` if the solve fails. The call is collective.
   void solve(MultiVector& x, const MultiVector& b) override {
     if (!solver_) numeric();
     static_cast<void>(report_ = solver_->solve(b, x, nullptr));
     require_ok(report_.status, report_.cause);
   }
 
-  /// Of the last solve, with its warnings.
+  /// Returns the report of the last solve, with its warnings.
   const NamedReport& report() const { return report_; }
 
  private:
@@ -62,8 +73,9 @@ class LinearSolver final
   NamedReport report_;
 };
 
-/// `Types` are those of the program's Tpetra::Operator. Linking Lytikos::linear_solvers does this
-/// for Tpetra's default ones.
+/// Registers the package "Lytikos" with Trilinos' linear solver factory. `Types` are the template
+/// arguments of the program's `Tpetra::Operator`. Linking `Lytikos::linear_solvers` makes this call
+/// for Tpetra's default types.
 template <class... Types>
 void register_linear_solvers() {
   using MultiVector = Tpetra::MultiVector<Types...>;

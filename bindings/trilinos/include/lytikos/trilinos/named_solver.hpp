@@ -11,19 +11,22 @@
 
 namespace lytikos::trilinos {
 
+/// The outcome of `NamedSolver::solve` for all columns together.
 struct [[nodiscard]] NamedReport {
-  /// That of the first column that failed.
+  /// The status of the first column that failed, or `Status::ok` if none did.
   Status status = Status::ok;
-  /// The most that a column took, and the largest ‖b − Ax‖₂ / ‖b‖₂.
+  /// The largest number of iterations that a column took. It is zero for a dense solver.
   Index iterations = 0;
+  /// The largest relative residual ‖b − Ax‖₂ / ‖b‖₂ among the columns.
   double residual = 0;
-  /// Says in a sentence why the status is not `ok`.
+  /// A sentence that says why the status is not `ok`.
   std::string cause = {};
+  /// The warnings of all columns.
   Warnings warnings = {};
 };
 
-/// One of solver_names(), set up for one matrix. `Types` are those of Tpetra::Operator. All calls
-/// are collective.
+/// One of the solvers in `solver_names()`, set up for one matrix. `Types` are the template
+/// arguments of `Tpetra::Operator`. The constructor and `solve` are collective.
 template <class... Types>
 class NamedSolver {
   using Scalar = typename TpetraTypes<Types...>::Scalar;
@@ -33,7 +36,11 @@ class NamedSolver {
   using MultiVector = typename TpetraTypes<Types...>::MultiVector;
   using TpetraMatrix = Tpetra::Operator<Types...>;
 
-  /// The dense solvers factor here, and need a CrsMatrix for that.
+  /// Sets up the solver `name` for `A`. `named_solver_parameters` says which `parameters` are read.
+  /// A dense solver factors here, and `failure()` gives the outcome.
+  ///
+  /// Throws `InvalidArgument` if `name` is unknown, if `A` is null, or if a dense solver's `A` is
+  /// not a `Tpetra::CrsMatrix`.
   NamedSolver(const std::string& name, const Teuchos::RCP<const TpetraMatrix>& A,
               const Teuchos::ParameterList& parameters)
       : A_(A), parameters_(own_parameters(solver_named(name), parameters)) {
@@ -53,10 +60,15 @@ class NamedSolver {
   NamedSolver(const NamedSolver&) = delete;
   NamedSolver& operator=(const NamedSolver&) = delete;
 
-  /// Of the factorization.
+  /// Returns the outcome of a dense solver's factorization. For a Krylov method it is always `ok`.
   Failure failure() const { return dense_ ? dense_->failure() : Failure{}; }
 
-  /// A Krylov method starts from x. The dense solvers refine, and need no preconditioner.
+  /// Solves A x = b for each column. A Krylov method starts from `x`, and uses `preconditioner`
+  /// unless that is null. A dense solver ignores the preconditioner and refines its solution. It
+  /// reports `Status::inaccurate` if the residual exceeds "Convergence Tolerance".
+  ///
+  /// Throws `InvalidArgument` if the vectors are not on the Maps of A, or differ in their number of
+  /// columns.
   NamedReport solve(const MultiVector& b, MultiVector& x, const TpetraMatrix* preconditioner) {
     require(b.getMap()->isSameAs(*A_->getRangeMap()) && x.getMap()->isSameAs(*A_->getDomainMap()),
             "the vectors must be on the operator's domain and range Maps");

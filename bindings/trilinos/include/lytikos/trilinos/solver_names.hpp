@@ -6,19 +6,24 @@
 
 namespace lytikos::trilinos {
 
-/// LU, Cholesky, BiCG, COCG, BiCGSTAB and GMRES.
+/// Returns the names of the solvers: LU, Cholesky, BiCG, COCG, BiCGSTAB and GMRES.
 std::vector<std::string> solver_names();
 
-/// One of those, from any case. It throws InvalidArgument for another name.
+/// Returns the entry of `solver_names()` that matches `name` in any letter case. Throws
+/// `InvalidArgument` if none does.
 std::string solver_named(const std::string& name);
 
+/// Returns whether `name` is "LU" or "Cholesky", in exactly that spelling.
 bool is_dense_solver(const std::string& name);
 
-/// Convergence Tolerance, Maximum Iterations and Num Blocks as `given` has them, or else with
-/// Belos' defaults, and the sublist "Lytikos". All else is left out.
+/// Returns the part of `given` that the solvers read: "Convergence Tolerance", "Maximum
+/// Iterations", "Num Blocks" and the sublist "Lytikos". Their defaults are 1e-8, 1000 and that of
+/// `KrylovOptions::restart`. All other parameters are left out.
 Teuchos::ParameterList named_solver_parameters(const Teuchos::ParameterList& given = {});
 
-/// The list for dense_settings or krylov_settings. The sublist overrules the three.
+/// Translates `given` into the list that `dense_settings` or `krylov_settings` takes for the solver
+/// `name`. A dense solver gets the sublist "Lytikos". A Krylov method also gets the other
+/// parameters of `named_solver_parameters`, unless the sublist overrides them.
 Teuchos::ParameterList own_parameters(const std::string& name, const Teuchos::ParameterList& given);
 
 }  // namespace lytikos::trilinos

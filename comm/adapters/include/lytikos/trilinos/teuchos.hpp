@@ -1,4 +1,4 @@
-// Communicators, parameter lists and timers, from and for Teuchos.
+// Connects Lytikos to the communicators, parameter lists and timers of Teuchos.
 #pragma once
 
 #include <Teuchos_Comm.hpp>
@@ -8,12 +8,15 @@
 
 namespace lytikos::trilinos {
 
-/// The same ranks. From the first call on, the phases of all solvers show in the StackedTimer of
-/// Teuchos::TimeMonitor. Collective.
+/// Returns a `Communicator` with the ranks of `comm`. From the first call on, the phases of all
+/// solvers appear in the `StackedTimer` of `Teuchos::TimeMonitor`.
+///
+/// Throws `InvalidArgument` if `comm` has several ranks and is not a `Teuchos::MpiComm`. The call
+/// is collective.
 Communicator communicator_of(const Teuchos::Comm<int>& comm, const TransportOptions& options = {});
 
-/// `given`, completed by the defaults of `valid`. A name that `valid` lacks, a wrong type or a
-/// wrong value throws InvalidArgument on every rank. Collective.
+/// Returns a copy of `given`, completed with the defaults in `valid`. Throws `InvalidArgument` on
+/// every rank for a name that `valid` lacks, a wrong type or a wrong value. The call is collective.
 Teuchos::ParameterList validated(const Communicator& comm, const Teuchos::ParameterList& given,
                                  const Teuchos::ParameterList& valid);
 

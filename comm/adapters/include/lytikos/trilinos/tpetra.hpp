@@ -1,4 +1,5 @@
-// What the adapters share: Lytikos' types for Tpetra's, and the memory of a MultiVector.
+// What the Tpetra adapters share: the Lytikos types that match Tpetra's, and access to the entries
+// of a MultiVector.
 #pragma once
 
 #include <Tpetra_MultiVector.hpp>
@@ -9,19 +10,22 @@
 
 namespace lytikos::trilinos {
 
-/// `Types` are the template arguments of a Tpetra class: Scalar, LocalOrdinal, GlobalOrdinal and
-/// Node, or the first few of them.
+/// The types that go with a Tpetra class. `Types` are that class's template arguments: `Scalar`,
+/// `LocalOrdinal`, `GlobalOrdinal` and `Node`, or the first few of them.
 template <class... Types>
 struct TpetraTypes {
   using MultiVector = Tpetra::MultiVector<Types...>;
   using Map = typename MultiVector::map_type;
-  /// Kokkos::complex for std::complex.
+  /// The scalar type that Lytikos computes with, which is `Kokkos::complex` where Tpetra has
+  /// `std::complex`.
   using Scalar = typename MultiVector::impl_scalar_type;
+  /// The execution space in which Lytikos works on the data of the Tpetra node.
   using Exec = std::conditional_t<is_device<typename MultiVector::execution_space>,
                                   DefaultExecution, HostExecution>;
 };
 
-/// Calls read(view) with this rank's entries, where Tpetra computes, once they are up to date.
+/// Calls `read(view)` with this rank's entries of `x`, in the memory where Tpetra computes. The
+/// call first waits until the entries are up to date.
 template <class... Types, class Read>
 void read_local(const Tpetra::MultiVector<Types...>& x, const Read& read) {
   using MultiVector = Tpetra::MultiVector<Types...>;
@@ -31,7 +35,8 @@ void read_local(const Tpetra::MultiVector<Types...>& x, const Read& read) {
   read(view);
 }
 
-/// The same for write(view), which must set all entries, and wait.
+/// Calls `write(view)` with this rank's entries of `x`, in the memory where Tpetra computes.
+/// `write` must set all entries, and must wait for its kernels before it returns.
 template <class... Types, class Write>
 void write_local(Tpetra::MultiVector<Types...>& x, const Write& write) {
   using MultiVector = Tpetra::MultiVector<Types...>;
@@ -45,8 +50,12 @@ void write_local(Tpetra::MultiVector<Types...>& x, const Write& write) {
   write(view);
 }
 
-/// Tpetra::Operator::apply: y = alpha F(x) + beta y, where product(x, y) sets one view to F of
-/// another. It refuses vectors that are not on the Maps of F. Collective.
+/// Computes y = alpha F(x) + beta y, to implement `Tpetra::Operator::apply`. `product(in, out)`
+/// must set the local view `out` to F of the local view `in`. `from` and `to` are the domain and
+/// range Maps of F.
+///
+/// Throws `InvalidArgument` if `x` and `y` are not on those Maps, or differ in their number of
+/// columns. The call is collective.
 template <class Map, class MultiVector, class Number, class Product>
 void apply_scaled(const Map& from, const Map& to, const MultiVector& x, MultiVector& y,
                   Number alpha, Number beta, const Product& product) {

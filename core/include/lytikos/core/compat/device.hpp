@@ -1,4 +1,4 @@
-// What Kokkos does not tell, or does not offer in every version, about devices.
+// Facts about GPUs, and operations on their streams, that not every version of Kokkos offers.
 #pragma once
 
 #include <functional>
@@ -10,53 +10,60 @@
 
 namespace lytikos {
 
-/// The GPUs that this process can see. It may be called before Kokkos starts.
+/// Returns the number of GPUs that this process can see. It may be called before Kokkos starts.
 int visible_device_count();
 
-/// As DLPack numbers them.
+/// The kinds of processor, with the numbers that DLPack gives them.
 enum class DeviceKind { cpu = 1, cuda = 2, rocm = 10, oneapi = 14 };
 
-/// That of the default execution space, and its number among the visible ones.
+/// Returns the kind of processor that the default execution space runs on.
 DeviceKind device_kind();
+
+/// Returns the index of Kokkos's device among the visible ones, or 0 in a CPU build.
 int device_number();
 
-/// The name and bus address of the device that Kokkos uses; empty on a CPU build.
+/// Returns the name of the GPU that Kokkos uses, with its bus address if that is known. The string
+/// is empty in a CPU build.
 std::string device_description();
 
-/// As Linux spells it, such as "0000:3b:00.0"; empty if there is no GPU on a PCI bus.
+/// Returns the PCI address of Kokkos's GPU as Linux spells it, such as "0000:3b:00.0". The string
+/// is empty in a CPU or SYCL build.
 std::string device_bus_address();
 
-/// The bytes left on that device, if it says. What its memory pool holds idle counts as free.
+/// Returns the free bytes on Kokkos's GPU, or nothing in a CPU build. Idle memory in the GPU's
+/// memory pool counts as free. A SYCL build returns the device's total memory.
 std::optional<double> free_device_memory();
 
-/// Whether that device draws on the host's memory, as an MI300A does.
+/// Returns whether Kokkos's GPU shares the host's memory, as an MI300A does.
 bool device_shares_host_memory();
 
-/// Whether that device has matrix units for TF32 or XF32.
+/// Returns whether Kokkos's GPU has matrix units for TF32 or XF32.
 bool device_has_matrix_units();
 
-/// Whether this build's device can run two instances side by side. A Kokkos before 4.1 keeps them
-/// apart only on CUDA.
+/// Returns whether two execution space instances can run concurrently on this build's GPU. Before
+/// Kokkos 4.1, only those of CUDA can.
 bool has_second_instance();
 
-/// An execution space instance whose work may run beside that of `exec`, and goes first where the
-/// device has priorities. It is the same one each time. On CPUs, and without a second instance, it
-/// is `exec`.
+/// Returns an execution space instance whose work may run concurrently with that of `exec`, at a
+/// higher priority if the GPU has priorities. Repeated calls for one `exec` return the same
+/// instance. On a CPU, or if `has_second_instance()` is false, the result is a copy of `exec`.
 template <class Exec>
 std::shared_ptr<const Exec> make_urgent_instance(const Exec& exec);
 
-/// What is queued on `later` from now on waits for what is queued on `earlier` so far. The host
-/// does not.
+/// Makes all work that is queued on `later` from now on wait for the work that is already queued on
+/// `earlier`. The host does not wait.
 template <class Exec>
 void order_after(const Exec& later, const Exec& earlier);
 
-/// Seconds on the host's steady clock.
+/// Returns the time in seconds on the host's steady clock.
 double wall_time();
 
-/// Tells the wall time at which an instance reached a mark. Ask after a fence.
+/// A function that returns the `wall_time()` at which an execution space instance reached a mark.
+/// Call it only after a fence of that instance.
 using TimeMark = std::function<double()>;
 
-/// Puts a mark behind the work queued on `exec`, without waiting for it.
+/// Places a time mark behind the work queued on `exec`. On CUDA and HIP the call waits for that
+/// work only if no other mark is alive.
 template <class Exec>
 TimeMark mark_time(const Exec& exec);
 

@@ -1,4 +1,4 @@
-// What a thread of the host needs before it calls the library, and what it gets back afterwards.
+// Prepares a host thread to call the library, and restores its current GPU afterwards.
 #pragma once
 
 #include <optional>
@@ -6,14 +6,15 @@
 namespace lytikos {
 
 /// Prepares the calling thread to call the library, by making Kokkos's GPU its current one. Kokkos
-/// must be running. Threads must take turns in the library.
+/// must be running. Only one thread may be inside the library at a time.
 ///
 /// With the OpenMP backend of a Kokkos before 4.0, the thread that started Kokkos must have called
-/// this function first. Otherwise the function throws Error.
+/// this function first. Otherwise the function throws `Error`.
 void admit_host_thread();
 
-/// Gives the calling thread its current GPU back when the guard ends. Other libraries, such as
-/// PyTorch and CuPy, allocate on the current GPU. Kokkos need not be running.
+/// Saves the calling thread's current GPU, and restores it when the guard is destroyed. This
+/// matters to libraries that allocate on the current GPU, such as PyTorch and CuPy. Kokkos need not
+/// be running.
 class CurrentDeviceGuard {
  public:
   CurrentDeviceGuard();

@@ -3,19 +3,22 @@
 
 namespace lytikos {
 
-/// nvcc refuses vector types while it compiles for the device, even in code that only hosts run.
+/// Whether SIMD vector types can be used. nvcc refuses them while it compiles for the device, even
+/// in code that only the host runs.
 #ifdef __CUDA_ARCH__
 constexpr bool has_lanes = false;
 #else
 constexpr bool has_lanes = true;
 #endif
 
+/// The size in bytes of the host's SIMD registers that the library uses.
 #ifdef __AVX__
 constexpr int register_bytes = 32;
 #else
 constexpr int register_bytes = 16;
 #endif
 
+/// Defines `Lanes`, the vector type that fills one SIMD register with `float` or `double` values.
 template <class Part>
 struct Register;
 template <>

@@ -2,7 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 
-/// The real functions that kernels may call, wherever this Kokkos keeps them.
+/// The real math functions that kernels can call, under one name for every version of Kokkos.
 namespace lytikos::math {
 
 #if KOKKOS_VERSION >= 30700

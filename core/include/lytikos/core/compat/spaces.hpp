@@ -9,11 +9,16 @@
 
 namespace lytikos {
 
+/// Kokkos's default execution space, which is the GPU in a GPU build.
 using DefaultExecution = Kokkos::DefaultExecutionSpace;
+
+/// The memory space of `DefaultExecution`.
 using DefaultMemory = DefaultExecution::memory_space;
+
+/// Kokkos's default execution space on the host.
 using HostExecution = Kokkos::DefaultHostExecutionSpace;
 
-/// Host memory that a device copies to and from asynchronously.
+/// The host memory space that a GPU can copy to and from asynchronously.
 #if KOKKOS_VERSION >= 40000
 using PinnedMemory = Kokkos::SharedHostPinnedSpace;
 #elif defined(KOKKOS_ENABLE_CUDA)
@@ -24,13 +29,14 @@ using PinnedMemory = Kokkos::Experimental::HIPHostPinnedSpace;
 using PinnedMemory = Kokkos::HostSpace;
 #endif
 
-/// Whether an execution or memory space is a device's, even if the host could read it too. Work
-/// there is asynchronous.
+/// Whether the execution or memory space `Space` belongs to a GPU, even if the host can also read
+/// its memory. Work in such a space is asynchronous.
 template <class Space>
 constexpr bool is_device = !std::is_same_v<typename Space::memory_space, Kokkos::HostSpace> &&
                            !std::is_same_v<typename Space::memory_space, PinnedMemory>;
 
-/// Where the host keeps what it exchanges with Exec.
+/// The host memory space for data that is exchanged with `Exec`: pinned memory for a GPU, and
+/// ordinary memory otherwise.
 template <class Exec>
 using StagingMemory = std::conditional_t<is_device<Exec>, PinnedMemory, Kokkos::HostSpace>;
 
@@ -57,7 +63,7 @@ using StagingMemory = std::conditional_t<is_device<Exec>, PinnedMemory, Kokkos::
   LYTIKOS_WITH_EACH_SPACE(DO, double)         \
   LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(DO)
 
-/// Goes before a host loop whose iterations do not depend on each other, so that it vectorizes.
+/// Marks the following host loop as having independent iterations, so that it can be vectorized.
 #if defined(__clang__) || defined(__CUDA_ARCH__)
 #define LYTIKOS_INDEPENDENT
 #else

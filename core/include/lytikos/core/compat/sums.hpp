@@ -4,7 +4,7 @@
 
 namespace lytikos {
 
-/// Several sums that one Kokkos::parallel_reduce takes together.
+/// Holds `Count` sums that a single `Kokkos::parallel_reduce` computes together.
 template <int Count>
 struct Sums {
   double values[Count] = {};
@@ -26,6 +26,7 @@ struct Sums {
 
 }  // namespace lytikos
 
+/// Tells Kokkos that a reduction of `Sums` starts from zeros.
 template <int Count>
 struct Kokkos::reduction_identity<lytikos::Sums<Count>> {
   KOKKOS_INLINE_FUNCTION static lytikos::Sums<Count> sum() { return {}; }

@@ -1,5 +1,6 @@
-// Between Tpetra and the block-cyclic layout, in the memory where Tpetra computes. Row i is the
-// i-th smallest global index of the Map. The grid has the ranks of the Map. All are collective.
+// Converts between Tpetra objects and block-cyclic matrices, in the memory where Tpetra computes.
+// Row i of a matrix is the i-th smallest global index of the Map. The process grid must have the
+// ranks of the Map.
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
@@ -10,13 +11,17 @@
 
 namespace lytikos::trilinos {
 
+/// The `DenseMatrix` type that matches a Tpetra class with the template arguments `Types`.
 template <class... Types>
 using MatrixFor =
     MatrixOn<typename TpetraTypes<Types...>::Scalar, typename TpetraTypes<Types...>::Exec>;
+
+/// The `RowLayout` type that matches a Tpetra class with the template arguments `Types`.
 template <class... Types>
 using LayoutFor =
     RowLayout<typename TpetraTypes<Types...>::Scalar, typename TpetraTypes<Types...>::Exec>;
 
+/// Returns a `Tile` on the entries of a two-dimensional view that is stored by columns.
 template <class View>
 Tile<typename View::value_type> tile_of(const View& view) {
   const auto rows = static_cast<Index>(view.extent(0));
@@ -24,7 +29,9 @@ Tile<typename View::value_type> tile_of(const View& view) {
           larger(static_cast<Index>(view.stride(1)), larger<Index>(rows, 1))};
 }
 
-/// The routes between the rows of a one-to-one Map and those of `target`.
+/// Returns the `RowLayout` that moves rows between `map` and the distribution `target`. Throws
+/// `InvalidArgument` unless `map` is one-to-one and has one index for each row of `target`. The
+/// call is collective.
 template <class... Types>
 LayoutFor<Types...> layout_of(const typename TpetraTypes<Types...>::Map& map,
                               const Distribution& target) {
@@ -35,6 +42,9 @@ LayoutFor<Types...> layout_of(const typename TpetraTypes<Types...>::Map& map,
   return LayoutFor<Types...>(typename TpetraTypes<Types...>::Exec(), target, numbering.of(map));
 }
 
+/// Returns a copy of `x` as a block-cyclic matrix on `grid`, which must have the ranks of the Map
+/// of `x`. Row i of the result belongs to the i-th smallest global index of that Map. Throws
+/// `InvalidArgument` if the Map is not one-to-one. The call is collective.
 template <class... Types>
 MatrixFor<Types...> to_block_cyclic(const Tpetra::MultiVector<Types...>& x, const ProcessGrid& grid,
                                     Blocking blocking = {}) {
@@ -46,6 +56,9 @@ MatrixFor<Types...> to_block_cyclic(const Tpetra::MultiVector<Types...>& x, cons
   return matrix;
 }
 
+/// Copies `matrix` into `x`. Row i goes to the i-th smallest global index of the Map of `x`, which
+/// must have the ranks of the matrix. Throws `InvalidArgument` if the shapes differ or the Map is
+/// not one-to-one. The call is collective.
 template <class Scalar, class Memory, class... Types>
 void from_block_cyclic(const DenseMatrix<Scalar, Memory>& matrix,
                        Tpetra::MultiVector<Types...>& x) {
@@ -56,8 +69,8 @@ void from_block_cyclic(const DenseMatrix<Scalar, Memory>& matrix,
 
 namespace detail {
 
-/// Lists the stored entries of a local matrix, from the `first` on, with the numbers of their rows
-/// and columns.
+/// A kernel that lists the stored entries of a local sparse matrix, from the entry `first` on, with
+/// their rows and columns in the dense matrix.
 template <class Local, class Scalar>
 struct ListEntries {
   Local local;
@@ -79,7 +92,12 @@ struct ListEntries {
 
 }  // namespace detail
 
-/// The range Map numbers the rows, and the domain Map the columns.
+/// Returns a dense copy of the sparse matrix `A` on `grid`, which must have the ranks of `A`. The
+/// rows follow the ascending global indices of the range Map, and the columns those of the domain
+/// Map.
+///
+/// Throws `InvalidArgument` if `fillComplete` has not been called, or if either Map is not
+/// one-to-one. The call is collective.
 template <class... Types>
 MatrixFor<Types...> to_block_cyclic(const Tpetra::CrsMatrix<Types...>& A, const ProcessGrid& grid,
                                     Blocking blocking = {}) {

@@ -8,8 +8,9 @@
 
 namespace lytikos::trilinos {
 
-/// A⁻¹, applied through dense factors: a solver, or a preconditioner for Belos. `Types` are those
-/// of Tpetra::Operator, and `parameters` those of valid_dense_parameters. All calls are collective.
+/// A `Tpetra::Operator` that applies A⁻¹ through a dense factorization. It serves as a direct
+/// solver, or as a preconditioner for Belos. `Types` are the template arguments of
+/// `Tpetra::Operator`. The constructors and `apply` are collective.
 template <class... Types>
 class DenseInverse final : public Tpetra::Operator<Types...> {
   using MultiVector = typename TpetraTypes<Types...>::MultiVector;
@@ -19,20 +20,27 @@ class DenseInverse final : public Tpetra::Operator<Types...> {
   using MapPointer = Teuchos::RCP<const typename TpetraTypes<Types...>::Map>;
 
  public:
+  /// Factors a dense copy of `A`. `valid_dense_parameters` lists the `parameters`. Throws
+  /// `InvalidArgument` for a bad parameter, or if `A` is not square or, for Cholesky, not
+  /// Hermitian. A numerical failure does not throw here: see `operator bool`.
   explicit DenseInverse(const Tpetra::CrsMatrix<Types...>& A,
                         const Teuchos::ParameterList& parameters = {})
       : DenseInverse(factor_of(A, parameters), A.getRangeMap(), A.getDomainMap()) {}
 
-  /// Column j of `A` belongs to the j-th smallest global index of its Map.
+  /// Factors a copy of the square matrix whose columns are those of `A`. Column j belongs to the
+  /// j-th smallest global index of the Map of `A`. The `parameters` and the errors are those of the
+  /// constructor for a `CrsMatrix`.
   explicit DenseInverse(const Tpetra::MultiVector<Types...>& A,
                         const Teuchos::ParameterList& parameters = {})
       : DenseInverse(factor_of(A, parameters), A.getMap(), A.getMap()) {}
 
-  /// From factors that are there, with the Maps of right-hand sides and of solutions.
+  /// Takes over an existing `factor`. `rows` is the Map of the right-hand sides, and `columns` that
+  /// of the solutions. Throws `InvalidArgument` unless the factor is square, and both Maps are
+  /// one-to-one and of its order.
   DenseInverse(Factor<Scalar, Exec>&& factor, const MapPointer& rows, const MapPointer& columns)
       : factor_(std::move(factor)), rows_(side_of(rows)), columns_(side_of(columns)) {}
 
-  /// Whether the factorization succeeded. If not, `apply` throws, and factor().failure() says why.
+  /// Returns whether the factorization succeeded. If it did not, `factor().failure()` says why.
   explicit operator bool() const { return static_cast<bool>(factor_); }
   const Factor<Scalar, Exec>& factor() const { return factor_; }
 
@@ -40,6 +48,9 @@ class DenseInverse final : public Tpetra::Operator<Types...> {
   MapPointer getRangeMap() const override { return columns_.map; }
   bool hasTransposeApply() const override { return true; }
 
+  /// Computes y = alpha op(A)⁻¹ x + beta y, where `mode` selects op. Throws `InvalidArgument` if
+  /// the factorization failed, or if the vectors do not match the operator's Maps or each other's
+  /// number of columns.
   void apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp mode = Teuchos::NO_TRANS,
              Number alpha = Number(1), Number beta = Number(0)) const override {
     const Op op = mode == Teuchos::NO_TRANS ? Op::plain

@@ -6,7 +6,7 @@
 
 namespace lytikos::trilinos {
 
-/// The global indices that this rank holds, in the order of its local ones.
+/// Returns the global indices of `map` that this rank holds, in the order of their local indices.
 template <class Map>
 std::vector<Index> own_indices(const Map& map) {
   const auto own = map.getMyGlobalIndices();
@@ -15,11 +15,13 @@ std::vector<Index> own_indices(const Map& map) {
   return indices;
 }
 
-/// Numbers the global indices of a one-to-one Map from 0, in rising order. These numbers are the
-/// rows, or columns, of a dense matrix.
+/// Numbers the global indices of a one-to-one Map from 0, in ascending order. These numbers are the
+/// rows, or the columns, of a dense matrix.
 class Numbering {
  public:
-  /// `comm` has the ranks of the Map. Collective.
+  /// Numbers the indices of `map`. `comm` must have the ranks of the Map. If the indices have gaps,
+  /// every rank stores a list of them all. Throws `InvalidArgument` if the Map is not one-to-one.
+  /// The call is collective.
   template <class Map>
   Numbering(const Communicator& comm, const Map& map)
       : size_(static_cast<Index>(map.getGlobalNumElements())) {
@@ -31,9 +33,11 @@ class Numbering {
     }
   }
 
+  /// Returns the global number of indices.
   Index size() const { return size_; }
 
-  /// The numbers of this rank's indices in any Map, with -1 for one that is not numbered.
+  /// Returns the number of each of this rank's indices in `map`, which may be any Map. An index
+  /// that this numbering lacks gives -1.
   template <class Map>
   std::vector<Index> of(const Map& map) const {
     std::vector<Index> indices = own_indices(map);
@@ -47,7 +51,7 @@ class Numbering {
 
   Index size_;
   Index first_ = 0;
-  /// All indices, where they have gaps.
+  /// All global indices in ascending order. The list is empty if they have no gaps.
   std::vector<Index> sorted_;
 };
 
