@@ -1,4 +1,5 @@
 #include <lytikos/core/region.hpp>
+#include <lytikos/dense/algebra.hpp>
 #include <lytikos/dense/multiply.hpp>
 
 #include "dense/internal/copy.hpp"
