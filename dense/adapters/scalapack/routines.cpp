@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <lytikos/dense/factor.hpp>
+#include <lytikos/dense/factor_traits.hpp>
 
 #include "dense/adapters/resident.hpp"
 #include "dense/adapters/scalapack/context.hpp"

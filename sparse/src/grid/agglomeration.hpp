@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <lytikos/comm/machine.hpp>
+#include <lytikos/core/memory.hpp>
 
 #include "sparse/src/grid/move_planes.hpp"
 #include "sparse/src/grid/window.hpp"
