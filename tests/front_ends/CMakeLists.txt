@@ -26,7 +26,7 @@ if(TARGET lytikos_python)
   string(APPEND languages ",Python")
 endif()
 
-lytikos_add_script(front-ends test_front_ends.py OMP_NUM_THREADS=1
+lytikos_add_script(front-ends test_front_ends.py OMP_NUM_THREADS=1 OMP_PROC_BIND=false
   PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/drivers
   LYTIKOS_PROGRAM=$<TARGET_FILE:lytikos-program> LYTIKOS_CALLERS=$<TARGET_FILE:lytikos-callers>
   LYTIKOS_LANGUAGES=${languages})
