@@ -143,11 +143,12 @@ std::optional<Asymmetry> check_hermitian(const Exec& exec, const MatrixOn<Scalar
   if (found.has_upper_triangle) MirrorFindings::keep_worse(worst, found.worst);
   if (worst.share <= 1000 * roundoff) return std::nullopt;
   if (worst.share <= sixth_digit || std::isinf(worst.gap)) return worst;
-  throw InvalidArgument(
-      sentence("the matrix is not ", is_complex<Scalar> ? "Hermitian" : "symmetric", ": row ",
-               worst.row + 1, ", column ", worst.column + 1, " is off its mirror image by ",
-               worst.gap, " (counted from 1); lu takes any matrix, and with ",
-               the_setting("lower=on"), " Cholesky reads the lower triangle alone"));
+  throw InvalidArgument(sentence(
+      "the matrix is not ", is_complex<Scalar> ? "Hermitian" : "symmetric", ": row ", worst.row + 1,
+      ", column ", worst.column + 1, " is off its mirror image by ", worst.gap,
+      " (counted from 1); if only its upper triangle is filled, pass its transpose; if only its "
+      "lower one counts, say so with ",
+      the_setting("lower=on"), "; otherwise use lu"));
 }
 
 #define INSTANTIATE(S, Exec)                                                                  \

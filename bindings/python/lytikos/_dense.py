@@ -78,7 +78,7 @@ class Factor(LinearMap):
         return inverse
 
     def log_determinant(self) -> float:
-        """log |det a|. It warns if the matrix is so near to singular that this may be mere rounding.
+        """log |det a|. It warns if the matrix is so near to singular that this may be rounding.
 
         In mixed precision it takes a second factorization, in double.
         """
