@@ -130,7 +130,7 @@ class ShotScheduler {
 
   SurveyReport work_in_rounds(const Exec& exec, const SurveySchedule& schedule, const Work& work) {
     form_groups(schedule.groups);
-    report_ = {};
+    static_cast<void>(report_ = {});  // nvcc takes the assignment's result for a discarded report
     done_ = 0;
     total_ = schedule.seconds();
     work.on_start();
