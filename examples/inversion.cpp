@@ -13,8 +13,6 @@ lytikos::WaveModel rock(const lytikos::Communicator& comm, lytikos::Index n, dou
   shape.nodes = {n, 1, n};
   shape.spacing = {h, h, h};
   shape.planar = true;
-  shape.stencil = 27;
-  shape.absorber = lytikos::Absorber::pml;
   const auto load = [=](lytikos::Range planes) {
     lytikos::Material material{planes};
     for (lytikos::Index at = planes.begin * n; at < planes.end * n; ++at) {

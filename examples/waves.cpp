@@ -8,8 +8,6 @@ bool solve(const lytikos::Communicator& comm) {
   lytikos::Medium shape;
   shape.nodes = {81, 41, 61};
   shape.spacing = {10, 10, 10};
-  shape.stencil = 27;
-  shape.absorber = lytikos::Absorber::pml;
   const auto load = [n = shape.nodes](lytikos::Range planes) {
     lytikos::Material material{planes};
     material.speed.reals.resize(planes.size() * n[1] * n[2]);

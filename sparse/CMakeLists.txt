@@ -6,6 +6,7 @@ target_sources(lytikos PRIVATE
   src/direct/front_schedule.cpp
   src/grid/axis.cpp
   src/grid/axis_coarsening.cpp
+  src/grid/cell_stencil.cpp
   src/grid/compact_stencil.cpp
   src/grid/dissection.cpp
   src/grid/seven_point_stencil.cpp
@@ -30,7 +31,10 @@ target_sources(lytikos PRIVATE
   src/solver/strategies.cpp
   src/solver/wave_factor.cpp
   src/solver/wave_memory.cpp
+  src/survey/error_estimate.cpp
+  src/survey/far_field.cpp
   src/survey/linearization.cpp
+  src/survey/refinement_rules.cpp
   src/survey/schedule.cpp
   src/survey/shot_checks.cpp
   src/survey/shots.cpp
@@ -39,8 +43,12 @@ target_sources(lytikos PRIVATE
   src/waves/absorber.cpp
   src/waves/averaging.cpp
   src/waves/averaging_derivatives.cpp
+  src/waves/cell_material.cpp
+  src/waves/cell_sensitivity.cpp
+  src/waves/defect.cpp
   src/waves/discretization.cpp
   src/waves/dispersion.cpp
+  src/waves/footprint.cpp
   src/waves/helmholtz.cpp
   src/waves/interpolation.cpp
   src/waves/layering.cpp
@@ -48,8 +56,11 @@ target_sources(lytikos PRIVATE
   src/waves/medium.cpp
   src/waves/model_values.cpp
   src/waves/models.cpp
+  src/waves/node_sensitivity.cpp
+  src/waves/plane_matrix.cpp
   src/waves/plane_wave.cpp
   src/waves/probe.cpp
+  src/waves/resampler.cpp
   src/waves/wave_model.cpp
   src/waves/wavefield.cpp
 )

@@ -103,6 +103,10 @@ lytikos_status lytikos_helmholtz_gradient(lytikos_helmholtz* waves, const lytiko
   });
 }
 
+double lytikos_helmholtz_error_estimate(const lytikos_helmholtz* waves) {
+  return waves == nullptr ? NAN : waves->report().error_estimate;
+}
+
 lytikos_status lytikos_helmholtz_set_values(lytikos_helmholtz* waves, const double* values) {
   return call_from_c([&](Warnings&) {
     check_arguments(given(waves, "the handle").model().comm(),

@@ -31,13 +31,16 @@ WaveModel model_of(const Communicator& comm, const WaveInput& input, OptionReade
                     shape.spacing[0], shape.spacing[1], shape.spacing[2], input.holds_indices);
   require_same_entries(comm, "the origin", shape.origin.data(), 3);
   require_same_entries(comm, "the frequencies", input.frequencies.data(), input.frequencies.size());
-  shape.stencil = reader.choice(stencil_setting, 27);
+  shape.stencil = reader.choice(stencil_setting);
   shape.absorber = reader.choice(absorber_setting);
   const auto surfaces = free_surfaces_named(reader.text("free-surface").value_or(""));
   if (!surfaces) reader.refuse("free-surface", "xmin, xmax, ymin, ymax, zmin or zmax");
   shape.free_surface = *surfaces;
   comm.collectively([&] { shape.check(); });
-  return {comm, shape, input.load, {reader.real("ppw", DBL_MIN), reader.integer("layer", 0)}};
+  Gridding gridding{reader.real("ppw", DBL_MIN), reader.integer("layer", 0), {}};
+  if (reader.text(accuracy_setting.name) != "off")
+    gridding.accuracy = reader.real(accuracy_setting.name, DBL_MIN).value_or(usual_accuracy);
+  return {comm, shape, input.load, gridding};
 }
 
 SurveyOptions survey_options(OptionReader& reader) {

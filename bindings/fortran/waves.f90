@@ -6,7 +6,7 @@ module lytikos_waves
   implicit none
   private
   public :: lytikos_helmholtz_create, lytikos_helmholtz_destroy, lytikos_helmholtz_solve, &
-    lytikos_helmholtz_gradient, lytikos_helmholtz_set_values
+    lytikos_helmholtz_gradient, lytikos_helmholtz_set_values, lytikos_helmholtz_error_estimate
 
   integer, parameter :: dp = c_double
 
@@ -85,6 +85,11 @@ module lytikos_waves
       real(dp), intent(out) :: misfit, gradient(*)
     end function
 
+    real(dp) function c_error_estimate(waves) bind(c, name="lytikos_helmholtz_error_estimate")
+      import
+      type(c_ptr), value :: waves
+    end function
+
     integer(c_int) function c_set_values(waves, values) bind(c, name="lytikos_helmholtz_set_values")
       import
       type(c_ptr), value :: waves
@@ -104,6 +109,12 @@ contains
     real(dp), intent(in) :: values(:, :, :)
     real(dp), intent(in), optional :: density(:, :, :), quality(:, :, :)
     include "model.inc"
+  end function
+
+  ! The estimated relative error of the last solve or gradient, or NaN.
+  real(dp) function lytikos_helmholtz_error_estimate(waves)
+    type(lytikos_helmholtz), intent(in) :: waves
+    lytikos_helmholtz_error_estimate = c_error_estimate(waves%handle)
   end function
 
   subroutine waves_of_integer(comm, model, frequency, waves, options, status)

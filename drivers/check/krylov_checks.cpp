@@ -34,25 +34,32 @@ void expect_solution(const Communicator& comm, const std::vector<Scalar>& right_
 
 /// A lossy box with no layer, in which each product of sines is a mode of the stencil.
 template <class Scalar>
-void check_helmholtz(const Communicator& world, Method method, bool multigrid) {
+void check_helmholtz(const Communicator& world, Method method, bool multigrid, int stencil) {
   constexpr double frequency = 0.1;
   const std::complex<double> speed(1, -0.15), mass = std::pow(2 * math::pi * frequency / speed, 2);
   Medium medium{{33 + 4 * smaller(world.size(), 16), 18, 37}};
   medium.speed = [speed](Index, Index, Index) { return speed; };
   medium.dispersion_correction = false;
+  medium.stencil = stencil;
+  medium.absorber = Absorber::sponge;
   const Slabs slabs(world, medium.grid());
   const auto [nx, ny, nz] = medium.grid();
+  const double gap = medium.has_cells() ? 0.5 : 1;  // from a wall to the unknown beside it
 
   std::vector<Scalar> b(slabs.local_size()), known(b.size());
   for (const Extents& mode : {Extents{1, 1, 1}, {5, 2, 4}, {9, 3, 1}, {2, 11, 30}, {31, 17, 8}}) {
-    const Point angle{math::pi * mode[0] / (nx + 1), math::pi * mode[1] / (ny + 1),
-                      math::pi * mode[2] / (nz + 1)};
-    const auto eigenvalue =
-        6 - 2 * (std::cos(angle[0]) + std::cos(angle[1]) + std::cos(angle[2])) - mass;
+    const Point angle{math::pi * mode[0] / (nx - 1 + 2 * gap),
+                      math::pi * mode[1] / (ny - 1 + 2 * gap),
+                      math::pi * mode[2] / (nz - 1 + 2 * gap)};
+    const double x = 2 - 2 * std::cos(angle[0]), y = 2 - 2 * std::cos(angle[1]),
+                 z = 2 - 2 * std::cos(angle[2]);
+    const double products = stencil == 27 ? x * y * z / 30 - (x * y + x * z + y * z) / 6 : 0;
+    const auto eigenvalue = x + y + z + products - mass;
     for (Index node = 0; node < slabs.local_size(); ++node) {
       const Extents at{slabs.planes().begin + node / (ny * nz), node / nz % ny, node % nz};
       double value = 1;
-      for (int axis = 0; axis < 3; ++axis) value *= std::sin(angle[axis] * double(at[axis] + 1));
+      for (int axis = 0; axis < 3; ++axis)
+        value *= std::sin(angle[axis] * (double(at[axis]) + gap));
       known[node] += make_scalar<Scalar>(value, 0.0);
       b[node] += make_scalar<Scalar>(value * eigenvalue.real(), value * eigenvalue.imag());
     }
@@ -102,11 +109,13 @@ std::vector<Check> krylov_checks() {
   for (const Method method : {Method::cocg, Method::bicg, Method::bicgstab}) {
     const std::string option = std::string("--method=") + to_string(method);
     const std::string other = method == Method::bicgstab ? "--method=bicg" : "--method=bicgstab";
-    add("helmholtz " + option + " --preconditioner=none", other, check_helmholtz<Double>, method,
-        false);
-    add("helmholtz " + option + " --preconditioner=multigrid", "--preconditioner=none",
-        check_helmholtz<Double>, method, true);
-    add("helmholtz " + option + " --scalar=c", "--scalar=z", check_helmholtz<Single>, method, true);
+    for (const int stencil : {27, 7}) {
+      const std::string name = "helmholtz " + option + (stencil == 7 ? " --stencil=7" : "");
+      add(name + " --preconditioner=none", other, check_helmholtz<Double>, method, false, stencil);
+      add(name + " --preconditioner=multigrid", "--preconditioner=none", check_helmholtz<Double>,
+          method, true, stencil);
+      add(name + " --scalar=c", "--scalar=z", check_helmholtz<Single>, method, true, stencil);
+    }
     if (method == Method::cocg) continue;
     add("sparse " + option + " on a real matrix", other, check_sparse<double>, method);
     add("sparse " + option + " on a complex matrix", other, check_sparse<Double>, method);

@@ -57,6 +57,8 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
       {"tolerance", text_of(io::Checksum().add(run.options.krylov.tolerance))},
       {"limit on iterations", std::to_string(run.options.krylov.max_iterations)}};
   if (has_given_layer) settings.emplace_back("layer", text_of(layers));
+  if (const auto accuracy = run.model.waves.gridding().accuracy; accuracy != usual_accuracy)
+    settings.emplace_back("accuracy", text_of(io::Checksum().add(accuracy.value_or(0))));
   Medium nodes{medium.nodes, medium.spacing};
   nodes.planar = medium.planar;
   nodes.origin = medium.origin;

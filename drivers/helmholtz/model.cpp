@@ -32,9 +32,9 @@ std::optional<Index> given_layer(const Options& options) {
   return options.integer("layer", 0, INT32_MAX);
 }
 
-template <class Value>
-Value choice_or(const Options& options, const ChoiceSetting<Value>& setting, Value otherwise) {
-  return options.given(setting.name) ? options.choice(setting) : otherwise;
+std::optional<double> given_accuracy(const Options& options) {
+  if (options.text(accuracy_setting.name) == "off") return {};
+  return options.positive(accuracy_setting.name);
 }
 
 UserModel make_built_in(const Communicator& world, const Options& options) {
@@ -51,12 +51,11 @@ UserModel make_built_in(const Communicator& world, const Options& options) {
   if (sizes.size() > 3) options.refuse("n", "expected N, NXxNYxNZ, or NXxNZ for a 2D model");
   ModelOptions asked{options.given("ppw") ? options.positive("ppw") : 10, given_layer(options),
                      free_surfaces(options), sizes.size() == 2};
-  asked.stencil = choice_or(options, stencil_setting, 7);
-  asked.absorber =
-      choice_or(options, absorber_setting, asked.stencil == 27 ? Absorber::pml : Absorber::sponge);
+  asked.stencil = options.choice(stencil_setting);
+  if (options.given(absorber_setting.name)) asked.absorber = options.choice(absorber_setting);
   ModelProblem problem = make_model(options.choice(model_setting), as_extents(sizes), asked);
   problem.medium.dispersion_correction = options.choice(dispersion_setting);
-  return {nullptr, {world, problem}, {problem.frequency}, problem.source};
+  return {nullptr, {world, problem, given_accuracy(options)}, {problem.frequency}, problem.source};
 }
 
 Medium shape_of(const Options& options, const MaterialFiles& files) {
@@ -73,8 +72,8 @@ Medium shape_of(const Options& options, const MaterialFiles& files) {
   if (options.given("origin"))
     shape.origin = as_point(shape.planar, "--origin", options.reals("origin"));
   shape.dispersion_correction = options.choice(dispersion_setting);
-  shape.stencil = choice_or(options, stencil_setting, 27);
-  shape.absorber = choice_or(options, absorber_setting, Absorber::pml);
+  shape.stencil = options.choice(stencil_setting);
+  if (options.given(absorber_setting.name)) shape.absorber = options.choice(absorber_setting);
   shape.check();
   return shape;
 }
@@ -89,7 +88,7 @@ UserModel read_files(const Communicator& world, const Options& options) {
   if (options.given("frequency")) frequencies = positives(options, "frequency");
   if (options.given("wavelength")) frequencies = positives(options, "wavelength");
   for (double& value : frequencies) value = options.given("wavelength") ? 1 / value : value;
-  Gridding gridding{{}, given_layer(options)};
+  Gridding gridding{{}, given_layer(options), given_accuracy(options)};
   if (options.given("ppw")) gridding.points_per_wavelength = options.positive("ppw");
 
   const auto files = std::make_shared<const MaterialFiles>(world, options);

@@ -19,8 +19,8 @@ namespace {
 void add_slabs(Report& report, const Communicator& world, const HelmholtzRun& run, int groups,
                bool detailed) {
   const int size = world.size() / groups;
-  const Slabs slabs(world.split(world.rank() / size, 0),
-                    run.model.waves.grid_at(run.largest_at).grid(), run.options.weights);
+  const Slabs slabs(world.split(world.rank() / size, 0), run.largest_grid().grid(),
+                    run.options.weights);
   const std::vector<int> on_device = world.all_gather<int>(run.on_device);
   std::vector<Report> ranks(world.size());
   std::vector<double> planes(world.size());
@@ -75,11 +75,18 @@ Report plan_report(const SurveyReport& survey, bool detailed) {
   return report;
 }
 
+Report error_report(const SurveyReport& survey, bool detailed) {
+  Report report;
+  if (detailed || !std::isnan(survey.error_estimate))
+    report.add("error_estimate", survey.error_estimate);
+  return report;
+}
+
 Status overall_status(const HelmholtzOutcome& outcome) {
   for (const io::SolveSummary& solve : outcome.solves) {
     if (solve.status != Status::ok) return solve.status;
   }
-  return Status::ok;
+  return outcome.report.status;
 }
 
 Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
@@ -110,7 +117,7 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
   }
   const WaveModel& model = run.model.waves;
   const double highest = run.experiment.frequencies().back();
-  const Medium medium = model.grid_at(run.largest_at);
+  const Medium medium = run.largest_grid();
   const Extents grid = medium.grid();
   Report report;
   report.add("status", overall_status(outcome))
@@ -122,6 +129,7 @@ Report helmholtz_report(const Communicator& world, const HelmholtzRun& run,
       .add(stencil_setting, medium.stencil)
       .add(absorber_setting, medium.absorber)
       .add("phase_error", model.phase_error(highest))
+      .add_all(error_report(outcome.report, detailed))
       .add(wave_scalar_setting, run.single)
       .add(method_setting.name,
            to_string(run.options.choice.method.value_or(outcome.solves.back().method)))

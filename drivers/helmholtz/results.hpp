@@ -8,6 +8,8 @@ namespace lytikos::drivers {
 
 /// How the shots were shared out. Unless `detailed`, it leaves out what is 1.
 Report plan_report(const SurveyReport& survey, bool detailed);
+/// The estimate of the error. A report that is not `detailed` leaves out one that was not made.
+Report error_report(const SurveyReport& survey, bool detailed);
 
 /// That of the first solve that failed, if any did.
 Status overall_status(const HelmholtzOutcome& outcome);

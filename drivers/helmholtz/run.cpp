@@ -25,7 +25,7 @@ SurveyOptions survey_options(const Options& given) {
 std::vector<double> timed_weights(const Communicator& world, const HelmholtzRun& run) {
   // The rest is for the model's speeds, the field on its way out, and MPI.
   constexpr double usable_on_device = 0.95, usable_on_host = 0.85;
-  const HelmholtzJob job = job_for(task_for(run.model.waves, run.largest_at, run.single),
+  const HelmholtzJob job = job_for(task_for(run.model.waves, run.largest_at(), run.single),
                                    run.options.choice, run.options.krylov.restart);
   const double free = free_memory_per_rank(world.node().split(run.on_device, 0), run.on_device);
   if (run.on_device) return balance_slabs(DefaultExecution(), world, job, usable_on_device * free);
@@ -54,7 +54,8 @@ std::vector<Option> wave_options() {
       {"origin", "X,Y,Z", "", "Where its first node lies (default: 0)"},
       {"frequency", "F[,F...]", "", "In cycles per unit of time"},
       {"wavelength", "L[,L...]", "", "In vacuum, with --index"},
-      option_for(stencil_setting, false),
+      {accuracy_setting.name, "ERROR|off", "0.05", accuracy_setting.help},
+      option_for(stencil_setting),
       option_for(absorber_setting, false),
       {"layer", "CELLS", "", "The absorber's (default: about 10, or 1.5 wavelengths of sponge)"},
       {"free-surface", "FACE[,FACE...]", "", "Where the field is zero: xmin, xmax, ... zmax"},
@@ -86,8 +87,7 @@ HelmholtzRun::HelmholtzRun(const Options& given, UserModel& of_user, const Exper
     : model(of_user),
       experiment(shots),
       options(survey_options(given)),
-      single(given.choice(wave_scalar_setting)),
-      largest_at(frequency_of_largest_grid(model.waves, experiment.frequencies())) {
+      single(given.choice(wave_scalar_setting)) {
   const Communicator& world = model.waves.comm();
   // The solver would give these only with its results.
   warn(world, doubts_about(model.waves, experiment));

@@ -18,13 +18,17 @@ struct HelmholtzRun {
   SurveyOptions options;
   /// Complex float in place of complex double.
   bool single;
-  /// The frequency whose grid is the largest.
-  double largest_at;
   /// Whether this rank computes on its device.
   bool on_device = false;
   bool keeps_fields = false;
   /// Whether the first solve is drawn.
   bool plots = false;
+
+  /// The frequency whose grid is the largest by now, and that grid.
+  double largest_at() const {
+    return frequency_of_largest_grid(model.waves, experiment.frequencies());
+  }
+  Medium largest_grid() const { return model.waves.grid_at(largest_at()); }
 
   /// Calls work(exec, solver) with a SurveySolver of this rank's kind. Collective.
   template <class Work>

@@ -100,13 +100,15 @@ void InversionFiles::add_step(const InversionState& state) const {
 
 void InversionFiles::finish(const InversionResult& result) const {
   // A run that failed at once has only its start, which must not replace an earlier result.
-  if (result || !result.history.empty()) write_views({run_->model.waves.values(), result.history});
+  const bool is_complete = result || result.misses_accuracy;
+  if (is_complete || !result.history.empty())
+    write_views({run_->model.waves.values(), result.history});
   if (!gradient_) return;
   const Communicator& world = gradient_->comm();
   const io::OutputFile file =
-      result ? *gradient_ : io::OutputFile(world, gradient_->path_after_failure());
+      is_complete ? *gradient_ : io::OutputFile(world, gradient_->path_after_failure());
   write_nodes(file, result.gradient, result.imaginary_gradient);
-  if (!result) warn(world, "the inversion has failed, so its gradient is in " + file.path());
+  if (!is_complete) warn(world, "the inversion has failed, so its gradient is in " + file.path());
 }
 
 }  // namespace lytikos::drivers

@@ -18,6 +18,7 @@ struct StageSummary {
   Index iterations;
   double first_misfit, misfit;
   StageEnd end;
+  std::array<double, 2> errors = {NAN, NAN};
 };
 
 std::vector<StageSummary> stages_of(const InversionResult& result,
@@ -34,6 +35,8 @@ std::vector<StageSummary> stages_of(const InversionResult& result,
   // A stage whose first solves failed has no step in the history.
   for (std::size_t stage = stages.size(); stage < result.stage_ends.size(); ++stage)
     stages.push_back({frequencies[stage], 0, std::nan(""), std::nan(""), result.stage_ends[stage]});
+  for (std::size_t stage = 0; stage < result.stage_errors.size(); ++stage)
+    stages.at(stage).errors = result.stage_errors[stage];
   return stages;
 }
 
@@ -45,6 +48,8 @@ void add_list_of_stages(Report& report, const std::vector<StageSummary>& stages)
         .add("iterations", stage.iterations)
         .add("first_misfit", stage.first_misfit)
         .add("misfit", stage.misfit)
+        .add("first_error_estimate", stage.errors[0])
+        .add("error_estimate", stage.errors[1])
         .add("ended", to_string(stage.end));
   }
   report.add("stages", list);
@@ -112,6 +117,7 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
       .add("iterations", iterations)
       .add("evaluations", result.evaluations)
       .add("phase_error", model.phase_error(run.experiment.frequencies().back()))
+      .add_all(error_report(result, detailed))
       .add("direct", result.plan.direct)
       .add_all(plan_report(result, detailed))
       .add("residual", result.residual)

@@ -116,7 +116,7 @@ class Fields(BindingTest):
 
     def test_too_few_points_warn(self):
         with self.assertWarnsRegex(lytikos.AccuracyWarning, "ppw"):
-            waves(frequency=33).solve(**SURVEY)
+            waves(frequency=33, accuracy="off").solve(**SURVEY)
 
     def test_bad_arguments_are_named(self):
         for kind, message, call in (
@@ -202,8 +202,7 @@ class Inversions(BindingTest):
         with self.assertRaisesRegex(ValueError, "frequency 10 are all zero"):
             model.invert(**SURVEY, observed=model.solve(**SURVEY) * [[[1]], [[0]]])
         survey = {"sources": (30, 30), "receivers": [(50, 30), (30, 60)]}
-        with self.assertWarns(lytikos.AccuracyWarning):
-            observed = waves(np.full((5, 5), 700)).solve(**survey)
+        observed = waves(np.full((5, 5), 700)).solve(**survey)
         with self.assertWarnsRegex(lytikos.AccuracyWarning, "that was found"):
             waves(np.full((5, 5), 820)).invert(**survey, observed=observed, bounds=(600, None))
 

@@ -52,7 +52,6 @@ class ExactFields(ProgramTest):
         self.assertLess(self.last["phase_error"], 0.01)
 
     def test_the_layer_grows_only_where_the_waves_are_far_longer_than_the_model(self):
-        layers = {}
         for nodes, frequency in ((41, 20), (41, 4), (41, 0.5), (21, 0.015)):
             self.save("c.npy", np.full((nodes,) * 3, 1500.0))
             source = np.array([203, 201, 150]) * nodes // 41
@@ -63,8 +62,8 @@ class ExactFields(ProgramTest):
             r = distances(u.shape, 10, source)
             exact = np.exp(1j * K * frequency * r / 1500) / (4 * np.pi * r)
             self.assertLess(relative_error(u[r > 50], exact[r > 50]), 0.01, frequency)
-            layers[frequency] = self.last["layer"]
-        self.assertEqual(layers[20], layers[4])
+            if frequency >= 4:
+                self.assertLessEqual(int(self.last["layer"].split("x")[0]), 12)
 
     def test_receivers_along_the_top_out_to_60_wavelengths(self):
         self.save("c.npy", np.ones((345, 45)))

@@ -1,6 +1,7 @@
 """`lytikos helmholtz` on the built-in models."""
 
 import csv
+import json
 import re
 
 import numpy as np
@@ -10,20 +11,33 @@ SMALL = "helmholtz --n=20x17x18 --layer=4 --model=wedge"
 
 
 class BuiltInModels(ProgramTest):
-    def test_the_defaults_are_cocg_with_multigrid(self):
-        report = self.report("helmholtz", ranks=2)
-        self.assertEqual(report["grid"], "64x64x64")
+    def test_the_defaults_are_accurate(self):
+        for model in ("uniform", "wedge", "sphere"):
+            run = self.launch(f"helmholtz --model={model} --json", ranks=2)
+            report = json.loads(run.stdout)
+            self.assertEqual((report["grid"], report["absorber"]), ("64x64x64", "pml"))
+            self.assertLess(report["error_estimate"], 0.02)
+            self.assertNotIn("warning", run.stderr)
+
+    def test_the_classic_operator_takes_cocg_with_multigrid_and_tells_its_error(self):
+        run = self.launch("helmholtz --stencil=7 --json", ranks=2)
+        report = json.loads(run.stdout)
+        self.assertEqual((report["grid"], report["absorber"]), ("64x64x64", "sponge"))
         self.assertEqual((report["method"], report["preconditioner"]), ("cocg", "multigrid"))
         self.assertLessEqual(report["iterations"], 60)
         self.assertLessEqual(report["residual"], 1e-6)
+        self.assertIn("phase may be off", run.stderr)
+        self.assertGreater(report["error_estimate"], 0.01)
 
     def test_a_closed_box_has_no_multigrid(self):
-        self.assertEqual(self.report("helmholtz --n=9 --layer=0")["preconditioner"], "none")
+        self.assertEqual(
+            self.report("helmholtz --n=9 --layer=0 --stencil=7")["preconditioner"], "none"
+        )
 
     def test_every_way_gives_one_field(self):
         self.report(f"{SMALL} --tolerance=1e-9 --output=first.npy")
         first = self.load("first.npy")
-        self.assertEqual((first.shape, first.dtype), ((12, 9, 10), np.complex128))
+        self.assertEqual((first.shape, first.dtype), ((11, 8, 9), np.complex128))
         for ranks, options in (
             (2, "--method=bicg --preconditioner=none --transport=staged"),
             (3, "--method=bicgstab --weights=1,0,2.5 --cpu-ranks=1"),
@@ -68,7 +82,7 @@ class BuiltInModels(ProgramTest):
         self.assertRegex(result.stderr, "breakdown after 0 iterations.*with bicg")
 
     def test_a_drifting_phase_is_warned_of_with_a_remedy_that_works(self):
-        for options in ("--ppw=6", "--ppw=3", "--ppw=5 --stencil=27 --dispersion-correction=off"):
+        for options in ("--ppw=6 --stencil=7", "--ppw=3", "--ppw=5 --dispersion-correction=off"):
             with self.subTest(options):
                 command = f"helmholtz --n=160x120 --max-iterations=0 {options}"
                 self.assertGreater(
@@ -85,7 +99,7 @@ class BuiltInModels(ProgramTest):
     def test_bad_options_are_refused(self):
         for options, pattern in (
             ("--n=10000000", "needs .* EiB .* available"),
-            ("--n=20000 --weights=auto", "needs .* TiB .* available"),
+            ("--n=20000 --weights=auto", "needs .* PiB .* available"),
             ("--n=0", "--n=0"),
             ("--n=4x4x4x4", "NXxNYxNZ"),
             ("--n=20 --layer=10", "leaves nothing"),
@@ -94,6 +108,8 @@ class BuiltInModels(ProgramTest):
             ("--source=0.5,0.5", "x, y and z"),
             ("--frequency=3", "--velocity"),
             ("--n=64x1x64", "a 2D grid has two sizes"),
+            ("--accuracy=0", "--accuracy"),
+            ("--accuracy=5%", "--accuracy"),
             ("--tolerance=-1", "--tolerance"),
             ("--output=missing/u.npy", "cannot write missing/u.npy"),
             ("--history=u.npy --output=u.npy", "same file"),

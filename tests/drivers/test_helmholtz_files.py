@@ -10,7 +10,7 @@ import numpy as np
 from program import ProgramTest, relative_error
 
 ROUGH = np.random.default_rng(1).integers(1500, 2000, (9, 7, 8))
-SEISMIC = "helmholtz --velocity=c.npy --spacing=10,8,9 --layer=5 --tolerance=1e-10"
+SEISMIC = "helmholtz --velocity=c.npy --spacing=10,8,9 --layer=5 --tolerance=1e-10 --accuracy=off"
 
 
 class Files(ProgramTest):

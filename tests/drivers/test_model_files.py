@@ -80,8 +80,6 @@ class Models(ProgramTest):
             ("--velocity=c.npy --sources=km.txt", "first cell"),
             ("--velocity=c.npy --source=500100,6700100", "--origin tells"),
             ("--velocity=c.npy --layer=2", "may reflect"),
-            ("--velocity=c.npy --density=c.npy --ppw=4", "if that is a sharp jump"),
-            ("--velocity=c.npy --density=c.npy --ppw=5 --frequency=2", "from a jump in density"),
             ("--index=c.npy --frequency=1e-6", "if these are speeds"),
         ):
             with self.subTest(options):

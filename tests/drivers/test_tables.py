@@ -75,7 +75,7 @@ class Tables(ProgramTest):
         speeds[13, 4, 5] = 999999
         self.save("c.npy", speeds)
         command = "helmholtz --velocity=c.npy --spacing=10 --frequency=10"
-        cause = r"grid is 30020x.* layer of 15000x.* fastest speed, 999999 at \[13, 4, 5\]"
+        cause = r"grid is 30021x.* layer of 15000x.* fastest speed, 999999 at \[13, 4, 5\]"
         self.assert_refused(f"{command} --absorber=sponge", cause, 2)
         self.assertIn(
             "1500 to 999999; does one of them mark missing data", self.launch(command).stderr

@@ -58,8 +58,6 @@ Answer waves_in_cpp(const Problem& problem) {
   Medium shape{{problem.rows, 1, problem.columns}};
   shape.planar = true;
   shape.spacing = {20, 20, 20};
-  shape.stencil = 27;
-  shape.absorber = Absorber::pml;
   shape.free_surface[2][0] = problem.has_free_top;
   const auto load = [&](Range planes) {
     const auto first = problem.values.begin() + planes.begin * problem.columns;

@@ -71,8 +71,13 @@ class OneOutcome(CallerTest):
     def test_a_point_source_has_its_field_and_its_warning(self):
         u = 0.25j * hankel1(0, np.pi / 100 * np.hypot(220, 160))
         self.assert_solved(self.answers("helmholtz", WATER, **SHOT), [u.real, u.imag], 0.01)
-        answers = self.answers("helmholtz", WATER, **{**SHOT, "frequency": 30})
+        answers = self.answers("helmholtz", WATER, **{**SHOT, "frequency": 30, "ppw": 3.5})
         self.assert_solved(answers, answers["program"].x, 1e-5, "points per wavelength.*ppw=")
+
+    def test_a_grid_that_is_too_coarse_is_refined(self):
+        u = 0.25j * hankel1(0, 4.4 * np.pi / 100 * np.hypot(220, 160))
+        answers = self.answers("helmholtz", WATER, **{**SHOT, "frequency": 44})
+        self.assert_solved(answers, [u.real, u.imag], 0.03, "estimated at .* was refined to")
 
     def test_shots_that_would_give_a_wrong_field_are_refused(self):
         layered = np.where(np.arange(21) > 10, 2300, WATER)

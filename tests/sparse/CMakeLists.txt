@@ -1,4 +1,5 @@
 target_sources(lytikos-tests PRIVATE
+  accuracy.cpp
   balance.cpp
   conventions.cpp
   device_costs.cpp

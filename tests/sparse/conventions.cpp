@@ -78,7 +78,7 @@ TEST(SparseConventions, AGradientBlocksTheHostFewTimesOutsideItsSolves) {
   const ForceDeviceShape shape;
   const Medium medium = compact_medium({110, 110, 110}, 8);
   on_ranks(1, {}, [&](const Communicator& comm) {
-    WaveModel model = model_of(comm, medium, {{}, 8});
+    WaveModel model = model_of(comm, medium, unchecked({{}, 8}));
     const Survey survey{{{0.1, {{{50, 50, 50}}}}}, {{52, 50, 50}}};
     const SurveyOptions options{{Method::bicgstab, Preconditioning::multigrid}, {0.5}};
     SurveySolver<ComplexDouble> solver(Exec(), model, survey, options);

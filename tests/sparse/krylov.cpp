@@ -211,7 +211,7 @@ TEST_F(SparseOutcomes, ProgressRisesToOne) {
 }
 
 TEST(SparseKrylov, ReportsTheTruthInAResonantBox) {
-  Medium box{{7, 7, 7}};
+  Medium box = classic({{7, 7, 7}});
   box.speed = [](Index, Index, Index) { return 1; };
   box.dispersion_correction = false;
   const double lowest_mode = std::sqrt(6 - 6 * std::cos(math::pi / 8)) / (2 * math::pi);

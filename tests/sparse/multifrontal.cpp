@@ -13,12 +13,12 @@ struct TernaryEntries {
   using Unknown = int;
 
   template <class Scalar>
-  KOKKOS_FUNCTION Scalar off_diagonal(int a, int b) const {
+  KOKKOS_FUNCTION Scalar off_diagonal(int a, int b, const Scalar*) const {
     const int upper = smaller(a, b) / block_size, lower = larger(a, b) / block_size;
     if (upper != lower && upper != (lower - 1) / 3) return Scalar();
     return make_scalar<Scalar>((a * b % 7 - 3) / 4.0, ((a + b) % 5 - 2) / 4.0);
   }
-  KOKKOS_FUNCTION double size_of_row(int) const { return 1; }
+  KOKKOS_FUNCTION double size_of_row(int, const void*) const { return 1; }
 };
 
 /// Rank 0 keeps the root. Each rank is to have one of its three subtrees, or one rank all.
@@ -60,9 +60,9 @@ void expect_known_solution(const Communicator& comm) {
     const int row = kept[slot];
     diagonal[slot] = Scalar(row % 2 == 0 ? 20 : -20);
     for (int column = 0; column < ternary_order; ++column) {
-      x[slot] +=
-          known(column) *
-          (column == row ? diagonal[slot] : TernaryEntries().off_diagonal<Scalar>(row, column));
+      x[slot] += known(column) *
+                 (column == row ? diagonal[slot]
+                                : TernaryEntries().off_diagonal<Scalar>(row, column, nullptr));
     }
   }
   const auto on_device = [&](const std::vector<Scalar>& values) {

@@ -45,7 +45,8 @@ TEST(SparseMultigrid, IsSymmetricAndTheSameOnEveryCut) {
 TEST(PhysicsMultigrid, NeedsAtMostSixtyIterationsOnTheBuiltInModels) {
   on_ranks(2, {}, [](const Communicator& comm) {
     for (const Model model : {Model::uniform, Model::wedge, Model::sphere}) {
-      const auto [medium, frequency, source, speeds] = make_model(model, {64, 64, 64});
+      const auto [medium, frequency, source, speeds] =
+          make_model(model, {64, 64, 64}, classic_model);
       const Exec exec;
       const HelmholtzOperator<ComplexDouble> H(exec, Slabs(comm, medium.grid()), medium, frequency);
       const auto b = H.make_vector(exec), x = H.make_vector(exec);

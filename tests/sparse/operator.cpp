@@ -128,7 +128,7 @@ TEST(SparseOperator, RefusesBadInputOnEveryRank) {
 }
 
 TEST(SparseModels, AreAsDocumented) {
-  const auto [wedge, frequency, source, speeds] = make_model(Model::wedge, {131, 131, 131});
+  const auto [wedge, frequency, source, speeds] = make_model(Model::wedge, {118, 118, 118});
   EXPECT_EQ(wedge.nodes, (Extents{101, 101, 101}));
   EXPECT_DOUBLE_EQ(frequency, 10);
   EXPECT_DOUBLE_EQ(source[1], 0.55);
@@ -136,11 +136,13 @@ TEST(SparseModels, AreAsDocumented) {
   for (const auto& [k, speed] : {std::pair{49, 1.5}, {51, 1}, {64, 1}, {66, 2}}) {
     EXPECT_EQ(wedge.speed(50, 100, k), speed);
   }
-  const ModelProblem sphere = make_model(Model::sphere, {131, 131, 131});
+  const ModelProblem sphere = make_model(Model::sphere, {118, 118, 118});
   EXPECT_EQ(sphere.medium.speed(50, 84, 50), 1 / 1.05);
   EXPECT_EQ(sphere.medium.speed(50, 86, 50), 1.0);
   EXPECT_DOUBLE_EQ(sphere.frequency, 10 / 1.05);
-  EXPECT_EQ(make_model(Model::sphere, {32, 32, 40}).medium.nodes, (Extents{16, 16, 10}));
+  EXPECT_EQ(make_model(Model::sphere, {32, 32, 40}, classic_model).medium.nodes,
+            (Extents{16, 16, 10}));
+  EXPECT_EQ(sphere.medium.grid(), (Extents{118, 118, 118}));
 }
 
 }  // namespace

@@ -6,9 +6,9 @@ namespace {
 
 constexpr double wavenumber = 2 * math::pi;
 
-/// A uniform box with a layer of 1.5 wavelengths.
+/// A uniform box for the classic operator, with a layer of 1.5 wavelengths.
 Medium uniform_box(double side, const Point& spacing) {
-  Medium medium{{}, spacing, [](Index, Index, Index) { return 1; }};
+  Medium medium = classic({{}, spacing, [](Index, Index, Index) { return 1; }});
   for (int axis = 0; axis < 3; ++axis) {
     medium.nodes[axis] = std::lround(side / spacing[axis]) + 1;
     medium.layer[axis] = std::lround(1.5 / spacing[axis]);

@@ -24,10 +24,19 @@ using ComplexFloat = Kokkos::complex<float>;
 inline constexpr std::array all_methods{Method::bicg, Method::cocg, Method::bicgstab,
                                         Method::gmres};
 
-/// Speeds from 1 to 1.6, with a little loss, that differ at every node. It has 10 points per
-/// wavelength at frequency 0.1.
+/// Gives a medium the classic operator: seven points in a sponge.
+inline Medium classic(Medium medium) {
+  medium.stencil = 7;
+  medium.absorber = Absorber::sponge;
+  return medium;
+}
+
+inline const ModelOptions classic_model{10, {}, {}, false, 7};
+
+/// A classic medium of speeds from 1 to 1.6, with a little loss, that differ at every node. It has
+/// 10 points per wavelength at frequency 0.1.
 inline Medium rough_medium(const Extents& nodes, Index layer) {
-  Medium medium{nodes};
+  Medium medium = classic({nodes});
   medium.layer = {layer, layer, layer};
   medium.speed = [](Index i, Index j, Index k) {
     return Phasor(1.3 + 0.3 * std::sin(0.9 * i + 0.5 * j + 0.7 * k), -0.02);
@@ -118,6 +127,11 @@ inline double relative_error(const Phasors& found, const Phasors& expected) {
 
 inline Phasor bilinear(const Phasors& u, const Phasors& v) {
   return std::inner_product(u.begin(), u.end(), v.begin(), Phasor());
+}
+
+inline Gridding unchecked(Gridding gridding) {
+  gridding.accuracy.reset();
+  return gridding;
 }
 
 inline WaveModel model_of(const Communicator& comm, const Medium& medium,

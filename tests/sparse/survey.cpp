@@ -168,6 +168,8 @@ TEST(SparseSurvey, DerivativesAreThoseOfTheDiscreteProblem) {
   const std::vector<Medium> compact = awkward_compact_media();
   Medium sponge = compact[0];
   sponge.absorber = Absorber::sponge;
+  Medium seven = compact[4];
+  seven.stencil = 7;
   const std::vector<std::pair<Medium, Gridding>> cases{{compact[2], {{}, 3}},
                                                        {compact[2], {5, 3}},
                                                        {compact[3], {{}, 2}},
@@ -175,16 +177,29 @@ TEST(SparseSurvey, DerivativesAreThoseOfTheDiscreteProblem) {
                                                        {compact[4], {5, 2}},
                                                        {sponge, {{}, 2}},
                                                        {rough_medium({6, 5, 7}, 2), {{}, 2}},
-                                                       {rough_medium({6, 5, 7}, 2), {8, 2}}};
+                                                       {rough_medium({6, 5, 7}, 2), {8, 2}},
+                                                       {seven, {{}, 2}}};
   for (std::size_t n = 0; n < cases.size(); ++n) {
     SCOPED_TRACE(n);
     const bool with_wave = n != 1 && cases[n].first.free_surface == FreeSurfaces{};
     const Medium medium = with_wave ? surrounded(cases[n].first) : cases[n].first;
     on_ranks(n % 2 ? 3 : 4, {}, [&](const Communicator& comm) {
-      WaveModel model = model_of(comm, medium, cases[n].second);
+      WaveModel model = model_of(comm, medium, unchecked(cases[n].second));
       expect_exact_derivatives(model, survey_in(medium, with_wave), n % 2 ? 1 : 2);
     });
   }
+}
+
+TEST(SparseSurvey, DerivativesAreExactOnARefinedGrid) {
+  Medium medium = awkward_compact_media()[2];
+  medium.free_surface[2][1] = true;
+  medium.density = [](Index i, Index, Index k) { return i > k ? 2.5 : 1.0; };
+  on_ranks(3, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, unchecked({{}, 3}));
+    model.refine(0.11, {2});
+    model.refine(0.16, {3});
+    expect_exact_derivatives(model, survey_in(medium, false), 1);
+  });
 }
 
 TEST(SparseSurvey, MisuseThrowsOnAllRanks) {

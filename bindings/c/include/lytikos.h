@@ -201,7 +201,8 @@ void lytikos_helmholtz_destroy(lytikos_helmholtz* waves);
 ///
 /// Either array may be NULL, but `fields` must be NULL on all ranks or on none. A direct solver
 /// keeps its factor from call to call. A solve that fails returns a positive status, such as
-/// `LYTIKOS_NOT_CONVERGED`.
+/// `LYTIKOS_NOT_CONVERGED`. If no grid in memory meets the option `accuracy`, the call fills the
+/// arrays and returns `LYTIKOS_INACCURATE`.
 lytikos_status lytikos_helmholtz_solve(lytikos_helmholtz* waves, const lytikos_survey* survey,
                                        void* data, void* fields);
 
@@ -213,6 +214,10 @@ lytikos_status lytikos_helmholtz_solve(lytikos_helmholtz* waves, const lytikos_s
 /// No pointer may be NULL. A solve that fails returns a positive status.
 lytikos_status lytikos_helmholtz_gradient(lytikos_helmholtz* waves, const lytikos_survey* survey,
                                           const void* observed, double* misfit, double* gradient);
+
+/// Returns the estimated relative error of the data or fields of the last solve or gradient. It is
+/// NaN before the first of those, with the option "accuracy=off", and for a NULL handle.
+double lytikos_helmholtz_error_estimate(const lytikos_helmholtz* waves);
 
 /// Replaces the model's speeds or refractive indices by a copy of `values`. Every rank passes the
 /// same whole array. After a failure the solver keeps the old values.

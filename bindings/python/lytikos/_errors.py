@@ -12,7 +12,7 @@ class SolveError(np.linalg.LinAlgError):
 
     #: Where a factorization stopped, counted from 0.
     column: int | None = None
-    #: The last iterate of a SparseSolver.
+    #: The last iterate of a SparseSolver, or the inaccurate result of `Helmholtz.solve`.
     solution: Any = None
 
 
@@ -33,7 +33,7 @@ class NotConvergedError(SolveError):
 
 
 class InaccurateError(SolveError):
-    """Rounding has spoilt the result, or keeps it from the tolerance."""
+    """Rounding has spoilt the result, or no grid that fits in memory is accurate enough."""
 
 
 class AccuracyWarning(RuntimeWarning):

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import finite, in_c_order, on_host, with_masks
+from ._errors import InaccurateError
 from ._inversion import Inversion, Step
 from ._model import Model, along_axes
 from ._survey import survey, unmasked
@@ -31,6 +32,8 @@ class WaveReport(NamedTuple):
     residual: float
     #: After a misfit with `estimate_amplitudes`, the factor on each solve, frequency by frequency.
     amplitudes: list[complex]
+    #: The estimated relative error of the data or the fields. NaN with `accuracy="off"`.
+    error_estimate: float
 
 
 class Helmholtz:
@@ -43,8 +46,8 @@ class Helmholtz:
     density, quality: a number or an array; the quality factor Q makes the medium absorb.
     free_surface: faces on which the pressure is zero, such as "zmin". All others absorb.
     comm: the ranks that share the work. Without it, this process does all.
-    options: ppw, layer, stencil, absorber, method, preconditioner, precision, tolerance,
-        max_iterations, restart, block, groups, field and background, as the program
+    options: accuracy, ppw, layer, stencil, absorber, method, preconditioner, precision,
+        tolerance, max_iterations, restart, block, groups, field and background, as the program
         `lytikos helmholtz` takes them.
 
     It copies the arrays, but for files that are mapped read-only, which must then not change. Only
@@ -155,7 +158,11 @@ class Helmholtz:
             with self._team.agreeing() as arguments:
                 arguments["receivers"] = receivers is None
                 result = np.zeros(shape[:-1] + self.shape if receivers is None else shape, complex)
-            self._waves.solve(receivers is None, result)
+            try:
+                self._waves.solve(receivers is None, result)
+            except InaccurateError as error:
+                error.solution = result
+                raise
         return result
 
     def gradient(

@@ -36,7 +36,6 @@ class WaveMatrix {
   HelmholtzOperator<Scalar> H_;
   /// Without its speeds.
   Medium model_;
-  bool is_regridded_;
   Range planes_, rows_ = {};
   Index order_ = 0;
   std::map<std::string, std::unique_ptr<const Operator<Scalar>>> preconditioners_;
@@ -47,7 +46,6 @@ WaveMatrix::WaveMatrix(WaveModel& model, double frequency)
       slabs_(comm_, model.grid_at(frequency).grid()),
       H_(DefaultExecution(), slabs_, model.medium_at(frequency, slabs_), frequency),
       model_(model.shape()),
-      is_regridded_(model.is_regridded_at(frequency)),
       planes_(model.planes_owned(frequency, slabs_)) {
   const std::vector<Index> sizes = comm_.all_gather(H_.local_size());
   rows_.begin = std::accumulate(sizes.begin(), sizes.begin() + comm_.rank(), Index{0});
@@ -96,8 +94,7 @@ void WaveMatrix::on_model(const WholeArray& x, Phasor* field) const {
   const DefaultExecution exec;
   const Wavefield<Scalar> waves(H_);
   const auto part = rows_of_column<Scalar>(comm_, x, rows_, 0);
-  const auto own =
-      is_regridded_ ? waves.on_grid(exec, part, model_, planes_) : waves.on_model(exec, part);
+  const auto own = waves.on_grid(exec, part, model_, planes_);
   const Index plane = model_.nodes[1] * model_.nodes[2];
   std::copy_n(reinterpret_cast<const Phasor*>(own.data()), own.size(),
               field + planes_.begin * plane);

@@ -118,7 +118,7 @@ nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& o
 nb::tuple last_report(const PythonWaves& waves) {
   const SurveyReport& report = waves->report();
   return nb::make_tuple(report.plan.direct, report.solves, report.iterations, report.residual,
-                        waves->amplitudes());
+                        waves->amplitudes(), report.error_estimate);
 }
 
 }  // namespace

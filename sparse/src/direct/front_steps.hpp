@@ -57,12 +57,12 @@ struct OriginalEntries {
   Entries entries;
   const typename Entries::Unknown* unknowns;
   const int* slots;
-  const Scalar* diagonal;
+  Tile<Scalar> diagonal;
   Tile<Scalar> columns;
 
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    columns(i, j) = i == j ? diagonal[slots[j]]
-                           : entries.template off_diagonal<Scalar>(unknowns[i], unknowns[j]);
+    const Scalar* const of_pivot = &diagonal(0, slots[j]);
+    columns(i, j) = i == j ? *of_pivot : entries.off_diagonal(unknowns[i], unknowns[j], of_pivot);
   }
 };
 
@@ -94,9 +94,12 @@ template <class Scalar, class Entries>
 struct PivotFloors {
   const Entries entries;
   const typename Entries::Unknown* unknowns;
+  const int* slots;
+  Tile<Scalar> diagonal;
 
   KOKKOS_FUNCTION Real<Scalar> operator()(Index k) const {
-    return Real<Scalar>((is_single<Scalar> ? 3e-5 : 2e-9) * entries.size_of_row(unknowns[k]));
+    const double size = entries.size_of_row(unknowns[k], &diagonal(0, slots[k]));
+    return Real<Scalar>((is_single<Scalar> ? 3e-5 : 2e-9) * size);
   }
 };
 
@@ -106,7 +109,7 @@ struct FrontElimination {
   Entries entries;
   const typename Entries::Unknown* unknowns;
   /// Of the matrix, by slots.
-  const Scalar* diagonal;
+  Tile<Scalar> diagonal;
   Scalar* stack;
 
   KOKKOS_FUNCTION Tile<Scalar> update_of(const Front& front) const {
@@ -137,7 +140,9 @@ struct FrontElimination {
                          W = part_of(F, next, first, below, width),
                          work{scratch, 2 * width, width, 2 * width},
                          F21{scratch, below, width, larger<Index>(below, 1)};
-      executor.invert(G, work, PivotFloors<Scalar, Entries>{entries, own + first});
+      executor.invert(G, work,
+                      PivotFloors<Scalar, Entries>{entries, own + first,
+                                                   tables.slots(front) + first, diagonal});
       executor.each(width, width, Symmetrize<Scalar>{part_of(work, width, 0, width, width), G});
       executor.each(below, width, MoveColumns<Scalar>{W, F21});
       executor.multiply(FrontProduct<Scalar>{ProductForm::assign, W, F21, G});

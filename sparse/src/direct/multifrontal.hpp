@@ -9,8 +9,10 @@ namespace lytikos {
 
 /// `Entries` is the source of the matrix, which kernels copy and call. It has:
 /// - the type `Unknown`, by which an AssemblyTree names rows;
-/// - `off_diagonal<Scalar>(a, b)`, the entry that joins two unknowns;
-/// - `size_of_row(a)`, beside which a pivot counts as tiny.
+/// - `off_diagonal(a, pivot, of_pivot)`, the entry that joins two unknowns;
+/// - `size_of_row(pivot, of_pivot)`, beside which a pivot counts as tiny.
+///
+/// `of_pivot` points to the numbers that `factor` was given for that unknown.
 ///
 /// Vectors have a column for each slot, and a row for each right-hand side. All calls are
 /// collective.
@@ -45,13 +47,14 @@ class Multifrontal {
     });
   }
 
-  /// Factors the matrix, whose main `diagonal` is given by slots. It may be called once. Returns
-  /// false if a shared front is singular. A tiny pivot of any other front is raised.
+  /// Factors the matrix. `diagonal` has a column for each slot: the entry on the main diagonal, and
+  /// below it any numbers that `entries` needs. It may be called once. Returns false if a shared
+  /// front is singular. A tiny pivot of any other front is raised.
   bool factor(const Exec& exec, const Entries& entries, Tile<Scalar> diagonal,
               const ProgressCallback& progress) {
     typename Subtree<Scalar, Entries, Exec>::Update own;
     comm_.collectively([&] {
-      own = subtree_->factor(exec, entries, diagonal.data, [&](double share) {
+      own = subtree_->factor(exec, entries, diagonal, [&](double share) {
         comm_.check_own_interrupt();
         if (progress) progress(share);
       });

@@ -21,12 +21,12 @@ template <class Scalar, class Entries>
 struct SharedEntries {
   Entries entries;
   const typename Entries::Unknown* unknowns;
-  const Scalar* diagonal;
+  Tile<Scalar> diagonal;
   Index top;
 
   KOKKOS_FUNCTION Scalar operator()(Index i, Index j) const {
-    return top + i == j ? diagonal[j]
-                        : entries.template off_diagonal<Scalar>(unknowns[top + i], unknowns[j]);
+    return top + i == j ? diagonal(0, j)
+                        : entries.off_diagonal(unknowns[top + i], unknowns[j], &diagonal(0, j));
   }
 };
 
@@ -90,17 +90,16 @@ class SharedFront {
   /// `diagonal` is that of the matrix, by slots.
   Assembled assemble(const Exec& exec, const Entries& entries, Tile<Scalar> diagonal,
                      const ChildUpdate<Scalar>& child) {
-    reserve(1);
+    reserve(diagonal.rows);
     const Tile<Scalar> own = take_pivots(exec, diagonal);
-    transport_.sum(exec, grid_.all(), own.data, pivots_);
+    transport_.sum(exec, grid_.all(), own.data, own.size());
     const Distribution square(grid_, pivots_, pivots_);
     const Blocking blocking{square.rows().block};
     Assembled front{{square, Uninitialized()},
                     {Distribution(grid_, boundary_, pivots_, blocking), Uninitialized()},
                     {grid_, boundary_, boundary_, blocking}};
-    front.F11.fill(exec, SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own.data, 0});
-    front.F21.fill(exec,
-                   SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own.data, pivots_});
+    front.F11.fill(exec, SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own, 0});
+    front.F21.fill(exec, SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own, pivots_});
     const Range first{0, child.pivots}, rest{child.pivots, child.rows.size};
     add_update<Scalar>(exec, child, {first, first, 0, 0}, front.F11);
     add_update<Scalar>(exec, child, {first, first, 0, 0, /*mirrored=*/true}, front.F11);

@@ -42,7 +42,7 @@ class Subtree {
   };
 
   /// `diagonal` is that of the matrix, by slots. `progress` may throw.
-  Update factor(const Exec& exec, const Entries& entries, const Scalar* diagonal,
+  Update factor(const Exec& exec, const Entries& entries, Tile<Scalar> diagonal,
                 const ProgressCallback& progress) {
     if (empty()) return {};
     const auto unknowns = listed(exec, std::exchange(unknowns_, {}));

@@ -10,6 +10,30 @@ Tridiagonal zero_tridiagonal(Index size) {
 
 }  // namespace
 
+Axis::Complex Axis::cell(Index i) const {
+  if (!exists()) return step;
+  const double before = i == 0 && halves_cell[0] ? 2 : 1,
+               after = i == size() - 1 && halves_cell[1] ? 2 : 1;
+  return std::sqrt(after * (at(i + 1) - at(i)) * before * (at(i) - at(i - 1)));
+}
+
+std::vector<Axis::Complex> Axis::centre_from_before() const {
+  std::vector<Complex> centre(size());
+  for (Index i = 0; exists() && i < size(); ++i) centre[i] = 1.0 / (at(i) - at(i - 1)) / cell(i);
+  return centre;
+}
+
+Range Axis::plain_rows() const {
+  const Tridiagonal T = second_difference();
+  const auto is_plain = [&, square = step * step](Index i) {
+    return std::abs(T.lower[i] * square + 1.0) + std::abs(T.upper[i] * square + 1.0) < 1e-10;
+  };
+  Range rows;
+  while (rows.begin < size() && !is_plain(rows.begin)) ++rows.begin;
+  for (rows.end = rows.begin; rows.end < size() && is_plain(rows.end);) ++rows.end;
+  return rows;
+}
+
 Tridiagonal Axis::second_difference() const {
   Tridiagonal T = zero_tridiagonal(size());
   for (Index i = 0; exists() && i < size(); ++i) {

@@ -5,7 +5,7 @@
 namespace lytikos {
 
 AxisCoarsening::AxisCoarsening(const Axis& fine, double step, bool backwards)
-    : fine_(fine), coarse_{{}, step}, kept_before_{0} {
+    : fine_(fine), coarse_{{}, step, fine.halves_cell}, kept_before_{0} {
   const Index size = fine.size();
   std::vector<bool> dropped(size);
   for (Index n = 0; step > fine.step && size > 1 && n < size; ++n) {

@@ -5,7 +5,8 @@
 
 #include <lytikos/core/operator.hpp>
 
-#include "sparse/src/grid/compact_stencil.hpp"
+#include "sparse/src/grid/compact_lattice.hpp"
+#include "sparse/src/grid/stencil_matrix.hpp"
 
 namespace lytikos {
 
@@ -48,7 +49,8 @@ struct CompactAdvance {
   }
 };
 
-template <class Scalar, class Exec>
+/// `Stencil` is a CompactStencil or a CellStencil.
+template <class Stencil, class Scalar, class Exec>
 class CompactDirections final : public QueuedDirections<Scalar, Exec> {
   using Number = Kokkos::complex<double>;
   using Pair = typename Directions<Scalar, Exec>::Pair;
@@ -56,7 +58,7 @@ class CompactDirections final : public QueuedDirections<Scalar, Exec> {
   using Sum = SweepSums<2, Exec>;
 
  public:
-  CompactDirections(const CompactStencil<Scalar, Exec>& A, int sides)
+  CompactDirections(const Stencil& A, int sides)
       : A_(A), sides_(sides), curvature_{Sum(A.box()), Sum(A.box()), Sum(A.box()), Sum(A.box())} {
     for (int s = 0; s < sides; ++s) {
       p_[s] = Local::make("lytikos::direction", A.size(), 3 + s);
@@ -100,7 +102,7 @@ class CompactDirections final : public QueuedDirections<Scalar, Exec> {
   }
 
  private:
-  const CompactStencil<Scalar, Exec>& A_;
+  const Stencil& A_;
   int sides_;
   Pair p_, q_;
   /// Of the parts into which the halos cut a pass.

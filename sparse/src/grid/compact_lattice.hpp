@@ -47,6 +47,20 @@ struct CompactSite : Entry<Value> {
   Value here, laplacian;
 };
 
+/// y = (L − D) x.
+template <class Scalar>
+struct CompactProduct {
+  static constexpr int sums = 0;
+  Field<Scalar> x;
+  const Scalar* D;
+  Scalar* y;
+
+  template <class At>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value*) const {
+    at.set(y, at.laplacian - at(D) * at.here);
+  }
+};
+
 /// The shape for devices. With L = B + T_x C, where B and C stay within a plane, a thread reads
 /// nine nodes of each plane once. Between planes it holds the last C, and the terms of the next
 /// site that it knows so far.

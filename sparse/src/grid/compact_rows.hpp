@@ -77,6 +77,17 @@ class PlainRows {
   Real<Scalar> centre_[2], x_pair_[2], y_pair_[2], corners_[2];
 };
 
+/// `visit` is a copy, which no store can alias.
+/// Calls visit(Value(), k) so that the values at those k cover `nodes`. The last may overlap the
+/// one before it.
+template <class Scalar, class Visit>
+void for_each_overlapping(Range nodes, const Visit visit) {
+  const bool fills_register = nodes.size() >= simd_size<Scalar>;
+  for (Index k = nodes.begin; fills_register && k < nodes.end; k += simd_size<Scalar>)
+    visit(Simd<Scalar>{}, smaller(k, nodes.end - simd_size<Scalar>));
+  for (Index k = nodes.begin; !fills_register && k < nodes.end; ++k) visit(Scalar{}, k);
+}
+
 /// G x and H x on a run of a row, and on one more node at either end.
 template <class Scalar>
 class BlendedRun {
@@ -107,14 +118,9 @@ class BlendedRun {
  private:
   template <class Rows>
   void fill(const Rows rows, Range nodes) {
-    for (Index k = nodes.begin; k < nodes.end; k += simd_size<Scalar>) {
-      const Index at = smaller(k, nodes.end - simd_size<Scalar>);
-      if (at < nodes.begin) break;
-      rows.template blend<Simd<Scalar>>(at, G_ + (at - first_), H_ + (at - first_));
-    }
-    for (Index k = nodes.begin; nodes.size() < simd_size<Scalar> && k < nodes.end; ++k) {
-      rows.template blend<Scalar>(k, G_ + (k - first_), H_ + (k - first_));
-    }
+    for_each_overlapping<Scalar>(nodes, [rows, this, first = first_](auto zero, Index k) {
+      rows.template blend<decltype(zero)>(k, G_ + (k - first), H_ + (k - first));
+    });
   }
 
   Index first_;
@@ -128,14 +134,13 @@ class BlendedRun {
 };
 
 /// The body is a copy, which no store can alias.
-template <class Scalar, class Body>
-void for_row(const CompactLattice<Scalar>& L, Index i, Index j, const Body body,
-             Totals<Body>& totals) {
-  const AxisTable<Scalar> z = L.z;
+template <class Run, class Scalar, class AnyLattice, class Body>
+void for_runs(const AnyLattice& L, Index i, Index j, const Body body, Totals<Body>& totals) {
+  const auto z = L.z;
   const Index row = (i * L.ny + j) * L.nz;
   for (Index k = 0; k < L.nz;) {
-    const Range run = Range{0, L.nz}.piece(k, BlendedRun<Scalar>::longest);
-    const BlendedRun<Scalar> blended(L, body.x, i, j, run);
+    const Range run = Range{0, L.nz}.piece(k, Run::longest);
+    const Run blended(L, body.x, i, j, run);
     const auto visit = [&](auto& sums) {
       using Value = std::decay_t<decltype(sums.values[0])>;
       constexpr Index width = entries_in<Value, Scalar>;
@@ -152,6 +157,12 @@ void for_row(const CompactLattice<Scalar>& L, Index i, Index j, const Body body,
     visit(simd);
     visit(single);
   }
+}
+
+template <class Scalar, class Body>
+void for_row(const CompactLattice<Scalar>& L, Index i, Index j, const Body& body,
+             Totals<Body>& totals) {
+  for_runs<BlendedRun<Scalar>, Scalar>(L, i, j, body, totals);
 }
 
 }  // namespace lytikos

@@ -1,20 +1,9 @@
+#include "sparse/src/grid/compact_stencil.hpp"
+
 #include "sparse/src/grid/compact_directions.hpp"
 
 namespace lytikos {
 namespace {
-
-template <class Scalar>
-struct CompactProduct {
-  static constexpr int sums = 0;
-  Field<Scalar> x;
-  const Scalar* D;
-  Scalar* y;
-
-  template <class At>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value*) const {
-    at.set(y, at.laplacian - at(D) * at.here);
-  }
-};
 
 template <class Scalar>
 struct DensityTerm {
@@ -65,7 +54,7 @@ void CompactStencil<Scalar, Exec>::fold_in_density(const Exec& exec, const Scala
 template <class Scalar, class Exec>
 std::unique_ptr<Directions<Scalar, Exec>> CompactStencil<Scalar, Exec>::fused_directions(
     int sides) const {
-  return std::make_unique<CompactDirections<Scalar, Exec>>(*this, sides);
+  return std::make_unique<CompactDirections<CompactStencil, Scalar, Exec>>(*this, sides);
 }
 
 #define INSTANTIATE(Scalar, Exec) template struct CompactStencil<Scalar, Exec>;

@@ -19,7 +19,7 @@ class CompactLaplacian {
     std::array<Range, 3> plain;
     for (int a = 0; a < 3; ++a) {
       const Tridiagonal T = (axes[a].*difference)();
-      plain[a] = plain_rows(T, axes[a].step);
+      plain[a] = axes[a].plain_rows();
       for (const auto* diagonal : {&T.lower, &T.centre, &T.upper})
         diagonals.push_back(from_host<Scalar>(*diagonal));
     }
@@ -37,29 +37,16 @@ class CompactLaplacian {
   CompactLattice<Scalar> lattice;
 
  private:
-  /// The first run of them.
-  static Range plain_rows(const Tridiagonal& T, double step) {
-    const auto is_plain = [&](Index i) {
-      const double square = step * step;
-      return std::abs(T.lower[i] * square + 1.0) + std::abs(T.upper[i] * square + 1.0) < 1e-10;
-    };
-    const auto size = static_cast<Index>(T.centre.size());
-    Range rows;
-    while (rows.begin < size && !is_plain(rows.begin)) ++rows.begin;
-    for (rows.end = rows.begin; rows.end < size && is_plain(rows.end);) ++rows.end;
-    return rows;
-  }
-
   Tables<Scalar, Exec> tables_;
 };
 
-/// The 27-point matrix, or any other whose couplings vary from node to node. It stores D itself.
+/// A matrix L − D whose couplings vary only as the axes are stretched. It stores D itself.
 template <class Scalar, class Exec>
-struct CompactStencil final : StencilMatrix<Scalar, Exec> {
+struct CompactStencil final : RegularMatrix<Scalar, Exec> {
   /// Leaves D unset, and does not communicate.
   CompactStencil(const Exec& exec, const Slabs& on, const std::array<Axis, 3>& along,
                  const std::array<double, 8>& of_products, const Transport<Exec>& messages)
-      : StencilMatrix<Scalar, Exec>(exec, Window(on), messages),
+      : RegularMatrix<Scalar, Exec>(exec, Window(on), messages),
         axes(along),
         weights(of_products),
         L(exec, this->box(), this->held.begin, axes, weights),
@@ -74,7 +61,7 @@ struct CompactStencil final : StencilMatrix<Scalar, Exec> {
     });
   }
 
-  typename StencilMatrix<Scalar, Exec>::StoredDiagonal stored_diagonal() const override {
+  typename RegularMatrix<Scalar, Exec>::StoredDiagonal stored_diagonal() const override {
     return {D.data(), 0, 1};
   }
   void copy_main_diagonal(const Exec& exec, const Array<Scalar, Exec>& to) const override;

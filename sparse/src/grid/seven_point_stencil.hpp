@@ -8,11 +8,11 @@ namespace lytikos {
 /// A symmetric seven-point matrix in Regular Format, after Ortega, García and Garzón: the main
 /// diagonal, and one constant for each axis.
 template <class Scalar, class Exec>
-struct SevenPointStencil final : StencilMatrix<Scalar, Exec> {
+struct SevenPointStencil final : RegularMatrix<Scalar, Exec> {
   /// Leaves the diagonal unset, and does not communicate. The off-diagonals are −`coupling`.
   SevenPointStencil(const Exec& exec, const Window& window, const std::array<double, 3>& couplings,
                     const Transport<Exec>& messages)
-      : StencilMatrix<Scalar, Exec>(exec, window, messages),
+      : RegularMatrix<Scalar, Exec>(exec, window, messages),
         coupling(couplings),
         lattice{this->box(), Real<Scalar>(couplings[0]), Real<Scalar>(couplings[1]),
                 Real<Scalar>(couplings[2])},
@@ -31,7 +31,7 @@ struct SevenPointStencil final : StencilMatrix<Scalar, Exec> {
         margin);
   }
 
-  typename StencilMatrix<Scalar, Exec>::StoredDiagonal stored_diagonal() const override {
+  typename RegularMatrix<Scalar, Exec>::StoredDiagonal stored_diagonal() const override {
     return {diagonal.data(), centre(), -1};
   }
   void copy_main_diagonal(const Exec& exec, const Array<Scalar, Exec>& to) const override;

@@ -8,18 +8,12 @@
 
 namespace lytikos {
 
-/// The matrix is L − D, where L is a Laplacian that takes no memory and D is diagonal.
+/// The matrix is L − D, where L is a Laplacian that is never assembled and D is diagonal.
 template <class Scalar, class Exec>
 struct StencilMatrix : Halos<Scalar, Exec> {
   using Halos<Scalar, Exec>::Halos;
   virtual ~StencilMatrix() = default;
 
-  /// Tells that D is offset + sign · stored.
-  struct StoredDiagonal {
-    Scalar* stored;
-    double offset, sign;
-  };
-  virtual StoredDiagonal stored_diagonal() const = 0;
   virtual void copy_main_diagonal(const Exec& exec, const Array<Scalar, Exec>& to) const = 0;
   virtual std::unique_ptr<Directions<Scalar, Exec>> fused_directions(int sides) const = 0;
   /// Multiplies so many `columns` on some planes. `x` is the first, and the halos of all have come.
@@ -39,6 +33,19 @@ struct StencilMatrix : Halos<Scalar, Exec> {
     halos.on_interior(exec, start, work);
     halos.on_faces(work);
   }
+};
+
+/// A matrix whose Laplacian takes no memory, so that all of the medium is in its diagonal.
+template <class Scalar, class Exec>
+struct RegularMatrix : StencilMatrix<Scalar, Exec> {
+  using StencilMatrix<Scalar, Exec>::StencilMatrix;
+
+  /// Tells that D is offset + sign · stored.
+  struct StoredDiagonal {
+    Scalar* stored;
+    double offset, sign;
+  };
+  virtual StoredDiagonal stored_diagonal() const = 0;
 };
 
 /// Returns a product, which reads the field `x` and writes `y`, for column j of a block.

@@ -139,14 +139,6 @@ void transfer_row(const GridTransfer<Scalar, Count> transfer, Index row, Scalar*
   for (; k < nodes.end; ++k) put_any(k);
 }
 
-/// Some planes of a grid.
-struct GridPart {
-  Extents grid;
-  Range planes;
-
-  Box box() const { return {planes.size(), grid[1], grid[2]}; }
-};
-
 template <int Count, class Scalar, class Exec>
 void transfer_grid(const char* label, const Exec& exec, const GridPart& source,
                    const Field<Scalar>& from, const GridPart& target, Scalar* to) {

@@ -3,6 +3,7 @@
 
 #include "sparse/src/inversion/checks.hpp"
 #include "sparse/src/inversion/roughness.hpp"
+#include "sparse/src/survey/refinement_rules.hpp"
 
 namespace lytikos {
 namespace {
@@ -32,8 +33,10 @@ class Inversion {
     try {
       if (stages > 0 && !state_.history.empty())
         ends_.resize(state_.history.back().stage, StageEnd::earlier);
-      while (static_cast<Index>(ends_.size()) < stages && counts_)
+      while (static_cast<Index>(ends_.size()) < stages && counts_) {
+        errors_.resize(ends_.size() + 1, {NAN, NAN});
         ends_.push_back(run_stage(ends_.size()));
+      }
     } catch (...) {
       leave_model();
       throw;
@@ -41,9 +44,12 @@ class Inversion {
     leave_model();
     require_fit_to_grid(frequencies_.size() - 1);
     evaluate({options_.estimates_amplitudes});
+    if (!errors_.empty() && static_cast<Index>(ends_.size()) == stages)
+      errors_.back()[1] = last_.error_estimate;
     const bool is_stuck =
         !has_moved() && std::count(ends_.begin(), ends_.end(), StageEnd::stalled) > 0;
-    InversionResult result{std::move(last_), std::move(state_.history), evaluations_, ends_};
+    InversionResult result{std::move(last_), std::move(state_.history), evaluations_, ends_,
+                           errors_};
     if (!counts_) std::tie(result.status, result.cause) = std::tie(counts_.status, counts_.cause);
     if (!result) {
       result.cause +=
@@ -54,6 +60,8 @@ class Inversion {
           "the inversion made no progress: no step from the starting model lowers the objective; "
           "the bounds or the mask may leave it no room, or the solves may be too inexact";
     }
+    result.misses_accuracy = result && !accuracy_.failure.empty();
+    add_accuracy(accuracy_, result);
     for (const std::string& warning : warnings_of(result, model_))
       result.warnings.push_back(warning);
     result.solves = counts_.solves;
@@ -81,18 +89,30 @@ class Inversion {
     if (!state_.history.empty()) model_.set_values(state_.values);
   }
 
+  /// A grid that cannot be refined enough does not stop the inversion, but decides its status.
   void evaluate(const MisfitOptions& which) {
     static_cast<void>(last_ = misfit_(which));
-    ++evaluations_;
+    evaluations_ += which.check != AccuracyCheck::alone;
+    for (const std::string& warning : last_.warnings) {
+      if (tells_of_refinement(warning)) accuracy_.warnings.push_back(warning);
+    }
+    if (std::exchange(last_.misses_accuracy, false)) {
+      accuracy_.failure = std::exchange(last_.cause, {});
+      last_.status = Status::ok;
+    }
     counts_.solves += last_.solves;
     counts_.iterations += last_.iterations;
     counts_.setup_seconds += last_.setup_seconds;
   }
 
+  MisfitOptions band_of(Index stage, AccuracyCheck check) const {
+    return {options_.estimates_amplitudes,
+            frequencies_[larger<Index>(0, stage + 1 - options_.band)], frequencies_[stage], check};
+  }
+
   /// The model has the values x.
-  std::optional<Evaluation> objective(Index stage, std::vector<double> x) {
-    evaluate({options_.estimates_amplitudes,
-              frequencies_[larger<Index>(0, stage + 1 - options_.band)], frequencies_[stage]});
+  std::optional<Evaluation> objective(Index stage, std::vector<double> x, AccuracyCheck check) {
+    evaluate(band_of(stage, check));
     require(last_.energy > 0, "the observed data of a frequency are all zero");
     if (!last_) return {};
     Evaluation at{std::move(x), last_.misfit / last_.energy, std::move(last_.gradient)};
@@ -106,7 +126,7 @@ class Inversion {
   std::optional<Evaluation> trial(Index stage, std::vector<double> x) {
     model_.set_values(x);
     if (!fits_its_grid(model_, frequencies_[stage])) return {};
-    return objective(stage, std::move(x));
+    return objective(stage, std::move(x), AccuracyCheck::never);
   }
 
   void record(Index stage, Index iteration, const Evaluation& at) {
@@ -128,7 +148,8 @@ class Inversion {
     }
     model_.hold_grids(state_.speeds);
     require_fit_to_grid(stage);
-    std::optional<Evaluation> at = objective(stage, state_.values);
+    std::optional<Evaluation> at = objective(stage, state_.values, AccuracyCheck::first);
+    errors_.back()[0] = last_.error_estimate;
     if (at && !goes_on) record(stage, 0, *at);
 
     BoundedLbfgs lbfgs(model_.comm(), options_.bounds, state_.pairs);
@@ -137,8 +158,14 @@ class Inversion {
       record(stage, ++iteration, *at);
     std::tie(counts_.status, counts_.cause) = std::tie(last_.status, last_.cause);
     if (!last_) return StageEnd::failed;
-    if (iteration == options_.iterations) return StageEnd::iterations;
     const double noise = larger(1e-5, 10 * last_.residual);
+    // The last stage is checked with the result.
+    if (model_.gridding().accuracy && stage + 1 < static_cast<Index>(frequencies_.size())) {
+      model_.set_values(state_.values);
+      evaluate(band_of(stage, AccuracyCheck::alone));
+      errors_.back()[1] = last_.error_estimate;
+    }
+    if (iteration == options_.iterations) return StageEnd::iterations;
     return state_.history.back().relative_misfit <= noise * noise ? StageEnd::fitted
                                                                   : StageEnd::stalled;
   }
@@ -151,6 +178,9 @@ class Inversion {
   Roughness roughness_;
   InversionState state_;
   std::vector<StageEnd> ends_;
+  std::vector<std::array<double, 2>> errors_;
+  /// What the checks of the stages have had to say.
+  Accuracy accuracy_;
   Misfit last_;
   SurveyReport counts_;
   Index evaluations_ = 0;

@@ -10,6 +10,8 @@
 namespace lytikos {
 
 using HostComplex = std::complex<double>;
+/// For kernels and for long loops on the host, since std::complex checks each product for NaN.
+using FastComplex = Kokkos::complex<double>;
 
 template <class Scalar>
 Scalar from_host(HostComplex value) {

@@ -139,6 +139,32 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<Part> operator*(const Kokkos::complex<Part>& a,
          by_parts(spread<Pack<Part>>(Kokkos::complex<Part>(-a.imag(), a.imag())), swapped(b));
 }
 
+/// (re, re) if `Which` is 0, and (im, im) if it is 1.
+template <int Which, class Part>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::complex<Part> doubled(const Kokkos::complex<Part>& a) {
+  const Part part = Which == 0 ? a.real() : a.imag();
+  return {part, part};
+}
+template <int Which, class Part>
+KOKKOS_FORCEINLINE_FUNCTION Pack<Part> doubled(Pack<Part> a) {
+  return detail::pick<Which, Which>(a, detail::EachLane<Part>());
+}
+
+/// A sum of products, which moves numbers between lanes only once, at its end.
+template <class Value, bool HasRealFactors>
+struct SumOfProducts {
+  Value by_real{}, by_imaginary{};
+
+  /// Adds (real + i imaginary) x, where each of the two parts is `doubled`.
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Value& real, const Value& imaginary, const Value& x) {
+    by_real += by_parts(real, x);
+    if (!HasRealFactors) by_imaginary += by_parts(imaginary, x);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()() const {
+    return HasRealFactors ? by_real : by_real + swapped(conjugate(by_imaginary));
+  }
+};
+
 /// The sum of the numbers in a value.
 template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION Scalar total(const Scalar& a) {

@@ -1,6 +1,9 @@
 // Each level has the Laplacian of its own axes, in units of the finest spacing, and averages of the
 // mass and of w = ρ^(−1/2). The unknown jumps where w does, so it is the unknown over w that is
-// interpolated.
+// interpolated. A matrix of cells is near w (L − D) w, where w² is the mean weight around a node.
+#include <lytikos/core/compat/math.hpp>
+
+#include "sparse/src/grid/cell_stencil.hpp"
 #include "sparse/src/grid/uneven_transfers.hpp"
 #include "sparse/src/preconditioners/compact_smoother.hpp"
 #include "sparse/src/preconditioners/multigrid_level.hpp"
@@ -79,6 +82,20 @@ std::optional<Slabs> fewer_ranks(const Slabs& fine, const Slabs& beneath, bool d
   return gathered;
 }
 
+/// Sets the plain mass of each node, and w unless that is null.
+template <class Scalar, class Other>
+struct MeansOfCells {
+  CellLattice<Other> L;
+  const Other* D;
+  Scalar *mass, *w;
+
+  KOKKOS_FUNCTION void operator()(Index k, Index row) const {
+    const Other weight = mean_around(L, L.W, k, row);
+    mass[row * L.nz + k] = scalar_cast<Scalar>(D[row * L.nz + k] * reciprocal(weight));
+    if (w) w[row * L.nz + k] = Real<Scalar>(math::sqrt(modulus(weight)));
+  }
+};
+
 template <class Scalar, class Exec>
 class CompactLevel final : public MultigridLevel<Scalar, Exec> {
  public:
@@ -96,6 +113,23 @@ class CompactLevel final : public MultigridLevel<Scalar, Exec> {
   /// Until `coarsen`, A.D holds the plain mass.
   CompactStencil<Scalar, Exec> A;
   Array<Scalar, Exec> w;
+
+  /// Tells that the operator's unknown is this level's over w. It allocates on this rank alone.
+  void serve_cells() {
+    serves_cells_ = has_density_;
+    if (serves_cells_) this->rhs = make(1);
+  }
+
+  const Scalar* enter(const Exec& exec, const Scalar* b) const override {
+    if (!serves_cells_) return b;
+    for_entries<Scalar>("lytikos::divide", exec, {0, A.size()},
+                        EntryQuotient<Scalar>{b, w.data(), this->rhs.data()});
+    return this->rhs.data();
+  }
+
+  void leave(const Exec& exec, Scalar* x) const override {
+    if (serves_cells_) divide_by_w(exec, x);
+  }
 
   CompactLevel* coarsen(const Exec& exec, int depth) override {
     const CompactSmoothing smoothing =
@@ -144,7 +178,7 @@ class CompactLevel final : public MultigridLevel<Scalar, Exec> {
   void divide_by_w(const Exec& exec, Scalar* vector) const {
     if (!has_density_) return;
     for_entries<Scalar>("lytikos::divide", exec, {0, A.size()},
-                        EntryQuotient<Scalar>{vector, w.data()});
+                        EntryQuotient<Scalar>{vector, w.data(), vector});
   }
 
   /// It adds none if no axis has become coarser.
@@ -169,7 +203,7 @@ class CompactLevel final : public MultigridLevel<Scalar, Exec> {
   }
 
   double largest_mass_;
-  bool has_density_;
+  bool has_density_, serves_cells_ = false;
   /// The Jacobi weight over the main diagonal.
   Array<Scalar, Exec> inverse_;
   std::unique_ptr<CompactLevel> coarser_;
@@ -178,25 +212,35 @@ class CompactLevel final : public MultigridLevel<Scalar, Exec> {
 
 }  // namespace
 
-template <class Scalar, class Exec>
-std::shared_ptr<MultigridLevel<Scalar, Exec>> compact_level(const Exec& exec, const Slabs& slabs,
-                                                            const Medium& medium,
-                                                            const Discretization& scheme,
-                                                            double slowest) {
+template <class Scalar, class Other, class Exec>
+std::shared_ptr<MultigridLevel<Scalar, Exec>> compact_level(
+    const Exec& exec, const HelmholtzOperator<Other, Exec>& H) {
+  const Medium& medium = H.medium();
+  const Discretization& scheme = H.scheme();
   std::shared_ptr<CompactLevel<Scalar, Exec>> level;
-  slabs.comm().collectively([&] {
+  H.comm().collectively([&] {
     level = std::make_shared<CompactLevel<Scalar, Exec>>(
-        exec, slabs, scheme.axes(), scheme.weights(), scheme.squared_wavenumber(slowest).real(),
-        static_cast<bool>(medium.density));
+        exec, H.slabs(), scheme.axes(), scheme.weights(),
+        scheme.squared_wavenumber(H.speeds().slowest).real(), static_cast<bool>(medium.density));
+    if (H.cells()) level->serve_cells();
   });
-  fill_mass(exec, slabs, medium, scheme, level->A.D.data());
-  if (medium.density) fill_root_buoyancy(exec, slabs, medium, level->w.data());
+  if (const CellStencil<Other, Exec>* cells = H.cells()) {
+    const CellLattice<Other>& L = cells->L.lattice;
+    for_each_entry("lytikos::means_of_cells", exec, L.nz, L.planes * L.ny,
+                   MeansOfCells<Scalar, Other>{L, cells->D.data(), level->A.D.data(),
+                                               medium.density ? level->w.data() : nullptr});
+    return level;
+  }
+  fill_mass(exec, H.slabs(), medium, scheme, level->A.D.data());
+  if (medium.density) fill_root_buoyancy(exec, H.slabs(), medium, scheme, level->w.data());
   return level;
 }
 
-#define INSTANTIATE(S, Exec)                                          \
-  template std::shared_ptr<MultigridLevel<S, Exec>> compact_level<S>( \
-      const Exec&, const Slabs&, const Medium&, const Discretization&, double);
+#define INSTANTIATE(S, Exec)                                                \
+  template std::shared_ptr<MultigridLevel<S, Exec>> compact_level<S>(       \
+      const Exec&, const HelmholtzOperator<Kokkos::complex<float>, Exec>&); \
+  template std::shared_ptr<MultigridLevel<S, Exec>> compact_level<S>(       \
+      const Exec&, const HelmholtzOperator<Kokkos::complex<double>, Exec>&);
 LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

@@ -45,12 +45,12 @@ struct EntryProduct {
 template <class Scalar>
 struct EntryQuotient {
   static constexpr int sums = 0;
-  Scalar* x;
-  const Scalar* divisor;
+  const Scalar *x, *divisor;
+  Scalar* result;
 
   template <class At>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Value*) const {
-    at.set(x, at(x) * reciprocal(at(divisor)));
+    at.set(result, at(x) * reciprocal(at(divisor)));
   }
 };
 

@@ -1,4 +1,4 @@
-// For each pair of modes along x and y, the matrix is tridiagonal in z: g + h T_z − D(z), where g
+// For each pair of modes along x and y, the matrix is tridiagonal in z: g W + h T_z − D, where g
 // and h follow from the two eigenvalues. Entry (y mode, z, x mode) is stored in that order, so that
 // neighbouring threads, or the lanes of a register, take neighbouring x modes.
 #pragma once
@@ -13,7 +13,7 @@ struct DepthSystems {
   Index nx, nz;
   const Scalar *x_values, *y_values;
   /// In the order of elimination. `before` couples a node with the one before it.
-  const Scalar *centre, *before, *D;
+  const Scalar *W, *centre, *before, *D;
   bool upwards;
   Real<Scalar> w[8];
   /// The reciprocals.
@@ -42,7 +42,8 @@ struct FactorDepths {
     Scalar pivot = 0;
     for (Index n = 0; n < systems.nz; ++n) {
       const Scalar coupling = h * systems.before[n];
-      pivot = reciprocal(g + h * systems.centre[n] - systems.D[n] - coupling * coupling * pivot);
+      pivot = reciprocal(g * systems.W[n] + h * systems.centre[n] - systems.D[n] -
+                         coupling * coupling * pivot);
       systems.template at<Scalar>(i, j, n).set(systems.pivots, pivot);
     }
   }

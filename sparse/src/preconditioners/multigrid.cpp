@@ -7,10 +7,8 @@ namespace lytikos {
 
 template <class Scalar, class Exec>
 Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H)
-    : Multigrid(exec, H.medium().has_constant_couplings()
-                          ? seven_point_level(H)
-                          : compact_level<Scalar>(exec, H.slabs(), H.medium(), H.scheme(),
-                                                  H.speeds().slowest)) {}
+    : Multigrid(exec, H.medium().has_constant_couplings() ? seven_point_level(H)
+                                                          : compact_level<Scalar>(exec, H)) {}
 
 template <class Scalar, class Exec>
 Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, std::shared_ptr<Level> finest)
@@ -18,6 +16,12 @@ Multigrid<Scalar, Exec>::Multigrid(const Exec& exec, std::shared_ptr<Level> fine
   const Region region("lytikos::multigrid_setup");
   for (Level* level = finest_.get(); level != nullptr; level = level->coarsen(exec, levels() - 1))
     levels_.push_back(level);
+}
+
+template <class Scalar, class Exec>
+void Multigrid<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x, const Vector& y) const {
+  cycle(exec, 0, finest_->enter(exec, x.data()), y.data());
+  finest_->leave(exec, y.data());
 }
 
 /// As many sweeps follow the coarse correction as go before it, which keeps the cycle symmetric.

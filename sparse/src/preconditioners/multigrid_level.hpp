@@ -19,6 +19,10 @@ struct MultigridLevel {
   /// Completes this level, which has so many above it. Returns the next coarser one, which it owns,
   /// or null if it is the coarsest.
   virtual MultigridLevel* coarsen(const Exec& exec, int depth) = 0;
+  /// On the finest level, these turn the operator's right-hand side into the level's, and the
+  /// level's solution into the operator's.
+  virtual const Scalar* enter(const Exec&, const Scalar* b) const { return b; }
+  virtual void leave(const Exec&, Scalar*) const {}
   /// Sets x to the result of a Jacobi sweep from zero.
   virtual void first_sweep(const Exec& exec, const Scalar* b, Scalar* x, Index margin) const = 0;
   /// Sets `next` to the result of a sweep from x, whose halos may have come already.
@@ -32,7 +36,7 @@ struct MultigridLevel {
 
   /// The sweeps before the coarse correction, and again after it.
   int sweeps = 1;
-  /// The finest level has only `spare`, and works on the caller's vectors.
+  /// The finest level needs only `spare`, and works on the caller's vectors.
   Array<Scalar, Exec> spare, rhs, solution;
 };
 
@@ -41,11 +45,9 @@ template <class Scalar, class Exec>
 std::shared_ptr<MultigridLevel<Scalar, Exec>> seven_point_level(
     const HelmholtzOperator<Scalar, Exec>& H);
 
-/// Returns the finest level for any medium, whose least speed is `slowest`, in any precision.
-template <class Scalar, class Exec>
-std::shared_ptr<MultigridLevel<Scalar, Exec>> compact_level(const Exec& exec, const Slabs& slabs,
-                                                            const Medium& medium,
-                                                            const Discretization& scheme,
-                                                            double slowest);
+/// Returns the finest level for any operator, in any precision.
+template <class Scalar, class Other, class Exec>
+std::shared_ptr<MultigridLevel<Scalar, Exec>> compact_level(
+    const Exec& exec, const HelmholtzOperator<Other, Exec>& H);
 
 }  // namespace lytikos

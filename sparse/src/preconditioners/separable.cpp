@@ -2,12 +2,14 @@
 // x each rank trades its planes for a share of the y modes.
 #include <numeric>
 
+#include <lytikos/core/compat/math.hpp>
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/gemm.hpp>
 #include <lytikos/sparse/separable.hpp>
 
 #include "dense/internal/copy.hpp"
-#include "sparse/src/grid/compact_stencil.hpp"
+#include "sparse/src/grid/cell_stencil.hpp"
+#include "sparse/src/preconditioners/compact_smoother.hpp"
 #include "sparse/src/preconditioners/depth_solves.hpp"
 #include "sparse/src/preconditioners/modes.hpp"
 #include "sparse/src/waves/layering.hpp"
@@ -22,24 +24,61 @@ Modes lateral_modes(const Medium& medium, const Discretization& scheme, int axis
       std::accumulate(layers.mass.begin(), layers.mass.end(), std::complex<double>()) /
       (1.0 * layers.mass.size());
   Tridiagonal T = scheme.axes()[axis].second_difference();
-  for (std::size_t i = 0; i < T.centre.size(); ++i)
-    T.centre[i] -= mean * std::complex<double>(0, scheme.sponge(axis)[i]);
+  const std::vector<double>& sponge = scheme.sponge(axis);
+  for (std::size_t i = 0; i < T.centre.size(); ++i) {
+    const double at_unknown = (sponge[i] + sponge[i + scheme.layout(axis).has_cells()]) / 2;
+    T.centre[i] -= mean * std::complex<double>(0, at_unknown);
+  }
   return modes_of(T, medium.margin(axis, 0) == medium.margin(axis, 1));
 }
 
-std::vector<std::complex<double>> diagonal_by_depth(const Discretization& scheme,
-                                                    const Layering& layers) {
-  const Tridiagonal N = scheme.axes()[2].neumann_difference();
-  const auto& w = layers.root_buoyancy;
-  std::vector<std::complex<double>> D(w.size());
-  for (std::size_t k = 0; k < D.size(); ++k) {
-    const auto curvature =
-        N.lower[k] * w[k - (k > 0)] + N.centre[k] * w[k] + N.upper[k] * w[k + (k + 1 < D.size())];
-    D[k] = layers.mass[k] * std::complex<double>(1, scheme.sponge(2)[k]) +
-           std::complex<double>(0, layers.spread[k]) + scheme.weights()[z_bit] * curvature / w[k];
+/// The terms of the layered matrix along z, as DepthSystems has them.
+struct DepthTerms {
+  DepthTerms(const Discretization& scheme, const Layering& layers)
+      : T(scheme.axes()[2].second_difference()), W(T.centre.size(), 1), D(T.centre.size()) {
+    const auto mass = [&](std::size_t site) {
+      return layers.mass[site] * HostComplex(1, scheme.sponge(2)[site]) +
+             HostComplex(0, layers.spread[site]);
+    };
+    if (scheme.shape().has_cells()) {
+      const std::vector<HostComplex> before = scheme.axes()[2].centre_from_before();
+      const std::vector<HostComplex>& weight = layers.weight;
+      for (std::size_t k = 0; k < D.size(); ++k) {
+        W[k] = (weight[k] + weight[k + 1]) / 2.0;
+        D[k] = (weight[k] * mass(k) + weight[k + 1] * mass(k + 1)) / 2.0;
+        T.centre[k] = weight[k] * before[k] + weight[k + 1] * (T.centre[k] - before[k]);
+        T.lower[k] *= weight[k];
+        T.upper[k] *= weight[k + 1];
+      }
+      return;
+    }
+    const Tridiagonal N = scheme.axes()[2].neumann_difference();
+    const std::vector<double>& w = layers.root_buoyancy;
+    for (std::size_t k = 0; k < D.size(); ++k) {
+      const HostComplex curvature =
+          N.lower[k] * w[k - (k > 0)] + N.centre[k] * w[k] + N.upper[k] * w[k + (k + 1 < D.size())];
+      D[k] = mass(k) + scheme.weights()[z_bit] * curvature / w[k];
+    }
   }
-  return D;
-}
+
+  Tridiagonal T;
+  std::vector<HostComplex> W, D;
+};
+
+/// The factor on both sides that makes up for a weight that differs from the layers' own.
+template <class Scalar, class Other>
+struct LateralScale {
+  CellLattice<Other> L;
+  const Scalar* of_layers;
+  bool upwards;
+  Scalar* scale;
+
+  KOKKOS_FUNCTION void operator()(Index k, Index row) const {
+    const double ratio =
+        modulus(of_layers[upwards ? L.nz - 1 - k : k]) / modulus(mean_around(L, L.W, k, row));
+    scale[row * L.nz + k] = Real<Scalar>(math::sqrt(ratio));
+  }
+};
 
 }  // namespace
 
@@ -60,20 +99,20 @@ struct Separable<Scalar, Exec>::State {
       each = allocate<Scalar, Exec>("lytikos::modes", larger(traded, slabs.local_size()));
     pivots = allocate<Scalar, Exec>("lytikos::pivots", traded);
 
-    Tridiagonal T = scheme.axes()[2].second_difference();
-    auto D = diagonal_by_depth(scheme, layers);
+    auto [T, W, D] = DepthTerms(scheme, layers);
     const bool upwards = medium.margin(2, 0) <= 0;
-    for (auto* numbers : {&T.centre, &T.upper, &D}) {
+    for (auto* numbers : {&W, &T.centre, &T.upper, &D}) {
       if (upwards) std::reverse(numbers->begin(), numbers->end());
     }
     const auto rounded = [](const std::vector<HostComplex>& all) { return from_host<Scalar>(all); };
     tables = {exec,
               {rounded(x.vectors), rounded(y.vectors), rounded(x.values), rounded(y.values),
-               rounded(T.centre), rounded(upwards ? T.upper : T.lower), rounded(D)}};
+               rounded(W), rounded(T.centre), rounded(upwards ? T.upper : T.lower), rounded(D)}};
     x_modes = Matrix::contiguous(tables[0], nx, nx);
     y_modes = Matrix::contiguous(tables[1], ny, ny);
-    systems = {nx,      nz, tables[2],    tables[3] + share.begin, tables[4], tables[5], tables[6],
-               upwards, {}, pivots.data()};
+    systems = {nx,        nz,        tables[2],    tables[3] + share.begin,
+               tables[4], tables[5], tables[6],    tables[7],
+               upwards,   {},        pivots.data()};
     std::copy(scheme.weights().begin(), scheme.weights().end(), systems.w);
     for_each_entry("lytikos::factor_depths", exec, nx, share.size(), FactorDepths<Scalar>{systems});
   }
@@ -130,17 +169,28 @@ struct Separable<Scalar, Exec>::State {
   Tables<Scalar, Exec> tables;
   Matrix x_modes, y_modes;
   Vector pivots;
+  /// Of LateralScale, for cells with a density.
+  Vector scale;
+  bool is_scaled = false;
   std::array<Vector, 2> work;
   DepthSystems<Scalar> systems;
 };
 
 template <class Scalar, class Exec>
-Separable<Scalar, Exec>::Separable(const Exec& exec, const Slabs& slabs, const Medium& medium,
-                                   const Discretization& scheme) {
+template <class Other>
+Separable<Scalar, Exec>::Separable(const Exec& exec, const HelmholtzOperator<Other, Exec>& H) {
   const Region region("lytikos::separable_setup");
-  const Layering layers(slabs, medium, scheme);
-  slabs.comm().collectively(
-      [&] { state_ = std::make_shared<State>(exec, slabs, medium, scheme, layers); });
+  const Layering layers(H.slabs(), H.medium(), H.scheme());
+  H.comm().collectively([&] {
+    state_ = std::make_shared<State>(exec, H.slabs(), H.medium(), H.scheme(), layers);
+    state_->is_scaled = H.cells() && H.medium().density;
+    if (!state_->is_scaled) return;
+    state_->scale = allocate<Scalar, Exec>("lytikos::vector", H.local_size());
+    const CellLattice<Other>& L = H.cells()->L.lattice;
+    for_each_entry("lytikos::lateral_scale", exec, L.nz, L.planes * L.ny,
+                   LateralScale<Scalar, Other>{L, state_->systems.W, state_->systems.upwards,
+                                               state_->scale.data()});
+  });
 }
 
 template <class Scalar, class Exec>
@@ -151,14 +201,27 @@ Index Separable<Scalar, Exec>::local_size() const {
 template <class Scalar, class Exec>
 void Separable<Scalar, Exec>::apply(const Exec& exec, const ConstVector& x, const Vector& y) const {
   State& state = *state_;
-  state.turn_along_y(exec, Op::plain, x.data(), state.work[0].data());
+  const auto scale = [&](const Scalar* from, Scalar* to) {
+    for_entries<Scalar>("lytikos::scale", exec, {0, local_size()},
+                        EntryProduct<Scalar>{state.scale.data(), from, to});
+    return to;
+  };
+  state.turn_along_y(exec, Op::plain,
+                     state.is_scaled ? scale(x.data(), state.work[1].data()) : x.data(),
+                     state.work[0].data());
   state.trade(exec, true);
   state.solve_modes(exec);
   state.trade(exec, false);
   state.turn_along_y(exec, Op::transpose, state.work[0].data(), y.data());
+  if (state.is_scaled) scale(y.data(), y.data());
 }
 
-#define INSTANTIATE(Scalar, Exec) template class Separable<Scalar, Exec>;
+#define INSTANTIATE(Scalar, Exec)                                           \
+  template class Separable<Scalar, Exec>;                                   \
+  template Separable<Scalar, Exec>::Separable(                              \
+      const Exec&, const HelmholtzOperator<Kokkos::complex<float>, Exec>&); \
+  template Separable<Scalar, Exec>::Separable(                              \
+      const Exec&, const HelmholtzOperator<Kokkos::complex<double>, Exec>&);
 LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

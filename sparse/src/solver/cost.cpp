@@ -69,6 +69,9 @@ double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob&
   Medium medium{{planes, job.grid[1], job.grid[2]}, job.spacing};
   medium.planar = job.grid[1] == 1;
   medium.stencil = job.compact ? 27 : 7;
+  medium.absorber = Absorber::sponge;
+  for (int axis = 0; axis < 3 && job.compact; ++axis)
+    medium.nodes[axis] = larger<Index>(1, medium.nodes[axis] - 1);
   medium.speed = [](Index, Index, Index) { return std::complex<double>(1, -0.01); };
   const double frequency = VelocityStatistics{1, 1, 0}.points_per_wavelength(medium, 1) / 10;
   std::function<double(Index)> run;
@@ -96,11 +99,12 @@ double time_step(const Exec& exec, const Communicator& comm, const HelmholtzJob&
 
 double HelmholtzJob::stored_bytes(double planes, bool device) const {
   const MethodCost cost = cost_of(*this);
-  double vectors = 4 + cost.vectors + (device ? cost.directions : 0);
+  double vectors = 4 + has_cells + cost.vectors + (device ? cost.directions : 0);
   if (multigrid) vectors += larger(cost.directions, 1);
   if (multigrid && compact) {
     // The separable preconditioner takes a little less.
-    const double levels = 4.25 + has_density + (5.25 + has_density) * coarse_share(*this);
+    const double levels =
+        4.25 + has_density * (1 + has_cells) + (5.25 + has_density) * coarse_share(*this);
     return ((vectors + preconditioner_precision(*this) * levels) * planes + 8) * plane_bytes();
   }
   if (multigrid) vectors += 1 + 4 * coarse_share(*this);
@@ -113,7 +117,7 @@ double HelmholtzJob::moved_bytes(double planes) const {
   const MethodCost cost = cost_of(*this);
   const double precision = compact ? preconditioner_precision(*this) : 1;
   const double cycle = multigrid ? precision * (15 + 30 * coarse_share(*this)) : 0;
-  return (cost.passes + cost.products * cycle) * planes * plane_bytes();
+  return (cost.passes + cost.products * (has_cells + cycle)) * planes * plane_bytes();
 }
 
 double HelmholtzJob::step_seconds(const Machine& machine, Index planes, int ranks,

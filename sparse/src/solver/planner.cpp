@@ -85,12 +85,16 @@ WavePlan direct_plan(const WaveTask& task, const DirectLoad& load, bool mixed, I
   const double outer = task.single ? 8 : 16, inner = mixed ? 8 : outer,
                nodes = nodes_of_busiest(task);
   const double travelling = task.ranks > 1 ? nodes : 0;
-  const double factoring = inner * (load.update_entries + load.vector_rows + travelling);
+  // With cells, each pivot brings the weights around it.
+  const double cells = task.medium.has_cells(), numbers = 1 + 8 * cells;
+  const double factoring =
+      inner * (load.vector_rows + (numbers - 1) * nodes + numbers * travelling) +
+      larger(inner * load.update_entries, outer * numbers * nodes);
   const double solving =
       block * (inner * (load.vector_rows + travelling) + outer * (task.vectors + 1) * nodes) +
       outer * (2 * direct_restart + 1) * nodes;
   WavePlan plan{/*direct=*/true, mixed, block};
-  plan.bytes = inner * load.factor_entries + load.table_bytes + (2 * outer + 4) * nodes +
+  plan.bytes = inner * load.factor_entries + load.table_bytes + ((2 + cells) * outer + 4) * nodes +
                larger(factoring, solving);
 
   // The fronts' products run as GEMMs of this width do, and the rest is bound by memory.
@@ -126,7 +130,8 @@ HelmholtzJob job_for(const WaveTask& task, StrategyChoice choice, int restart) {
                          restart,
                          first.preconditioner == Preconditioning::separable,
                          wavelengths_across(medium, task.speeds, task.frequency),
-                         task.contrast};
+                         task.contrast,
+                         medium.has_cells()};
   if (job.plane_bytes() * job.grid[0] > 0x1p56) {  // too large even to be cut into slabs
     throw OutOfMemory("the problem is too large: it needs " +
                       format_bytes(job.stored_bytes(job.grid[0], false)) +

@@ -10,7 +10,6 @@
 #include "sparse/src/solver/refinement.hpp"
 #include "sparse/src/solver/single_precision.hpp"
 #include "sparse/src/solver/strategies.hpp"
-#include "sparse/src/waves/discretization.hpp"
 
 namespace lytikos {
 namespace {
@@ -19,8 +18,7 @@ template <class Inner, class Scalar, class Exec>
 std::shared_ptr<const Operator<Inner, Exec>> preconditioner_for(
     const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, Preconditioning kind) {
   if (kind == Preconditioning::separable) return std::make_shared<Separable<Inner, Exec>>(exec, H);
-  return std::make_shared<Multigrid<Inner, Exec>>(
-      exec, compact_level<Inner>(exec, H.slabs(), H.medium(), H.scheme(), H.speeds().slowest));
+  return std::make_shared<Multigrid<Inner, Exec>>(exec, compact_level<Inner>(exec, H));
 }
 
 /// Puts the outcome of a solve into words.
@@ -44,7 +42,7 @@ void explain(HelmholtzReport& report) {
 
 template <class Scalar, class Exec>
 double contrast_of(const HelmholtzOperator<Scalar, Exec>& H) {
-  return lateral_contrast(H.comm(), H.medium(), planes_counted(H.medium(), H.slabs()));
+  return lateral_contrast(H.comm(), H.medium(), H.medium().planes_owned(H.slabs()));
 }
 
 template <class Scalar, class Exec>

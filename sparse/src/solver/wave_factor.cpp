@@ -3,12 +3,25 @@
 #include <lytikos/core/region.hpp>
 
 #include "sparse/src/direct/multifrontal.hpp"
-#include "sparse/src/grid/compact_stencil.hpp"
+#include "sparse/src/grid/cell_stencil.hpp"
 #include "sparse/src/grid/grid_matrix.hpp"
 #include "sparse/src/waves/discretization.hpp"
 
 namespace lytikos {
 namespace {
+
+/// Sets eight columns to the weights of the cells around each node.
+template <class Scalar>
+struct WeightsAround {
+  CellLattice<Scalar> L;
+  Tile<Scalar> columns;
+
+  KOKKOS_FUNCTION void operator()(Index k, Index row) const {
+    Scalar weights[8];
+    L.around(row / L.ny, row % L.ny, k, weights);
+    for (int n = 0; n < 8; ++n) columns(row * L.nz + k, n) = weights[n];
+  }
+};
 
 template <class Scalar, class Inner, class Exec>
 class FrontFactors final : public WaveFactor<Scalar, Exec> {
@@ -27,17 +40,19 @@ class FrontFactors final : public WaveFactor<Scalar, Exec> {
   /// Returns whether there is a factor.
   bool factor(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
               const ProgressCallback& progress) {
-    reserve(1);
-    const Array<Scalar, Exec> diagonal = H.diagonal(exec);
-    layout_->template move<SlotMove::to_slots>(
-        exec, Tile<Scalar>::contiguous(diagonal.data(), local_size(), 1), {{1}});
-    std::optional<CompactLaplacian<Kokkos::complex<double>, Exec>> tables;
+    const Index count = H.cells() ? 9 : 1;
+    reserve(count);
+    move_pivots(exec, H, count);
+    std::optional<CellLaplacian<FastComplex, Exec>> tables;
     slabs_.comm().collectively([&] {
       const Extents& grid = slabs_.grid();
       tables.emplace(exec, Box{grid[0], grid[1], grid[2]}, 0, H.scheme().axes(),
                      H.scheme().weights());
     });
-    return fronts_->factor(exec, {tables->lattice}, layout_->slots(1), progress);
+    const bool exists =
+        fronts_->factor(exec, {tables->lattice, count > 1}, layout_->slots(count), progress);
+    reserve(1);
+    return exists;
   }
 
   Index local_size() const override { return slabs_.local_size(); }
@@ -59,6 +74,24 @@ class FrontFactors final : public WaveFactor<Scalar, Exec> {
   }
 
  private:
+  /// Brings the `count` numbers that GridLaplacian needs for each node to its slot.
+  void move_pivots(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, Index count) {
+    Array<Scalar, Exec> numbers;
+    slabs_.comm().collectively(
+        [&] { numbers = allocate<Scalar, Exec>("lytikos::pivots", local_size(), count); });
+    const auto columns = Tile<Scalar>::contiguous(numbers.data(), local_size(), count);
+    H.stencil()->copy_main_diagonal(exec, Array<Scalar, Exec>(columns.data, local_size()));
+    if (const CellStencil<Scalar, Exec>* cells = H.cells()) {
+      const CellLattice<Scalar>& L = cells->L.lattice;
+      for_each_entry("lytikos::weights_around", exec, L.nz, L.planes * L.ny,
+                     WeightsAround<Scalar>{L, columns.columns_in({1, count})});
+    }
+    ColumnScales ones{};
+    std::fill_n(ones.of, count, 1);
+    layout_->template move<SlotMove::to_slots>(exec, columns, ones);
+    exec.fence();
+  }
+
   void reserve(Index columns) const {
     columns_ = 0;
     slabs_.comm().collectively([&] { layout_->reserve(columns); });

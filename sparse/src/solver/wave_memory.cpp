@@ -9,15 +9,16 @@ namespace {
 
 MemoryNeed memory_need(const WaveModel& model, double frequency, const WavePlacement& placement,
                        const HelmholtzJob& job, const Slabs& slabs) {
-  const double bytes = job.stored_bytes(slabs.planes().size(), placement.on_device);
+  // The estimate of the error takes one more vector.
+  const double estimate = model.gridding().accuracy ? job.plane_bytes() * slabs.planes().size() : 0;
+  const double bytes = job.stored_bytes(slabs.planes().size(), placement.on_device) + estimate;
   MemoryNeed need = placement.on_device ? MemoryNeed{0, bytes} : MemoryNeed{bytes, 0};
   const double own_plane = 1.0 * model.shape().nodes[1] * model.shape().nodes[2];
   const double field_plane = (job.single ? 8 : 16) * own_plane;
-  double field = field_plane * model.planes_owned(frequency, slabs).size();
+  const double field = field_plane * model.planes_owned(frequency, slabs).size();
   need.host += model.bytes_per_node() * own_plane * model.planes_read(frequency, slabs).size();
   if (model.is_regridded_at(frequency)) {
     need.host += (job.has_density ? 24.0 : 16.0) * slabs.local_size();
-    field += field_plane * (slabs.planes().size() + 8);
   }
   // On a host, the field takes the place of the method's vectors.
   const double freed = placement.on_device ? 0 : 2 * job.plane_bytes() * slabs.planes().size();

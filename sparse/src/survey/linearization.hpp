@@ -1,14 +1,15 @@
 // The derivative of a ShotSolver's data by the speeds c on its grid.
 //
-// The data are u = R x with A x = b. The speeds are in the diagonal D of A = L − D, in the gains g
-// of R, and in b. With γ = g′/g at each node,
+// The data are u = R x with A x = b, and the speeds are in all three. So
 //
-//   δu = R (T δc + A⁻¹ S δc),   T = γ x,   S = D′ x + b′.
+//   δu = δR x + R A⁻¹ (δb − δA x).
 //
-// A is symmetric, so for weights w, with ρ = Rᵀ w and λ = A⁻¹ ρ, Σ w δu = Σ (ρ T + λ S) δc.
+// A is symmetric, so for weights w, with λ = A⁻¹ Rᵀ w, Σ w δu = wᵀ δR x + λᵀ (δb − δA x).
 #pragma once
 
 #include <lytikos/sparse/survey.hpp>
+
+#include "sparse/src/waves/sensitivity.hpp"
 
 namespace lytikos {
 
@@ -22,37 +23,31 @@ class Linearization {
   Linearization(const Exec& exec, ShotSolver<Scalar, Exec>& solver);
 
   /// Sets δc, from values on the planes_read() of the operator's medium.
-  void set_change(const Exec& exec, const WaveModel::Derivatives& change);
+  void set_change(const Exec& exec, const WaveModel::Derivatives& change) {
+    sensitivity_->set_change(exec, change);
+  }
   /// Sets `data` to δu.
   std::vector<HelmholtzReport> apply(const Exec& exec, const Receivers& receivers,
                                      const KrylovOptions& options, SurveyData& data);
 
-  /// Adds ρ T + λ S to a sum, which starts as zero.
+  /// Adds the derivatives of Σ w u to a sum, which starts as zero.
   std::vector<HelmholtzReport> add_transpose(const Exec& exec, const Receivers& receivers,
                                              const SurveyData& weights,
                                              const KrylovOptions& options);
   /// That sum on those planes, where a face has gathered what its copies in the layer got.
-  WaveModel::Derivatives sum(const Exec& exec) const;
+  WaveModel::Derivatives sum(const Exec& exec) const { return sensitivity_->sum(exec); }
 
  private:
-  using Vector = Array<Scalar, Exec>;
-
-  /// Turns the solver's x into T and its b into S, and makes room for the second solve.
-  void differentiate(const Exec& exec);
-  void fill_wave_term(const Exec& exec, const PlaneWave& wave, Scalar* term) const;
-  Scalar* column(const Vector& storage, Index shot) const;
-  /// Where a node of the grid has its speed among those of the planes that this rank reads.
-  Index place_of(Index i, Index j, Index k) const;
+  /// Makes room for the second solve.
+  void reserve();
+  Scalar* column(const Array<Scalar, Exec>& storage, Index shot) const;
+  ShotVectors<Scalar> vectors_of(Index shot, const Receivers& receivers) const;
+  std::vector<HelmholtzReport> solve(const Exec& exec, const KrylovOptions& options);
 
   ShotSolver<Scalar, Exec>& solver_;
-  const HelmholtzOperator<Scalar, Exec>& H_;
-  Range planes_read_;
-  /// γ and D′.
-  Vector gain_derivative_, mass_derivative_;
-  /// δc, or the sum.
-  Vector model_;
+  std::unique_ptr<Sensitivity<Scalar, Exec>> sensitivity_;
   /// The right-hand sides and the solutions of the second solve.
-  Vector sources_, fields_;
+  Array<Scalar, Exec> sources_, fields_;
 };
 
 }  // namespace lytikos

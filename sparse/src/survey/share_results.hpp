@@ -64,6 +64,7 @@ inline std::vector<SurveyReport> share_reports(const Communicator& comm, const S
     visit(report.status), visit(report.solves), visit(report.iterations), visit(report.residual);
     visit(report.setup_seconds), visit(report.groups), visit(report.plan), visit(report.cause),
         visit(report.notes);
+    visit(report.warnings), visit(report.error_estimate), visit(report.misses_accuracy);
   };
   std::string bytes;
   if (own != nullptr) for_each_figure(*own, PartWriter{bytes});

@@ -1,12 +1,16 @@
 // The groups of ranks that work through a survey's schedule, and the solver that each has made.
 #pragma once
 
+#include <set>
+
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/core/message.hpp>
 #include <lytikos/sparse/doubts.hpp>
 
 #include "sparse/src/solver/rank_traits.hpp"
 #include "sparse/src/solver/wave_memory.hpp"
+#include "sparse/src/survey/pilots.hpp"
+#include "sparse/src/survey/refinement_rules.hpp"
 #include "sparse/src/survey/schedule.hpp"
 #include "sparse/src/survey/share_results.hpp"
 
@@ -52,13 +56,14 @@ class ShotScheduler {
     std::function<void(const SurveyRound&)> after_round = [](const SurveyRound&) {};
     /// Whether fields are brought to the host.
     bool keeps_fields = false;
+    bool checks_accuracy = true;
   };
 
   SurveyReport work_through(const Exec& exec, const ScheduleRequest& request, const Work& work) {
     review(request);
     try {
       require_room(work.keeps_fields);
-      return work_in_rounds(exec, plan(request), work);
+      return work_in_rounds(exec, request, work);
     } catch (const OutOfMemory& error) {
       if (survey.shots.empty()) throw;
       throw OutOfMemory(error.what() + why_so_large(model, frequency_of_largest_grid(
@@ -128,45 +133,124 @@ class ShotScheduler {
     nodes_that_fit_ = nodes;
   }
 
-  SurveyReport work_in_rounds(const Exec& exec, const SurveySchedule& schedule, const Work& work) {
+  SurveyReport work_in_rounds(const Exec& exec, ScheduleRequest request, const Work& work) {
+    SurveySchedule schedule = plan(request, options_.groups);
     form_groups(schedule.groups);
     static_cast<void>(report_ = {});  // nvcc takes the assignment's result for a discarded report
-    done_ = 0;
+    done_ = shown_ = 0;
     total_ = schedule.seconds();
     work.on_start();
-    bool has_begun = false;
-    for (const SurveyRound& round : schedule.rounds) {
-      const SurveyStep& step = round[group()];
-      const double round_end = done_ + seconds_of(round);
-      within_groups([&] {
-        if (step.shots.empty()) return;
-        std::vector<Shot> shots(step.shots.size());
-        for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
-        const bool moves_on = !solver_ || solver_->matrix().frequency() != shots[0].frequency ||
-                              outgrows_solver(step.plan);
-        if (std::exchange(has_begun, true) && moves_on) work.on_leaving();
-        if (moves_on) make_solver(exec, shots[0].frequency, step.plan);
-        std::vector<HelmholtzReport> reports = solver_->solve_block(exec, shots, options_for(step));
-        count(step, reports);
-        work.on_solved(step, reports);
-        report_.plan = step.plan;
-        report_.plan.direct = solver_->plan().direct;
-        report_.plan.mixed = solver_->plan().mixed;
-      });
-      work.after_round(round);
-      done_ = round_end;
-      progress_over(0)(0);
+    checked_.clear();
+    has_begun_ = false;
+    for (auto round = schedule.rounds.begin(); round != schedule.rounds.end();) {
+      if (work_in_round(exec, *round, request.solves_per_shot, work)) {
+        ++round;
+        continue;
+      }
+      request.shots.clear();
+      for (; round != schedule.rounds.end(); ++round) {
+        for (const SurveyStep& step : *round)
+          request.shots.insert(request.shots.end(), step.shots.begin(), step.shots.end());
+      }
+      std::sort(request.shots.begin(), request.shots.end());
+      schedule = plan(request, groups_);
+      round = schedule.rounds.begin();
+      total_ = done_ + schedule.seconds();
     }
-    within_groups([&] {
-      if (has_begun) work.on_leaving();
-    });
+    within_groups([&] { leave_frequency(work); });
+    for (const double frequency : checked_) {
+      Accuracy& accuracy = checks_.at(frequency).accuracy;
+      const bool was_ok = report_.status == Status::ok;
+      add_accuracy(accuracy, report_);
+      report_.misses_accuracy = report_.misses_accuracy || (was_ok && !report_);
+      accuracy.change.clear();
+    }
     return joint_report();
   }
 
-  SurveySchedule plan(const ScheduleRequest& request) {
+  /// Returns false if a group has changed its grid instead, so that the rest needs a new plan.
+  bool work_in_round(const Exec& exec, const SurveyRound& round, int solves_per_shot,
+                     const Work& work) {
+    const SurveyStep& step = round[group()];
+    const double round_end = done_ + seconds_of(round),
+                 frequency = step.shots.empty() ? 0 : survey.shots[step.shots[0]].frequency;
+    KrylovOptions options;
+    std::optional<HelmholtzReport> of_pilot;
+    within_groups([&] {
+      if (step.shots.empty()) return;
+      if (!solver_ || solver_->matrix().frequency() != frequency || outgrows_solver(step.plan)) {
+        leave_frequency(work);
+        make_solver(exec, frequency, step.plan);
+      }
+      options = options_for(step);
+      if (work.checks_accuracy && checked_.insert(frequency).second)
+        of_pilot = check_accuracy(exec, step, solves_per_shot, work.keeps_fields, options);
+    });
+    if (share_refinements(frequency)) return false;
+    within_groups([&] {
+      if (step.shots.empty()) return;
+      std::vector<Shot> shots(step.shots.size());
+      for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
+      std::vector<HelmholtzReport> reports =
+          of_pilot ? std::vector{*of_pilot} : solver_->solve_block(exec, shots, options);
+      has_begun_ = true;
+      count(step, reports);
+      work.on_solved(step, reports);
+      report_.plan = step.plan;
+      report_.plan.direct = solver_->plan().direct;
+      report_.plan.mixed = solver_->plan().mixed;
+    });
+    work.after_round(round);
+    done_ = round_end;
+    progress_over(0)(0);
+    return true;
+  }
+
+  void leave_frequency(const Work& work) {
+    if (std::exchange(has_begun_, false)) work.on_leaving();
+  }
+
+  /// Returns the pilot's report if that is the step's one shot, and the solver holds its solution.
+  std::optional<HelmholtzReport> check_accuracy(const Exec& exec, const SurveyStep& step,
+                                                int solves_per_shot, bool keeps_fields,
+                                                const KrylovOptions& options) {
+    const double frequency = solver_->matrix().frequency();
+    const Pilots pilots(survey, frequency, keeps_fields);
+    Check& check = checks_[frequency];
+    if (check.pilots == pilots.list) return {};
+    check.pilots.clear();
+    auto solver = std::move(solver_);  // and lost, if it throws between two grids
+    static_cast<void>(check.accuracy =
+                          solver->keep_accuracy(exec, own_model(), pilots.list, options,
+                                                solves_per_shot * pilots.shot_count));
+    solver_ = std::move(solver);
+    check.pilots = pilots.list;
+    has_refined_ = !check.accuracy.change.empty();
+    return step.shots == std::vector{pilots.first_shot} ? check.accuracy.last : std::nullopt;
+  }
+
+  /// Gives the model the grids that groups have just refined. Returns whether there are any.
+  bool share_refinements(double frequency) {
+    struct Refined {
+      double frequency;
+      Refinement to;
+    };
+    const bool has_refined = std::exchange(has_refined_, false);
+    if (!own_model_) return has_refined;
+    bool any = false;
+    for (const Refined& refined : model.comm().all_gather(
+             Refined{has_refined ? frequency : 0, own_model_->refinement_at(frequency)})) {
+      if (refined.frequency > 0) model.refine(refined.frequency, refined.to);
+      any = any || refined.frequency > 0;
+    }
+    return any;
+  }
+
+  SurveySchedule plan(const ScheduleRequest& request, std::optional<int> groups) {
     if (revision_ != model.revision()) {
       solver_.reset();
       own_model_.reset();
+      checks_.clear();
       task_.speeds = model.speeds();
       task_.contrast = model.contrast();
       revision_ = model.revision();
@@ -178,7 +262,7 @@ class ShotScheduler {
       task.shots = solves;
       return task;
     };
-    return schedule_survey(request, task_at, options_.choice, options_.groups);
+    return schedule_survey(request, task_at, options_.choice, groups);
   }
 
   /// The solver may have been made for a survey of far fewer shots.
@@ -190,6 +274,7 @@ class ShotScheduler {
     if (std::exchange(groups_, groups) != groups) {
       solver_.reset();
       own_model_.reset();
+      checks_.clear();
     }
     if (groups > 1 && !own_model_)
       own_model_.emplace(model.on_group(model.comm().split(group(), 0)));
@@ -211,8 +296,8 @@ class ShotScheduler {
   ProgressCallback progress_over(double seconds) {
     const double begin = std::exchange(done_, done_ + seconds);
     return [this, begin, seconds](double share) {
-      if (options_.krylov.progress)
-        options_.krylov.progress(smaller(1.0, (begin + share * seconds) / total_));
+      shown_ = larger(shown_, smaller(1.0, (begin + share * seconds) / total_));
+      if (options_.krylov.progress) options_.krylov.progress(shown_);
     };
   }
 
@@ -220,7 +305,11 @@ class ShotScheduler {
     const std::vector<SurveyReport> all = share_reports(model.comm(), leads() ? &report_ : nullptr);
     SurveyReport joint{Status::ok, 0, 0, 0, 0, groups_, all.front().plan, {}, warnings_};
     for (const SurveyReport& part : all) {
-      if (joint) std::tie(joint.status, joint.cause) = std::tie(part.status, part.cause);
+      if (joint || (joint.misses_accuracy && !part && !part.misses_accuracy)) {
+        std::tie(joint.status, joint.cause, joint.misses_accuracy) =
+            std::tie(part.status, part.cause, part.misses_accuracy);
+      }
+      add_accuracy({part.error_estimate, {}, part.warnings}, joint);
       joint.solves += part.solves;
       joint.iterations += part.iterations;
       if (!(part.residual <= joint.residual)) joint.residual = part.residual;
@@ -243,8 +332,20 @@ class ShotScheduler {
   std::optional<WaveModel> own_model_;
   std::unique_ptr<ShotSolver<Scalar, Exec>> solver_;
   SurveyReport report_;
+  /// Whether the group has solved anything with its solver in this call.
+  bool has_begun_ = false, has_refined_ = false;
+  /// The group's last check of each frequency for the model's present values.
+  struct Check {
+    std::vector<Pilot> pilots;
+    Accuracy accuracy;
+  };
+  std::map<double, Check> checks_;
+  /// The frequencies whose checks belong to this call.
+  std::set<double> checked_;
   /// In planned seconds.
   double done_ = 0, total_ = 0;
+  /// The last share that was reported, which a new plan does not take back.
+  double shown_ = 0;
 };
 
 }  // namespace lytikos

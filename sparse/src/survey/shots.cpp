@@ -2,24 +2,16 @@
 #include <lytikos/sparse/doubts.hpp>
 #include <lytikos/sparse/shots.hpp>
 
-#include "sparse/src/kernels/vectors.hpp"
 #include "sparse/src/solver/rank_traits.hpp"
 #include "sparse/src/solver/stacked.hpp"
 #include "sparse/src/solver/wave_memory.hpp"
+#include "sparse/src/survey/error_estimate.hpp"
+#include "sparse/src/survey/refinement_rules.hpp"
 #include "sparse/src/survey/shot_checks.hpp"
+#include "sparse/src/waves/plane_wave.hpp"
 #include "sparse/src/waves/probe.hpp"
 
 namespace lytikos {
-namespace {
-
-template <class Scalar, class Exec>
-HelmholtzOperator<Scalar, Exec> operator_at(const Exec& exec, WaveModel& model, double frequency,
-                                            const std::vector<double>& weights) {
-  const Slabs slabs(model.comm(), model.grid_at(frequency).grid(), weights);
-  return {exec, slabs, model.medium_at(frequency, slabs), frequency};
-}
-
-}  // namespace
 
 Shot Illumination::plane_wave(const WaveModel& model, double frequency,
                               const Point& direction) const {
@@ -35,94 +27,179 @@ void Illumination::check_for_point_sources() const {
 }
 
 template <class Scalar, class Exec>
-auto ShotSolver<Scalar, Exec>::review(const Exec& exec, WaveModel& model, double frequency,
-                                      const StrategyChoice& choice,
-                                      const std::vector<double>& weights, Index shots) -> Review {
-  Warnings warnings = doubts_about(model, {{Shot{frequency}}});
-  WaveTask task{model.grid_at(frequency), model.speeds(),   model.contrast(), frequency,
-                larger<Index>(shots, 1),  is_single<Scalar>};
-  const StrategyChoice settled = settle_ranks(exec, model.comm(), choice, task);
-  try {
-    const int usual = KrylovOptions().restart;
-    const int restart = require_wave_memory(
-        model, frequency, {choice, weights, is_single<Scalar>, is_device<Exec>, false}, usual);
-    return {plan_waves(task, settled), std::move(warnings), restart < usual ? restart : INT32_MAX};
-  } catch (const OutOfMemory& error) {
-    throw OutOfMemory(error.what() + why_so_large(model, frequency));
-  }
-}
-
-template <class Scalar, class Exec>
-ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
-                                     const StrategyChoice& choice,
-                                     const std::vector<double>& weights, const Review& found)
-    : ShotSolver(exec, model, frequency, choice, weights, found.plan) {
-  review_ = found;
-}
-
-template <class Scalar, class Exec>
-Warnings ShotSolver<Scalar, Exec>::review_shot(const Shot& shot) const {
-  if (shot.wave) {
-    const Range counted{larger(planes_.begin, planes_read_.begin),
-                        smaller(planes_.end, planes_read_.end)};
-    const std::string cut = why_scatterer_is_cut(H_.comm(), nodes_, counted, shot.wave->background);
-    require(cut.empty(), cut);
-  }
-  Warnings warnings;
-  H_.comm().collectively(
-      [&] { warnings = check_free_surfaces(nodes_, "source", Survey{{shot}}.source_points()); });
-  warnings.insert(warnings.end(), review_->warnings.begin(), review_->warnings.end());
-  return warnings;
-}
-
-template <class Scalar, class Exec>
 ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
                                      const StrategyChoice& choice,
                                      const std::vector<double>& weights, Index shots)
-    : ShotSolver(exec, model, frequency, choice, weights,
-                 review(exec, model, frequency, choice, weights, shots)) {}
+    : frequency_(frequency), choice_(choice), weights_(weights) {
+  Warnings warnings = doubts_about(model, {{Shot{frequency}}});
+  WavePlan plan;
+  try {
+    plan = plan_for(exec, model, shots);
+    require_room(model);
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(error.what() + why_so_large(model, frequency));
+  }
+  make(exec, model, plan, nullptr);
+  review_.emplace(Review{model, shots, std::move(warnings)});
+}
 
 template <class Scalar, class Exec>
 ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
                                      const StrategyChoice& choice,
                                      const std::vector<double>& weights, const WavePlan& plan,
                                      const ProgressCallback& progress)
-    : H_(operator_at<Scalar>(exec, model, frequency, weights)),
-      solver_(exec, H_, choice, plan, progress),
-      nodes_(model.shape()),
-      is_regridded_(model.is_regridded_at(frequency)),
-      planes_read_(model.planes_read(frequency, H_.slabs())),
-      planes_(model.planes_owned(frequency, H_.slabs())) {}
+    : frequency_(frequency), choice_(choice), weights_(weights) {
+  make(exec, model, plan, progress);
+}
+
+/// The first call settles the memory, while the solver holds none.
+template <class Scalar, class Exec>
+WavePlan ShotSolver<Scalar, Exec>::plan_for(const Exec& exec, WaveModel& model, Index shots) {
+  WaveTask task{model.grid_at(frequency_), model.speeds(),   model.contrast(), frequency_,
+                larger<Index>(shots, 1),   is_single<Scalar>};
+  task.may_factor = weights_.empty();
+  choice_ = settle_ranks(exec, model.comm(), choice_, task);
+  return plan_waves(task, choice_);
+}
+
+template <class Scalar, class Exec>
+void ShotSolver<Scalar, Exec>::require_room(WaveModel& model) {
+  const int usual = KrylovOptions().restart;
+  const int restart = require_wave_memory(
+      model, frequency_, {choice_, weights_, is_single<Scalar>, is_device<Exec>, false}, usual);
+  longest_restart_ = restart < usual ? restart : INT32_MAX;
+}
+
+template <class Scalar, class Exec>
+void ShotSolver<Scalar, Exec>::make(const Exec& exec, WaveModel& model, const WavePlan& plan,
+                                    const ProgressCallback& progress) {
+  const Slabs slabs(model.comm(), model.grid_at(frequency_).grid(), weights_);
+  H_.emplace(exec, slabs, model.medium_at(frequency_, slabs), frequency_);
+  solver_.emplace(exec, *H_, choice_, plan, progress);
+  nodes_ = model.shape();
+  is_regridded_ = model.is_regridded_at(frequency_);
+  planes_read_ = model.planes_read(frequency_, slabs);
+  planes_ = model.planes_owned(frequency_, slabs);
+  if (probe_ || !receivers_.empty()) set_receivers(exec, std::vector(receivers_));
+}
+
+template <class Scalar, class Exec>
+std::string ShotSolver<Scalar, Exec>::change_grid(const Exec& exec, WaveModel& model,
+                                                  const Refinement& to, Index shots) {
+  const Refinement before = model.refinement_at(frequency_);
+  const WavePlan old_plan = plan();
+  const auto release = [&] {
+    shots_.clear();
+    b_ = x_ = {};
+    solver_.reset();
+    H_.reset();
+  };
+  model.refine(frequency_, to);
+  try {
+    const WavePlan better = plan_for(exec, model, shots);
+    // Ranks of two kinds have no common figure.
+    if (*choice_.memory > 0 && better.bytes > *choice_.memory) {
+      throw OutOfMemory("it needs " + format_bytes(better.bytes) + " on each rank, where " +
+                        format_bytes(*choice_.memory) + " are available");
+    }
+    release();
+    require_room(model);
+    make(exec, model, better, nullptr);
+    return {};
+  } catch (const OutOfMemory& error) {
+    const std::string cause = why_not_refined(model, frequency_, error);
+    model.refine(frequency_, before);
+    if (shots_.empty()) {
+      release();
+      make(exec, model, old_plan, nullptr);
+    }
+    return cause;
+  }
+}
+
+template <class Scalar, class Exec>
+Accuracy ShotSolver<Scalar, Exec>::keep_accuracy(const Exec& exec, WaveModel& model,
+                                                 const std::vector<Pilot>& pilots,
+                                                 const KrylovOptions& options, Index shots) {
+  Accuracy accuracy;
+  // A tolerance of zero asks for a number of iterations, and not for a field.
+  if (!model.gridding().accuracy || options.tolerance == 0) return accuracy;
+  RefinementRules rules(model, frequency_);
+  while (true) {
+    FieldError worst;
+    for (const Pilot& pilot : pilots) {
+      accuracy.last = solve_unchecked(exec, {pilot.shot}, options).front();
+      if (!*accuracy.last) continue;
+      ErrorEstimate<Scalar, Exec> estimate(exec, *this, pilot, options);
+      const double error = estimate.of_all();
+      if (std::isnan(error) || error <= worst.total) continue;
+      worst = {error, rules.asks_for_cause(error) ? estimate.of_layer() : 0};
+    }
+    const std::optional<Refinement> next = rules.next(worst, accuracy);
+    if (!next) return accuracy;
+    const std::string lack = change_grid(exec, model, *next, shots);
+    if (lack.empty()) continue;
+    rules.give_up(lack, accuracy);
+    if (shots_.empty()) accuracy.last.reset();
+    return accuracy;
+  }
+}
+
+template <class Scalar, class Exec>
+Warnings ShotSolver<Scalar, Exec>::review_shot(const Shot& shot) const {
+  if (shot.wave) {
+    const std::string cut =
+        why_scatterer_is_cut(H_->comm(), nodes_, planes_, shot.wave->background);
+    require(cut.empty(), cut);
+  }
+  Warnings warnings;
+  H_->comm().collectively(
+      [&] { warnings = check_free_surfaces(nodes_, "source", Survey{{shot}}.source_points()); });
+  warnings.insert(warnings.end(), review_->warnings.begin(), review_->warnings.end());
+  return warnings;
+}
 
 /// A source's strength goes with the model's own density, and not with an average across the sea
 /// floor.
 template <class Scalar, class Exec>
-std::vector<PointSource> ShotSolver<Scalar, Exec>::for_the_grid(
+std::vector<PointSource> ShotSolver<Scalar, Exec>::over_densities(
     std::vector<PointSource> sources) const {
-  std::vector<Point> points(sources.size());
-  for (std::size_t s = 0; s < sources.size(); ++s) points[s] = sources[s].position;
-  const std::vector<double> own = densities_at(H_.comm(), nodes_, planes_read_, points);
-  const std::vector<double> averaged =
-      densities_at(H_.comm(), H_.medium(), H_.medium().planes_read(H_.slabs()), points);
-  for (std::size_t s = 0; s < sources.size(); ++s) sources[s].amplitude *= averaged[s] / own[s];
+  const std::vector<double> densities =
+      densities_at(H_->comm(), nodes_, planes_read_, positions_of(sources));
+  for (std::size_t s = 0; s < sources.size(); ++s) sources[s].amplitude /= densities[s];
   return sources;
 }
 
-/// The grid may reach beyond the model, and so have another point at which the wave is 1.
+/// The grid may reach beyond the model, and so have another point at which the wave's phase is 0.
 template <class Scalar, class Exec>
-HostComplex ShotSolver<Scalar, Exec>::amplitude_on_grid(const PlaneWave& wave) const {
-  return wave.at(nodes_, nodes_.origin, H_.frequency()) /
-         wave.at(H_.medium(), nodes_.origin, H_.frequency());
+std::optional<PlaneWave> ShotSolver<Scalar, Exec>::wave_on_grid(const Shot& shot) const {
+  if (!shot.wave) return {};
+  PlaneWave wave{shot.wave->direction, shot.wave->background};
+  wave.amplitude = shot.wave->at(nodes_, nodes_.origin, frequency_) /
+                   wave.at(H_->medium(), nodes_.origin, frequency_);
+  return wave;
+}
+
+template <class Scalar, class Exec>
+void ShotSolver<Scalar, Exec>::set_source(const Exec& exec, const Shot& shot,
+                                          const Array<Scalar, Exec>& b) const {
+  if (shot.wave) {
+    H_->comm().collectively([&] { shot.wave->check(nodes_); });
+    return Wavefield<Scalar, Exec>(*H_).illuminate(exec, *wave_on_grid(shot), b);
+  }
+  const Probe<Scalar, Exec> probe(exec, *H_, "the source", positions_of(shot.sources));
+  probe.spread(exec, strengths_of(over_densities(shot.sources), H_->scheme()), probe.all(),
+               b.data());
 }
 
 template <class Scalar, class Exec>
 Tile<Scalar> ShotSolver<Scalar, Exec>::block_in(const Array<Scalar, Exec>& storage) const {
-  return {storage.data(), H_.local_size(), static_cast<Index>(shots_.size()), H_.local_size()};
+  return {storage.data(), H_->local_size(), static_cast<Index>(shots_.size()), H_->local_size()};
 }
 
 template <class Scalar, class Exec>
 Array<Scalar, Exec> ShotSolver<Scalar, Exec>::solution(Index shot) const {
-  H_.comm().collectively([&] {
+  H_->comm().collectively([&] {
     require(Range{0, static_cast<Index>(shots_.size())}.contains(shot),
             "the last solve had no shot " + std::to_string(shot));
   });
@@ -132,7 +209,7 @@ Array<Scalar, Exec> ShotSolver<Scalar, Exec>::solution(Index shot) const {
 template <class Scalar, class Exec>
 HostComplex ShotSolver<Scalar, Exec>::incident_at(Index shot, const Point& point) const {
   const Shot& solved = shots_[shot];
-  return solved.wave && solved.adds_incident ? solved.wave->at(nodes_, point, H_.frequency()) : 0;
+  return solved.wave && solved.adds_incident ? solved.wave->at(nodes_, point, frequency_) : 0;
 }
 
 template <class Scalar, class Exec>
@@ -145,44 +222,64 @@ template <class Scalar, class Exec>
 std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& exec,
                                                                    const std::vector<Shot>& shots,
                                                                    const KrylovOptions& options) {
-  const auto count = static_cast<Index>(shots.size());
-  H_.comm().require_same("the number of shots", count);
+  constexpr Index shots_for_a_pilot = 16;
+  if (!review_ || shots.empty()) return solve_unchecked(exec, shots, options);
+  H_->comm().require_same("the number of shots", shots.size());
   shots_.clear();
-  H_.comm().collectively([&] {
+  std::vector<Warnings> warnings;
+  for (const Shot& shot : shots) {
+    H_->comm().require_same("the kind of shot", shot.wave.has_value());
+    if (shot.wave) H_->comm().collectively([&] { shot.wave->check(nodes_); });
+    warnings.push_back(review_shot(shot));
+  }
+  Accuracy& accuracy = review_->accuracy;
+  accuracy.last.reset();
+  accuracy.change.clear();
+  if (review_->shots_until_pilot <= 0) {
+    static_cast<void>(accuracy = keep_accuracy(exec, review_->model, {{shots.front(), receivers_}},
+                                               options, review_->shots));
+    review_->shots_until_pilot = std::isnan(accuracy.error_estimate) ? 0 : shots_for_a_pilot;
+  }
+  review_->shots_until_pilot -= shots.size();
+  std::vector<HelmholtzReport> reports = accuracy.last && shots.size() == 1
+                                             ? std::vector{*accuracy.last}
+                                             : solve_unchecked(exec, shots, options);
+  for (std::size_t n = 0; n < reports.size(); ++n) {
+    reports[n].warnings = std::move(warnings[n]);
+    add_accuracy(accuracy, reports[n]);
+  }
+  return reports;
+}
+
+template <class Scalar, class Exec>
+std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_unchecked(
+    const Exec& exec, const std::vector<Shot>& shots, const KrylovOptions& options) {
+  const auto count = static_cast<Index>(shots.size());
+  H_->comm().require_same("the number of shots", count);
+  shots_.clear();
+  H_->comm().collectively([&] {
     for (const Shot& shot : shots) {
-      require(shot.frequency == H_.frequency(), "the shot has another frequency than the solver");
+      require(shot.frequency == frequency_, "the shot has another frequency than the solver");
       require(!shot.wave || shot.sources.empty(),
               "a shot has sources or a plane wave, but not both");
     }
-    if (static_cast<Index>(x_.size()) >= count * H_.local_size()) return;
+    if (static_cast<Index>(x_.size()) >= count * H_->local_size()) return;
     b_ = x_ = {};
-    b_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
-    x_ = allocate<Scalar, Exec>("lytikos::vector", H_.local_size(), count);
+    b_ = allocate<Scalar, Exec>("lytikos::vector", H_->local_size(), count);
+    x_ = allocate<Scalar, Exec>("lytikos::vector", H_->local_size(), count);
   });
   const auto block_of = [&](const Array<Scalar, Exec>& storage) {
-    return Tile<Scalar>{storage.data(), H_.local_size(), count, H_.local_size()};
+    return Tile<Scalar>{storage.data(), H_->local_size(), count, H_->local_size()};
   };
-  const Wavefield<Scalar, Exec> waves(H_);
-  std::vector<Warnings> warnings(count);
   for (Index n = 0; n < count; ++n) {
-    const Shot& shot = shots[n];
-    H_.comm().require_same("the kind of shot", shot.wave.has_value(), shot.adds_incident);
-    const Array<Scalar, Exec> b = column_of<Exec>(block_of(b_), n);
-    if (shot.wave) {
-      waves.illuminate(exec, *shot.wave, b);
-      const HostComplex ratio = amplitude_on_grid(*shot.wave);
-      Vectors<Scalar, Exec>::combine(exec, b, {{{ratio.real(), ratio.imag()}, b}});
-    } else {
-      waves.radiate(exec, for_the_grid(shot.sources), b);
-    }
-    if (review_) warnings[n] = review_shot(shot);
+    H_->comm().require_same("the kind of shot", shots[n].wave.has_value(), shots[n].adds_incident);
+    set_source(exec, shots[n], column_of<Exec>(block_of(b_), n));
   }
   KrylovOptions fitting = options;
-  if (review_) fitting.restart = smaller(options.restart, review_->restart);
+  fitting.restart = smaller(options.restart, longest_restart_);
   std::vector<HelmholtzReport> reports =
-      solver_.solve_columns(exec, block_of(b_), block_of(x_), fitting);
+      solver_->solve_columns(exec, block_of(b_), block_of(x_), fitting);
   shots_ = shots;  // only now, so that a refused shot leaves no field to read
-  for (Index n = 0; n < count; ++n) reports[n].warnings = std::move(warnings[n]);
   return reports;
 }
 
@@ -190,15 +287,16 @@ template <class Scalar, class Exec>
 std::vector<HostComplex> ShotSolver<Scalar, Exec>::at(const Exec& exec,
                                                       const std::vector<Point>& points,
                                                       Index shot) const {
+  const Array<Scalar, Exec> x = solution(shot);
   std::vector<HostComplex> values =
-      Wavefield<Scalar, Exec>(H_).sample(exec, solution(shot), points);
+      Wavefield<Scalar, Exec>(*H_).sample(exec, x, points, wave_on_grid(shots_[shot]));
   for (std::size_t p = 0; p < points.size(); ++p) values[p] += incident_at(shot, points[p]);
   return values;
 }
 
 template <class Scalar, class Exec>
 void ShotSolver<Scalar, Exec>::set_receivers(const Exec& exec, const std::vector<Point>& points) {
-  probe_ = std::make_shared<Probe<Scalar, Exec>>(exec, H_, "the receiver", points);
+  probe_ = std::make_shared<Probe<Scalar, Exec>>(exec, *H_, "the receiver", points);
   receivers_ = points;
 }
 
@@ -206,14 +304,16 @@ template <class Scalar, class Exec>
 std::vector<HostComplex> ShotSolver<Scalar, Exec>::at_receivers(const Exec& exec,
                                                                 const std::vector<Index>& some,
                                                                 Index shot) const {
-  H_.comm().collectively([&] {
+  H_->comm().collectively([&] {
     const Range known{0, static_cast<Index>(receivers_.size())};
     require(
         probe_ && std::all_of(some.begin(), some.end(), [&](Index n) { return known.contains(n); }),
         "a receiver is not among those that set_receivers was given");
   });
-  H_.comm().require_same("the number of receivers", some.size());
-  std::vector<HostComplex> values = probe_->sample(exec, solution(shot).data(), some);
+  H_->comm().require_same("the number of receivers", some.size());
+  const Array<Scalar, Exec> x = solution(shot);
+  std::vector<HostComplex> values =
+      probe_->sample(exec, x.data(), some, incident_wave(*H_, wave_on_grid(shots_[shot])).get());
   for (std::size_t p = 0; p < some.size(); ++p) values[p] += incident_at(shot, receivers_[some[p]]);
   return values;
 }
@@ -221,12 +321,12 @@ std::vector<HostComplex> ShotSolver<Scalar, Exec>::at_receivers(const Exec& exec
 template <class Scalar, class Exec>
 Array<Scalar, Kokkos::HostSpace> ShotSolver<Scalar, Exec>::field(const Exec& exec,
                                                                  Index shot) const {
-  const Wavefield<Scalar, Exec> waves(H_);
   const Array<Scalar, Exec> x = solution(shot);
-  auto values = is_regridded_ ? waves.on_grid(exec, x, nodes_, planes_) : waves.on_model(exec, x);
+  auto values =
+      Wavefield<Scalar, Exec>(*H_).on_grid(exec, x, nodes_, planes_, wave_on_grid(shots_[shot]));
   const std::optional<PlaneWave>& wave = shots_[shot].wave;
   if (!wave || !shots_[shot].adds_incident) return values;
-  const auto [along_x, along_y, along_z] = wave->along_axes(nodes_, H_.frequency());
+  const auto [along_x, along_y, along_z] = wave->along_axes(nodes_, frequency_);
   Scalar* next = values.data();
   for (Index i = planes_.begin; i < planes_.end; ++i) {
     for (const HostComplex y : along_y) {

@@ -244,7 +244,8 @@ Simulation SurveySolver<Scalar, Exec>::jacobian(const Exec& exec,
 template <class Scalar, class Exec>
 ModelGradient SurveySolver<Scalar, Exec>::back_propagate(const Exec& exec,
                                                          const std::vector<Index>& shots,
-                                                         const Weights& weights) {
+                                                         const Weights& weights,
+                                                         bool checks_accuracy) {
   ShotScheduler<Scalar, Exec>& scheduler = *scheduler_;
   const Index plane = model().shape().nodes[1] * model().shape().nodes[2];
   std::optional<Linearization<Scalar, Exec>> linear;
@@ -272,6 +273,7 @@ ModelGradient SurveySolver<Scalar, Exec>::back_propagate(const Exec& exec,
         scheduler.own_model().derivatives_by_values(H.frequency(), H.slabs(), by_speeds);
     for (std::size_t at = 0; at < sum.size(); ++at) sum[at] += term[at];
   };
+  work.checks_accuracy = checks_accuracy;
   ModelGradient result{scheduler.work_through(exec, {survey(), shots, false, 2}, work), {}, {}};
   sum = add_planes(model().comm(), plane, sum, scheduler.own_model().even_share(),
                    model().even_share());
@@ -305,11 +307,13 @@ Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& 
   const Communicator& comm = model().comm();
   check_data(comm, survey(), observed);
   comm.require_same("the options of the misfit", options.estimates_amplitudes, options.lowest,
-                    options.highest);
+                    options.highest, static_cast<int>(options.check));
   std::vector<Index> shots = numbers_in(shots_of(survey()));
+  std::set<double> seen;
   const auto is_left_out = [&](Index shot) {
-    return survey().shots[shot].frequency < options.lowest ||
-           survey().shots[shot].frequency > options.highest;
+    const double frequency = survey().shots[shot].frequency;
+    return frequency < options.lowest || frequency > options.highest ||
+           (options.check == AccuracyCheck::alone && !seen.insert(frequency).second);
   };
   shots.erase(std::remove_if(shots.begin(), shots.end(), is_left_out), shots.end());
 
@@ -330,7 +334,7 @@ Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& 
     if (scheduler_->leads()) fits[shot] = fit;
     return u;
   };
-  Misfit result{back_propagate(exec, shots, residuals), 0, 0,
+  Misfit result{back_propagate(exec, shots, residuals, options.check != AccuracyCheck::never), 0, 0,
                 std::vector<HostComplex>(fits.size(), 1)};
   comm.sum(reinterpret_cast<double*>(fits.data()), 4 * fits.size());
   for (const Index shot : shots) {

@@ -8,8 +8,6 @@
 namespace lytikos {
 namespace {
 
-constexpr double tolerable_error = 0.05;
-
 /// Where a thousand times as many points per wavelength would be usual.
 std::string hint_of_units(const WaveModel& model, double frequency) {
   const double points = 1000 * model.speeds().points_per_wavelength(model.shape(), frequency);
@@ -122,54 +120,10 @@ std::string remedy_for_phase(const WaveModel& model, double frequency) {
   std::string remedy;
   if (std::exchange(better.stencil, 27) != 27) remedy += " stencil=27";
   if (!std::exchange(better.dispersion_correction, true)) remedy += " dispersion-correction=on";
-  if (phase_error(better, model.speeds(), frequency) <= tolerable_error) return remedy;
+  if (phase_error(better, model.speeds(), frequency) <= usual_accuracy) return remedy;
   const double points = model.speeds().points_per_wavelength(better, frequency);
-  return sentence(
-      remedy,
-      " ppw=", std::max(model.points_for(tolerable_error, frequency), std::floor(points + 1.01)));
-}
-
-/// The field has a kink at a jump in density, which a windowed sinc cannot follow. Collective.
-bool lie_beside_density_jump(WaveModel& model, const std::vector<Point>& points, double distance) {
-  const Medium& medium = model.on_planes(model.even_share());
-  std::vector<Point> around;
-  for (const Point& point : points) {
-    for (const double offset : {-distance, distance}) {
-      around.push_back(
-          {point[0], point[1],
-           std::clamp(point[2] + offset, medium.origin[2], medium.origin[2] + medium.sides()[2])});
-    }
-  }
-  const std::vector<double> densities =
-      densities_at(model.comm(), medium, model.even_share(), around);
-  for (std::size_t n = 0; n < densities.size(); n += 2) {
-    if (std::abs(std::log(densities[n] / densities[n + 1])) > 0.3) return true;
-  }
-  return false;
-}
-
-void warn_of_density(WaveModel& model, const Survey& survey, Warnings& warnings) {
-  const double ratio = model.speeds().density_ratio, lowest = survey.frequencies().front(),
-               highest = survey.frequencies().back();
-  const double error = model.density_error(highest),
-               points = model.speeds().points_per_wavelength(model.grid_at(highest), highest);
-  if (error > tolerable_error) {
-    warnings.push_back(sentence(
-        "the densities differ by a factor of ", ratio, "; if that is a sharp jump, it may cost ",
-        std::lround(100 * error), "% of the field at ", points, " points per wavelength, and ",
-        the_setting(sentence("ppw=", std::ceil(points * error / tolerable_error))),
-        " would mend that",
-        ratio > 100 ? ", or " + the_setting("free-surface") + " in the place of flat air" : ""));
-  }
-  const double spacing = model.grid_at(lowest).spacing[2];
-  if (ratio == 1 || spacing <= model.shape().spacing[2]) return;
-  std::vector<Point> places = survey.source_points();
-  places.insert(places.end(), survey.receivers.begin(), survey.receivers.end());
-  if (!lie_beside_density_jump(model, places, 2 * spacing)) return;
-  warnings.push_back(sentence("at frequency ", lowest,
-                              ", sources or receivers lie within two cells of ", spacing,
-                              " from a jump in density, which may cost tens of percent; raise ",
-                              the_setting("ppw"), ", or leave it out"));
+  return sentence(remedy, " ppw=",
+                  std::max(model.points_for(usual_accuracy, frequency), std::floor(points + 1.01)));
 }
 
 void warn_of_resolution(const WaveModel& model, const std::vector<double>& frequencies,
@@ -184,9 +138,10 @@ void warn_of_resolution(const WaveModel& model, const std::vector<double>& frequ
                                               ? "; " + the_setting("ppw=5") + " makes a finer one"
                                               : hint));
   }
+  if (model.may_refine() && model.gridding().accuracy) return;
   const double error = model.phase_error(highest),
                points = model.speeds().points_per_wavelength(grid, highest);
-  if (error > tolerable_error) {
+  if (error > usual_accuracy) {
     warnings.push_back(sentence(
         "with ", points, " points per wavelength at frequency ", highest,
         ", the phase may be off by ", std::ceil(100 * error) / 100, " radians across the model; ",
@@ -250,7 +205,6 @@ Warnings doubts_about(WaveModel& model, const Survey& survey, bool is_trial) {
   Warnings warnings;
   if (survey.shots.empty()) return warnings;
   warn_of_resolution(model, survey.frequencies(), warnings);
-  warn_of_density(model, survey, warnings);
   if (!model.is_built_in()) warn_of_model(model, survey.frequencies(), warnings);
   warn_of_points(model.shape(), "source", survey.source_points(), warnings);
   warn_of_points(model.shape(), "receiver", survey.receivers, warnings);

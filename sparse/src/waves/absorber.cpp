@@ -4,15 +4,12 @@
 #include <cmath>
 
 #include <lytikos/core/compat/math.hpp>
+#include <lytikos/core/scalar.hpp>
+
+#include "sparse/src/waves/axis_layout.hpp"
 
 namespace lytikos {
 namespace {
-
-/// How far a node lies in the layer, as a signed share of the way to the wall.
-double depth_in_layer(const Medium& medium, int axis, Index on_grid) {
-  const Index cells = on_grid - medium.margin(axis, 0) - medium.nearest_node(axis, on_grid);
-  return static_cast<double>(cells) / static_cast<double>(medium.layer[axis] + 1);
-}
 
 /// The length that a perfectly matched layer adds. A wave that grazes it for the model's longest
 /// side X comes back from the wall weakened by about exp(−k D² / X), and a steep one by exp(−k D).
@@ -60,37 +57,45 @@ double rounded_speed(double speed) {
   return std::floor(speed / decade * steps + 0.5617) * decade / steps;
 }
 
-Axis axis_of(const Medium& medium, int axis, double h, const VelocityStatistics& speeds,
-             double frequency) {
-  if (!medium.has_axis(axis)) return {};
-  // The real part damps evanescent waves, and helps every iterative method.
-  const Axis::Complex added = std::polar(added_length(medium, speeds, frequency) / h, 0.95);
-  const bool matched = medium.absorber == Absorber::pml && medium.layer[axis] > 0;
-  Axis result{{}, medium.spacing[axis] / h};
-  const double rate = stretch_rate(std::abs(added) / result.step, medium.layer[axis]);
-  for (Index i = -1; i <= medium.grid()[axis]; ++i) {
-    const double depth = matched ? depth_in_layer(medium, axis, i) : 0;
-    result.coordinates.push_back(
-        i * result.step + added * std::copysign(stretch_up_to(std::abs(depth), rate), depth));
+/// The real part of the added length damps evanescent waves, and helps every iterative method. A
+/// layer that is far thicker than usual is made longer too, so that less comes back from the walls.
+LayerProfile::LayerProfile(const Medium& medium, const VelocityStatistics& speeds, double frequency)
+    : absorber_(medium.absorber),
+      added_(std::polar(added_length(medium, speeds, frequency), 0.95)) {
+  if (absorber_ == Absorber::pml) {
+    const auto usual = static_cast<double>(usual_layer(medium, speeds, frequency)[0]);
+    added_ *= std::max(1.0, std::min(medium.layer[0], medium.layer[2]) / usual - 0.5);
   }
-  return result;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!medium.has_axis(axis) || medium.layer[axis] == 0) continue;
+    const AxisLayout layout(medium, axis);
+    faces_[axis] = {layout.face(0), layout.face(1)};
+    thickness_[axis] = (medium.layer[axis] + 1) * medium.step(axis);
+    rate_[axis] = stretch_rate(std::abs(added_) / medium.step(axis), medium.layer[axis]);
+  }
 }
 
-std::vector<double> sponge_along(const Medium& medium, int axis) {
-  constexpr double at_wall = 1.25;
-  std::vector<double> ramp(medium.grid()[axis]);
-  for (Index i = 0; medium.absorber == Absorber::sponge && i < medium.grid()[axis]; ++i) {
-    if (medium.has_axis(axis)) ramp[i] = at_wall * std::pow(depth_in_layer(medium, axis, i), 2);
-  }
-  return ramp;
+double LayerProfile::depth(int axis, double coordinate) const {
+  if (thickness_[axis] == 0) return 0;
+  return (coordinate - std::clamp(coordinate, faces_[axis][0], faces_[axis][1])) / thickness_[axis];
+}
+
+std::complex<double> LayerProfile::stretch(int axis, double coordinate) const {
+  const double t = depth(axis, coordinate);
+  if (absorber_ != Absorber::pml || t == 0) return 0;
+  return added_ * std::copysign(stretch_up_to(std::abs(t), rate_[axis]), t);
+}
+
+double LayerProfile::sponge(int axis, double coordinate) const {
+  return absorber_ == Absorber::sponge ? damping * std::pow(depth(axis, coordinate), 2) : 0;
 }
 
 Extents usual_layer(const Medium& medium, const VelocityStatistics& speeds, double frequency) {
   Extents layer{};
   if (medium.absorber == Absorber::sponge) {
     for (int axis = 0; axis < 3; ++axis) {
-      layer[axis] =
-          std::llround(std::min(1.5 * speeds.fastest / frequency / medium.spacing[axis], 1e15));
+      const double step = medium.spacing[axis] / medium.subdivision;
+      layer[axis] = std::llround(std::min(1.5 * speeds.fastest / frequency / step, 1e15));
     }
     return layer;
   }
@@ -99,12 +104,14 @@ Extents usual_layer(const Medium& medium, const VelocityStatistics& speeds, doub
   const double radians =
       added_length(medium, speeds, frequency) * 2 * math::pi * frequency / rounded.slowest;
   const double cells = std::clamp(8 + 3 * std::log2(radians / 20), 8.0, 16.0);
-  const bool coarse = rounded.points_per_wavelength(medium, frequency) < 4.5;
-  const Index for_waves = std::llround(cells) + (coarse ? 2 : 0) + (medium.planar ? 10 : 0);
-  const double finest =
-      std::min({medium.spacing[0], medium.spacing[medium.planar ? 0 : 1], medium.spacing[2]});
-  const double excess =
-      excess_stretch(added_length(medium, speeds, frequency) / finest, for_waves, usual_rate);
+  // On a fine grid the layer would otherwise be the largest error by far.
+  const double points = rounded.points_per_wavelength(medium, frequency);
+  const double for_grid = points < 4.5    ? 2
+                          : medium.planar ? 0
+                                          : std::clamp(5 * std::log2(points / 8), 0.0, 4.0);
+  const Index for_waves = std::llround(cells) + std::llround(for_grid) + (medium.planar ? 10 : 0);
+  const double excess = excess_stretch(
+      added_length(medium, speeds, frequency) / medium.finest_step(), for_waves, usual_rate);
   layer.fill(for_waves + std::llround(std::clamp(2 * std::log(excess), 0.0, 60.0)));
   return layer;
 }

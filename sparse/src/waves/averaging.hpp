@@ -1,9 +1,12 @@
 // What scatters a wave is the part of the compressibility κ = 1 / ρc², of 1 / ρ and of ln ρ that
-// the new grid can hold, so they go through a sharp low-pass filter. A mean over each cell would
-// weaken every reflection. The filter rings at a strong jump, and is kept near that mean. The new
-// speed comes from κ and 1 / ρ, as a wave along an interface sees it; so it stays between the
-// speeds on both sides.
+// the new grid can hold. So each jump in those is spread over the nearest faces of the new cells,
+// by the weights of a sharp interpolation. A jump on a face stays as it is, and any other reflects
+// as it did. A mean over each cell would weaken every reflection. The result rings beside a strong
+// jump, and is kept near that mean. The new speed comes from κ and 1 / ρ, as a wave along an
+// interface sees it; so it stays between the speeds on both sides.
 #pragma once
+
+#include <map>
 
 #include <lytikos/sparse/material.hpp>
 
@@ -17,8 +20,7 @@ struct FilterTap {
   double sharp, mean;
 };
 
-/// For node n of the grid. The model continues beyond its faces. For a finer grid, its cells are
-/// cut into equal parts, which keeps a jump sharp.
+/// For node n of the grid. The model continues beyond its faces.
 std::vector<FilterTap> filter_taps(const Medium& model, const Medium& grid, int axis, Index n);
 
 template <class Value>
@@ -39,23 +41,33 @@ struct SharpAndMean {
 
 struct Filtered {
   SharpAndMean<std::complex<double>> kappa;
-  SharpAndMean<double> buoyancy, log_density;
+  SharpAndMean<double> buoyancy, log_density, density;
+  /// That of the slowest speed, or zero if that is not known.
+  double squared_slowness = 0;
 
   void add(const FilterTap& tap, const Filtered& other) {
     kappa.add(tap, other.kappa);
     buoyancy.add(tap, other.buoyancy);
     log_density.add(tap, other.log_density);
+    density.add(tap, other.density);
   }
 
-  /// κ near its mean.
-  std::complex<double> bounded_kappa() const {
-    return kappa.within(most_ringing * std::abs(kappa.mean));
+  /// It lies between the densities that waves along and across thin beds meet.
+  double typical_density() const { return std::exp(log_density.within(most_ringing)); }
+
+  /// In fast material κ may ring as far as in the slowest, and so become negative. A tighter bound
+  /// would make a slow bed thicker.
+  double leeway_of_kappa() const {
+    return most_ringing * std::max(std::abs(kappa.mean), buoyancy.mean * squared_slowness);
   }
+  std::complex<double> bounded_kappa() const { return kappa.within(leeway_of_kappa()); }
   /// Ringing must not amplify waves. In a metal the real part is negative.
   double least_imaginary_kappa() const { return std::abs(kappa.mean.imag()) / 2; }
   std::complex<double> final_kappa() const {
     const std::complex<double> bounded = bounded_kappa();
-    return {bounded.real(), std::max(bounded.imag(), least_imaginary_kappa())};
+    // The trace of loss gives a negative κ a speed with a positive real part.
+    return {bounded.real(),
+            std::max({bounded.imag(), least_imaginary_kappa(), -1e-14 * bounded.real()})};
   }
   std::complex<double> speed() const {
     const std::complex<double> slowness =
@@ -64,9 +76,22 @@ struct Filtered {
   }
 };
 
-/// Visits the nodes of some `planes` of the grid, in C order.
-void for_each_filtered(const Medium& model, const Medium& grid, Range planes,
-                       const std::function<void(const Filtered&)>& visit);
+/// Filters a model onto a grid, whose planes must be asked for in rising order.
+class AveragedPlanes {
+ public:
+  using Filters = std::array<std::vector<std::vector<FilterTap>>, 3>;
+
+  AveragedPlanes(const Medium& model, const Medium& grid);
+
+  /// The nodes of plane i, in C order.
+  std::vector<Filtered> operator()(Index i);
+
+ private:
+  const Medium &model_, &grid_;
+  Filters filters_;
+  /// The model's planes, filtered along z and y.
+  std::map<Index, std::vector<Filtered>> in_reach_;
+};
 
 /// The derivative of averaged_onto's speeds by those of the model's planes_averaged(). The bounds
 /// make it linear over the reals alone.
@@ -86,7 +111,7 @@ class AveragingDerivatives {
   std::vector<Pair> filtered(std::vector<Pair> values, bool transposed) const;
 
   Extents model_extents_;
-  std::array<std::vector<std::vector<FilterTap>>, 3> filters_;
+  AveragedPlanes::Filters filters_;
   /// Of κ by the speed, on the model.
   Numbers kappa_derivatives_;
   std::vector<Filtered> nodes_;

@@ -7,12 +7,14 @@ namespace {
 /// Of Filtered::speed, for a small change of both filtered κ.
 HostComplex change_of_speed(const Filtered& node, HostComplex sharp, HostComplex mean) {
   const HostComplex ringing = node.kappa.sharp - node.kappa.mean;
-  const double size = std::abs(node.kappa.mean), leeway = most_ringing * size;
+  const double size = std::abs(node.kappa.mean), leeway = node.leeway_of_kappa();
   HostComplex kappa = sharp;
   if (std::norm(ringing) > leeway * leeway) {
     // κ = mean + leeway · direction, of which the last can only turn.
     const HostComplex direction = ringing / std::abs(ringing);
-    const double growth = (std::conj(node.kappa.mean) * mean).real() / (size * size);
+    const double growth = leeway > most_ringing * size
+                              ? 0
+                              : (std::conj(node.kappa.mean) * mean).real() / (size * size);
     const double turn = (std::conj(direction) * (sharp - mean)).imag() / std::abs(ringing);
     kappa = mean + leeway * direction * HostComplex(growth, turn);
   }
@@ -40,7 +42,10 @@ AveragingDerivatives::AveragingDerivatives(const Medium& model, const Medium& gr
     const double density = model.density ? std::apply(model.density, node) : 1;
     kappa_derivatives_.push_back(-2 / density / (speed * speed * speed));
   }
-  for_each_filtered(model, grid, planes, [&](const Filtered& node) { nodes_.push_back(node); });
+  AveragedPlanes averaged(model, grid);
+  for (Index i = planes.begin; i < planes.end; ++i) {
+    for (const Filtered& node : averaged(i)) nodes_.push_back(node);
+  }
 }
 
 auto AveragingDerivatives::filtered(std::vector<Pair> values, bool transposed) const

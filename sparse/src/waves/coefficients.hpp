@@ -1,4 +1,4 @@
-// A medium's values at the unknowns. The layer continues the model's faces.
+// A medium's values at the unknowns of the seven-point stencil, which lie on its nodes.
 #pragma once
 
 #include "sparse/src/grid/planes.hpp"
@@ -6,32 +6,6 @@
 #include "sparse/src/waves/discretization.hpp"
 
 namespace lytikos {
-
-/// The model's node whose speed and density apply at a node of the grid.
-inline Extents nearest_node(const Medium& medium, Index i, Index j, Index k) {
-  return {medium.nearest_node(0, i), medium.nearest_node(1, j), medium.nearest_node(2, k)};
-}
-
-/// The field over the unknown, g √(ρ / V), at nodes of the grid. One is for one thread.
-class FieldFactor {
- public:
-  FieldFactor(const Medium& medium, const Discretization& scheme)
-      : medium_(medium), scheme_(scheme) {}
-
-  HostComplex operator()(Index i, Index j, Index k) {
-    const Extents node = nearest_node(medium_, i, j, k);
-    const HostComplex speed = std::apply(medium_.speed, node);
-    if (speed != speed_) gain_ = scheme_.gain(speed_ = speed);
-    const HostComplex root = scheme_.root_of_cell(i, j, k);
-    const HostComplex factor = root == 1.0 ? gain_ : gain_ / root;
-    return medium_.density ? factor * std::sqrt(std::apply(medium_.density, node)) : factor;
-  }
-
- private:
-  const Medium& medium_;
-  const Discretization& scheme_;
-  HostComplex speed_, gain_;
-};
 
 /// What a node of the grid has of the medium. The sponge turns a mass into mass · (1 + i sponge).
 struct NodeSpeed {
@@ -78,11 +52,9 @@ void fill_by_speed(const Exec& exec, const Slabs& slabs, const Medium& medium,
                    const Discretization& scheme, Scalar* vector,
                    const SpeedCoefficient<Scalar>& coefficient) {
   const auto along_row = [&](Index i, Index j, auto set) {
-    const Index model_i = medium.nearest_node(0, i), model_j = medium.nearest_node(1, j);
     const double across = scheme.sponge(0)[i] + scheme.sponge(1)[j];
     for (Index k = 0; k < slabs.grid()[2]; ++k) {
-      set(k, medium.speed(model_i, model_j, medium.nearest_node(2, k)),
-          across + scheme.sponge(2)[k]);
+      set(k, std::apply(medium.speed, scheme.node_of(i, j, k)), across + scheme.sponge(2)[k]);
     }
   };
   if (!has_device_shape<Exec>()) {
@@ -95,7 +67,7 @@ void fill_by_speed(const Exec& exec, const Slabs& slabs, const Medium& medium,
     });
   }
   stage_rows<NodeSpeed, Exec>(
-      slabs,
+      slabs.comm(), {slabs.grid(), slabs.planes()},
       [&](Index i, Index j, NodeSpeed* row) {
         along_row(i, j, [&](Index k, HostComplex speed, double sponge) {
           row[k] = {speed, sponge};
@@ -119,11 +91,10 @@ void fill_mass(const Exec& exec, const Slabs& slabs, const Medium& medium,
 /// Sets a vector to w = ρ^(−1/2). Collective.
 template <class Scalar, class Exec>
 void fill_root_buoyancy(const Exec& exec, const Slabs& slabs, const Medium& medium,
-                        Scalar* vector) {
+                        const Discretization& scheme, Scalar* vector) {
   fill_rows(exec, slabs, vector, [&](Index i, Index j, Scalar* row) {
     for (Index k = 0; k < slabs.grid()[2]; ++k) {
-      row[k] =
-          Real<Scalar>(1 / std::sqrt(std::apply(medium.density, nearest_node(medium, i, j, k))));
+      row[k] = Real<Scalar>(1 / std::sqrt(std::apply(medium.density, scheme.node_of(i, j, k))));
     }
   });
 }

@@ -2,20 +2,45 @@
 
 #include "sparse/src/grid/axis.hpp"
 #include "sparse/src/kernels/host_numbers.hpp"
+#include "sparse/src/waves/absorber.hpp"
+#include "sparse/src/waves/axis_layout.hpp"
 #include "sparse/src/waves/dispersion.hpp"
 
 namespace lytikos {
 
-/// The numbers that turn −ρ ∇·(∇u / ρ) − k²u = f into Av = b, for one medium and frequency. Each
-/// row is multiplied by h², where h is the finest spacing.
+/// The numbers that turn −∇·(∇u / ρ) − k²u / ρ = f into Av = b, for one medium and frequency. Each
+/// row is multiplied by h², where h is the finest step.
 ///
-/// The unknown is v = u √(V / ρ) / g. V is the volume of the node's cell over that of a cell of the
-/// model, and g is the gain. With b = g h² f √(V / ρ), the matrix is symmetric.
+/// The unknown is v = u / φ, and b = φ h² f makes the matrix symmetric. V is the volume that
+/// belongs to an unknown over that of a cell of the model, and g is the gain. With seven points, φ
+/// = g √(ρ / V). With cells, φ = √(ρ₀ / V) for a typical density ρ₀, and each cell has the weight
+/// ρ₀ / (ρ g²).
 class Discretization {
  public:
   using Complex = std::complex<double>;
 
-  Discretization(const Medium& medium, const VelocityStatistics& speeds, double frequency);
+  /// The stencil and the layer are fitted to `speeds`. `density` is ρ₀.
+  Discretization(const Medium& medium, const VelocityStatistics& speeds, double frequency,
+                 double density);
+
+  /// Returns the scheme of 27 points on cells of half the size, between the same walls.
+  Discretization halved() const;
+
+  /// The medium, without its speeds and densities.
+  const Medium& shape() const { return shape_; }
+  const AxisLayout& layout(int axis) const { return layouts_[axis]; }
+  /// The unknowns as the nodes of a grid.
+  Medium unknowns() const;
+  /// The model's node whose material a site has.
+  Extents node_of(Index i, Index j, Index k) const {
+    return {nodes_[0][i], nodes_[1][j], nodes_[2][k]};
+  }
+  double frequency() const { return frequency_; }
+  double density() const { return density_; }
+  /// The largest wavenumber that the stencil is fitted to, times h.
+  double largest_wavenumber() const { return mass_.omega_h / rounded_speed(speeds_.slowest); }
+  /// Returns h² over the volume of a cell, which is the b / φ of a unit source on an unknown.
+  double source_strength() const;
 
   double h() const { return h_; }
   const std::array<Axis, 3>& axes() const { return axes_; }
@@ -32,26 +57,30 @@ class Discretization {
   Complex gain(Complex speed) const { return std::sqrt(to_host(mass_.squared_gain(speed))); }
 
   /// √V.
-  Complex root_of_cell(Index i, Index j, Index k) const {
+  FastComplex root_of_cell(Index i, Index j, Index k) const {
     return roots_[0][i] * roots_[1][j] * roots_[2][k];
   }
-  /// One axis' term of s in mass · (1 + is).
+  /// One axis' factor in that.
+  const std::vector<FastComplex>& root_along(int axis) const { return roots_[axis]; }
+  /// One axis' term of s in mass · (1 + is), at each site.
   const std::vector<double>& sponge(int axis) const { return sponge_[axis]; }
 
  private:
-  double h_;
+  Discretization(Medium shape, VelocityStatistics speeds, double frequency, double density,
+                 const LayerProfile& layer);
+
+  Medium shape_;
+  VelocityStatistics speeds_;
+  double frequency_, density_, h_;
+  LayerProfile layer_;
+  std::array<AxisLayout, 3> layouts_;
+  std::array<std::vector<Index>, 3> nodes_;
   StencilWeights weights_;
   MassOfSpeed mass_{};
   std::array<Axis, 3> axes_;
-  std::array<std::vector<Complex>, 3> roots_;
+  std::array<std::vector<FastComplex>, 3> roots_;
   std::array<std::vector<double>, 3> sponge_;
 };
-
-/// The model's planes that this rank adds to a sum over all of them, so that each counts once.
-inline Range planes_counted(const Medium& medium, const Slabs& slabs) {
-  const Range owned = medium.planes_owned(slabs), read = medium.planes_read(slabs);
-  return {larger(owned.begin, read.begin), smaller(owned.end, read.end)};
-}
 
 /// Spares a costly function of the speed where that does not change from node to node.
 template <class Function>

@@ -107,11 +107,12 @@ StencilWeights fitted_weights(const Steps& steps, double wavenumber) {
   return weights;
 }
 
-/// The best weights vary as k², and an error in them turns the phase as k³.
+/// The best weights vary as k², and an error in them turns the phase as k³. A thin bed can guide
+/// a wave across the whole model, so a large share counts no more than a small one.
 double typical_wavenumber(const std::vector<Band>& bands) {
   double moment = 0, total = 0;
   for (const auto& [k, share] : bands) {
-    const double weight = share * std::pow(k / bands.back().k, 6);
+    const double weight = std::min(share, 0.03) * std::pow(k / bands.back().k, 6);
     moment += weight * k * k;
     total += weight;
   }

@@ -3,6 +3,7 @@
 
 #include "sparse/src/grid/compact_stencil.hpp"
 #include "sparse/src/grid/seven_point_stencil.hpp"
+#include "sparse/src/waves/cell_material.hpp"
 #include "sparse/src/waves/coefficients.hpp"
 
 namespace lytikos {
@@ -17,15 +18,55 @@ VelocityStatistics check_problem(const Slabs& slabs, const Medium& medium, doubl
   });
   comm.require_same("the medium and the frequency", frequency, medium.dispersion_correction,
                     medium.planar, medium.stencil, static_cast<int>(medium.absorber),
-                    static_cast<bool>(medium.density));
+                    static_cast<bool>(medium.density), medium.subdivision);
   for (int axis = 0; axis < 3; ++axis) {
     const bool counts = medium.has_axis(axis);
     comm.require_same("the medium", medium.nodes[axis], medium.margin(axis, 0),
                       counts ? medium.spacing[axis] : 0, counts ? medium.origin[axis] : 0);
   }
-  VelocityStatistics speeds = velocity_statistics(comm, medium, planes_counted(medium, slabs));
+  VelocityStatistics speeds = velocity_statistics(comm, medium, medium.planes_owned(slabs));
   speeds.check_resolution(medium, frequency);
   return speeds;
+}
+
+template <class Scalar, class Exec>
+std::shared_ptr<StencilMatrix<Scalar, Exec>> matrix_of_cells(const Exec& exec, const Slabs& slabs,
+                                                             const Medium& medium,
+                                                             const Discretization& scheme) {
+  const Transport<Exec> transport(slabs.comm());
+  std::shared_ptr<CellStencil<Scalar, Exec>> A;
+  slabs.comm().collectively([&] {
+    A = std::make_shared<CellStencil<Scalar, Exec>>(exec, slabs, scheme.axes(), scheme.weights(),
+                                                    transport);
+  });
+  A->assemble(exec, rows_of_cells<Scalar>({medium, scheme}));
+  return A;
+}
+
+template <class Scalar, class Exec>
+std::shared_ptr<StencilMatrix<Scalar, Exec>> matrix_of_nodes(const Exec& exec, const Slabs& slabs,
+                                                             const Medium& medium,
+                                                             const Discretization& scheme) {
+  const Transport<Exec> transport(slabs.comm());
+  std::shared_ptr<RegularMatrix<Scalar, Exec>> A;
+  std::shared_ptr<CompactStencil<Scalar, Exec>> compact;
+  Array<Scalar, Exec> root_buoyancy;
+  slabs.comm().collectively([&] {
+    if (medium.has_constant_couplings()) {
+      A = std::make_shared<SevenPointStencil<Scalar, Exec>>(exec, Window(slabs), scheme.coupling(),
+                                                            transport);
+    } else {
+      A = compact = std::make_shared<CompactStencil<Scalar, Exec>>(exec, slabs, scheme.axes(),
+                                                                   scheme.weights(), transport);
+    }
+    if (medium.density) root_buoyancy = allocate<Scalar, Exec>("lytikos::vector", A->size());
+  });
+  const auto [stored, offset, sign] = A->stored_diagonal();
+  fill_mass(exec, slabs, medium, scheme, stored, -offset / sign, 1 / sign);
+  if (!medium.density) return A;
+  fill_root_buoyancy(exec, slabs, medium, scheme, root_buoyancy.data());
+  compact->fold_in_density(exec, root_buoyancy.data());
+  return A;
 }
 
 }  // namespace
@@ -38,25 +79,17 @@ HelmholtzOperator<Scalar, Exec>::HelmholtzOperator(const Exec& exec, const Slabs
   speeds_ = check_problem(slabs, medium_, frequency);
   const Communicator& comm = slabs.comm();
   const VelocityStatistics& fitted_to = medium_.fitted_to ? *medium_.fitted_to : speeds_;
-  comm.collectively(
-      [&] { scheme_ = std::make_shared<Discretization>(medium_, fitted_to, frequency); });
-  const Transport<Exec> transport(comm);
-  std::shared_ptr<CompactStencil<Scalar, Exec>> compact;
   comm.collectively([&] {
-    if (medium_.has_constant_couplings()) {
-      stencil_ = std::make_shared<SevenPointStencil<Scalar, Exec>>(exec, Window(slabs),
-                                                                   scheme_->coupling(), transport);
-    } else {
-      stencil_ = compact = std::make_shared<CompactStencil<Scalar, Exec>>(
-          exec, slabs, scheme_->axes(), scheme_->weights(), transport);
-    }
+    scheme_ = std::make_shared<Discretization>(medium_, fitted_to, frequency, speeds_.density);
   });
-  const auto [stored, offset, sign] = stencil_->stored_diagonal();
-  fill_mass(exec, slabs, medium_, *scheme_, stored, -offset / sign, 1 / sign);
-  if (!medium_.density) return;
-  const Vector root_buoyancy = make_vector(exec);
-  fill_root_buoyancy(exec, slabs, medium_, root_buoyancy.data());
-  compact->fold_in_density(exec, root_buoyancy.data());
+  stencil_ = medium_.has_cells() ? matrix_of_cells<Scalar>(exec, slabs, medium_, *scheme_)
+                                 : matrix_of_nodes<Scalar>(exec, slabs, medium_, *scheme_);
+}
+
+template <class Scalar, class Exec>
+const CellStencil<Scalar, Exec>* HelmholtzOperator<Scalar, Exec>::cells() const {
+  return medium_.has_cells() ? static_cast<const CellStencil<Scalar, Exec>*>(stencil_.get())
+                             : nullptr;
 }
 
 template <class Scalar, class Exec>

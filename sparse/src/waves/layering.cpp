@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "sparse/src/kernels/pack.hpp"
+
 namespace lytikos {
 namespace {
 
@@ -41,14 +43,22 @@ std::vector<Moments> moments_by_depth(const Communicator& comm, const Medium& me
 }  // namespace
 
 Layering::Layering(const Slabs& slabs, const Medium& medium, const Discretization& scheme) {
-  const std::vector<Moments> sums =
-      moments_by_depth(slabs.comm(), medium, planes_counted(medium, slabs),
-                       [&](std::complex<double> speed) { return scheme.mass(speed); });
-  for (Index k = 0; k < slabs.grid()[2]; ++k) {
-    const Moments& sum = sums[medium.nearest_node(2, k)];
+  const auto moments = [&](const auto& of_speed) {
+    return moments_by_depth(slabs.comm(), medium, medium.planes_owned(slabs), of_speed);
+  };
+  const std::vector<Moments> masses =
+      moments([&](HostComplex speed) { return scheme.mass(speed); });
+  const std::vector<Moments> weights = moments([&](HostComplex speed) {
+    return to_host(reciprocal(scheme.mass_of_speed().squared_gain(speed)));
+  });
+  for (Index k = 0; k < scheme.layout(2).sites(); ++k) {
+    const Index node = scheme.layout(2).node_of(k);
+    const Moments& sum = masses[node];
     mass.push_back(sum.d / sum.count);
     spread.push_back(std::sqrt(sum.variance_of_d()));
-    root_buoyancy.emplace_back(std::exp(sum.log_w / sum.count));
+    root_buoyancy.push_back(std::exp(sum.log_w / sum.count));
+    weight.push_back(weights[node].d / sum.count * scheme.density() *
+                     std::pow(root_buoyancy.back(), 2));
   }
 }
 

@@ -6,6 +6,8 @@
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/medium.hpp>
 
+#include "sparse/src/waves/axis_layout.hpp"
+
 namespace lytikos {
 namespace {
 
@@ -78,10 +80,13 @@ Index Medium::margin(int axis, int end) const {
   return free_surface[axis][end] ? -1 : layer[axis];
 }
 
+double Medium::finest_step() const { return std::min({step(0), step(planar ? 0 : 1), step(2)}); }
+
+double Medium::coarsest_step() const { return std::max({step(0), step(1), step(2)}); }
+
 Extents Medium::grid() const {
-  Extents extents = nodes;
-  for (int axis = 0; axis < 3; ++axis) extents[axis] += margin(axis, 0) + margin(axis, 1);
-  return extents;
+  return {AxisLayout(*this, 0).unknowns(), AxisLayout(*this, 1).unknowns(),
+          AxisLayout(*this, 2).unknowns()};
 }
 
 Point Medium::sides() const {
@@ -91,26 +96,21 @@ Point Medium::sides() const {
   return lengths;
 }
 
-Index Medium::nearest_node(int axis, Index on_grid) const {
-  return std::clamp<Index>(on_grid - margin(axis, 0), 0, nodes[axis] - 1);
-}
-
 Range Medium::planes_read(const Slabs& slabs) const {
   const Range own = slabs.planes();
   if (own.empty()) return {};
-  return {nearest_node(0, own.begin), nearest_node(0, own.end - 1) + 1};
+  const AxisLayout x(*this, 0);
+  return {x.node_of(own.begin - reach_of_rank), x.node_of(own.end + reach_of_rank) + 1};
 }
 
 Range Medium::planes_owned(const Slabs& slabs) const {
-  const auto cut = [&](Index i) {
-    if (i == 0) return i;
-    return i == slabs.grid()[0] ? nodes[0] : std::clamp<Index>(i - margin(0, 0), 0, nodes[0]);
-  };
-  return {cut(slabs.planes().begin), cut(slabs.planes().end)};
+  return AxisLayout(*this, 0).nodes_among(slabs.planes(), *this);
 }
 
 void Medium::check() const {
   require(stencil == 7 || stencil == 27, "the stencil has 7 or 27 points, also in 2D");
+  require(subdivision == 1 || (subdivision > 1 && subdivision <= 1024 && has_cells()),
+          "the subdivision must be from 1 to 1024, and 1 for the stencil of 7 points");
   require(!planar || nodes[1] == 1, "a 2D model has one node along y");
   require(!planar || !(free_surface[1][0] || free_surface[1][1]), "a 2D model has no face in y");
   for (int axis = 0; axis < 3; ++axis) {
@@ -120,7 +120,7 @@ void Medium::check() const {
     require(spacing[axis] > 0 && std::isfinite(spacing[axis]),
             "the spacing" + along + " must be positive and finite");
     require(std::isfinite(origin[axis]), "the origin" + along + " must be finite");
-    require(layer[axis] >= 0 && layer[axis] < Index{1} << 60,
+    require(layer[axis] >= 0 && layer[axis] < Index{1} << 58,
             "the layer" + along + " cannot have " + std::to_string(layer[axis]) + " cells");
     require(nodes[axis] > free_surface[axis][0] + free_surface[axis][1],
             "the model has no nodes" + along + " but its free surface");
@@ -151,8 +151,7 @@ void Medium::check_inside(const std::string& what, const Point& point) const {
 }
 
 double VelocityStatistics::points_per_wavelength(const Medium& medium, double frequency) const {
-  const Point& h = medium.spacing;
-  return slowest / frequency / std::max({h[0], medium.planar ? 0 : h[1], h[2]});
+  return slowest / frequency / medium.coarsest_step();
 }
 
 void VelocityStatistics::check_resolution(const Medium& medium, double frequency) const {
@@ -182,8 +181,12 @@ VelocityStatistics velocity_statistics(const Communicator& comm, const Medium& m
     });
   });
   comm.max(largest, 5);
-  return {-largest[0], largest[1], largest[2],
-          slowness_shares(comm, medium, planes, -largest[0], largest[1]), largest[4] / -largest[3]};
+  return {-largest[0],
+          largest[1],
+          largest[2],
+          slowness_shares(comm, medium, planes, -largest[0], largest[1]),
+          largest[4] / -largest[3],
+          std::sqrt(largest[4]) * std::sqrt(-largest[3])};
 }
 
 std::vector<double> densities_at(const Communicator& comm, const Medium& medium, Range planes,
@@ -197,10 +200,12 @@ std::vector<double> densities_at(const Communicator& comm, const Medium& medium,
       Extents node{};
       for (int axis = 0; axis < 3; ++axis) {
         if (!medium.has_axis(axis)) continue;
-        const auto [first_is_free, last_is_free] = medium.free_surface[axis];
+        const auto skips = [&](int end) {
+          return medium.free_surface[axis][end] && !medium.has_cells();
+        };
         node[axis] = std::clamp<Index>(
-            std::llround((points[p][axis] - medium.origin[axis]) / medium.spacing[axis]),
-            first_is_free, medium.nodes[axis] - 1 - last_is_free);
+            std::llround((points[p][axis] - medium.origin[axis]) / medium.spacing[axis]), skips(0),
+            medium.nodes[axis] - 1 - skips(1));
       }
       if (planes.contains(node[0])) densities[p] = std::apply(medium.density, node);
     }

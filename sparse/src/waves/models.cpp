@@ -30,21 +30,22 @@ ModelProblem make_model(Model model, const Extents& grid, const ModelOptions& op
   medium.planar = options.planar;
   medium.free_surface = options.free_surface;
   medium.stencil = options.stencil;
-  medium.absorber = options.absorber;
+  medium.absorber =
+      options.absorber.value_or(options.stencil == 7 ? Absorber::sponge : Absorber::pml);
   medium.nodes = grid;
   for (int axis = 0; axis < 3; ++axis) {
     if (!medium.has_axis(axis)) continue;
-    const double usual = options.absorber == Absorber::pml ? (options.planar ? 18 : 8)
-                                                           : std::round(1.5 * resolution);
+    const double usual =
+        medium.absorber == Absorber::pml ? (options.planar ? 18 : 8) : std::round(1.5 * resolution);
     require(grid[axis] != 1 || options.layer.has_value(),
             "no wave fits between the walls of an axis with one node; a 2D grid has two sizes");
     // The usual layer must leave a wavelength of model.
     const Index layer = medium.layer[axis] = options.layer.value_or(
         2 * usual + resolution <= grid[axis] ? static_cast<Index>(usual) : grid[axis] / 4);
-    require(grid[axis] < 1 || layer <= (grid[axis] - 1) / 2,
+    require(grid[axis] < 1 || layer <= (grid[axis] - 1 - medium.has_cells()) / 2,
             "a layer of " + std::to_string(layer) + " cells a side leaves nothing of " +
                 std::to_string(grid[axis]) + " nodes");
-    medium.nodes[axis] -= medium.margin(axis, 0) + medium.margin(axis, 1);
+    medium.nodes[axis] -= medium.margin(axis, 0) + medium.margin(axis, 1) + medium.has_cells();
   }
   medium.check();
 

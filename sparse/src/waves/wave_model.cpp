@@ -6,12 +6,14 @@
 #include <lytikos/sparse/wave_model.hpp>
 
 #include "sparse/src/waves/absorber.hpp"
+#include "sparse/src/waves/axis_layout.hpp"
 
 namespace lytikos {
 namespace {
 
-double coarsest_spacing(const Medium& medium) {
-  return std::max({medium.spacing[0], medium.planar ? 0 : medium.spacing[1], medium.spacing[2]});
+void check_accuracy(const Communicator& comm, std::optional<double> accuracy) {
+  comm.require_same("the accuracy", accuracy.value_or(0));
+  require(accuracy.value_or(1) > 0, "the accuracy must be positive");
 }
 
 /// That of a square or a cube as large as a cell.
@@ -49,6 +51,7 @@ WaveModel::WaveModel(const Communicator& comm, Medium shape, Loader load, const 
     : comm_(comm), own_(std::move(shape)), load_(std::move(load)), gridding_(gridding) {
   comm.collectively([&] {
     own_.check();
+    require(own_.subdivision == 1, "a WaveModel chooses the subdivision by itself");
     require(static_cast<bool>(load_), "the model has no speeds");
     const double points = gridding.points_per_wavelength.value_or(2);
     require(points >= 2 && std::isfinite(points),
@@ -56,6 +59,7 @@ WaveModel::WaveModel(const Communicator& comm, Medium shape, Loader load, const 
   });
   comm.require_same("the model and its gridding", own_.nodes[0], own_.nodes[1], own_.nodes[2],
                     gridding.points_per_wavelength.value_or(0), gridding.layer.value_or(-1));
+  check_accuracy(comm, gridding.accuracy);
   const double own_nodes =
       1.0 * divide_up(own_.nodes[0], comm.size()) * own_.nodes[1] * own_.nodes[2];
   if (8 * own_nodes > bytes_worth_asking_for) require_memory(comm, {8 * own_nodes});
@@ -69,12 +73,16 @@ void WaveModel::survey_nodes() {
   comm_.sum(reinterpret_cast<double*>(&first_speed_), 2);
 }
 
-WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem)
+WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem,
+                     std::optional<double> accuracy)
     : comm_(comm),
       own_(problem.medium),
+      gridding_{{}, {}, accuracy},
       speeds_(problem.speeds),
       first_speed_(own_.speed(0, 0, 0)),
-      formula_(own_.speed) {}
+      formula_(own_.speed) {
+  check_accuracy(comm, accuracy);
+}
 
 Range WaveModel::even_share() const {
   return Range{0, own_.nodes[0]}.share(comm_.rank(), comm_.size());
@@ -110,7 +118,7 @@ std::optional<double> WaveModel::spacing_at(double frequency) const {
         widest_spacing(own_));
   }
   const double even = std::min(mean_spacing(own_), widest_in_guide(own_));
-  const double coarsest = coarsest_spacing(own_),
+  const double coarsest = own_.coarsest_step(),
                k = 2 * math::pi * frequency / grid_speeds().slowest;
   if (!load_ || own_.stencil != 27 || mean_spacing(own_) > 0.99 * coarsest) return {};
   // No weights can make the amplitude the same along all axes.
@@ -129,14 +137,31 @@ bool WaveModel::is_regridded_at(double frequency) const {
 Medium WaveModel::grid_at(double frequency) const {
   require(frequency > 0 && std::isfinite(frequency), "the frequency must be positive and finite");
   const std::optional<double> spacing = spacing_at(frequency);
-  Medium grid = spacing ? regridded(own_, *spacing) : own_;
+  const Refinement refinement = refinement_at(frequency);
+  Medium grid = spacing ? regridded(own_, *spacing / refinement.cells) : own_;
+  if (!spacing) grid.subdivision *= refinement.cells;
   // They would keep the planes in memory.
   grid.speed = nullptr;
   if (grid.density) grid.density = [](Index, Index, Index) { return NAN; };
-  if (gridding_.layer) grid.layer.fill(*gridding_.layer);
+  // A sponge keeps its thickness, and a matched layer its cells.
+  const int narrowing = own_.absorber == Absorber::sponge ? refinement.cells : 1;
+  if (gridding_.layer) grid.layer.fill(*gridding_.layer * narrowing);
   else if (load_) grid.layer = usual_layer(grid, grid_speeds(), frequency);
+  for (Index& cells : grid.layer) cells *= refinement.layer;
   if (load_ || held_) grid.fitted_to = std::make_shared<VelocityStatistics>(grid_speeds());
   return grid;
+}
+
+bool WaveModel::may_refine() const {
+  return load_ && own_.has_cells() && own_.dispersion_correction &&
+         !gridding_.points_per_wavelength;
+}
+
+bool WaveModel::may_thicken() const { return load_ && own_.has_cells() && !gridding_.layer; }
+
+Refinement WaveModel::refinement_at(double frequency) const {
+  const auto found = refinements_.find(frequency);
+  return found == refinements_.end() ? Refinement() : found->second;
 }
 
 Range WaveModel::planes_read(double frequency, const Slabs& slabs) const {
@@ -146,13 +171,7 @@ Range WaveModel::planes_read(double frequency, const Slabs& slabs) const {
 }
 
 Range WaveModel::planes_owned(double frequency, const Slabs& slabs) const {
-  const Medium grid = grid_at(frequency);
-  const Range owned = grid.planes_owned(slabs);
-  if (!is_regridded_at(frequency)) return owned;
-  const auto cut = [&](Index plane) {
-    return static_cast<Index>(static_cast<double>(plane) / grid.nodes[0] * own_.nodes[0]);
-  };
-  return {cut(owned.begin), cut(owned.end)};
+  return AxisLayout(grid_at(frequency), 0).nodes_among(slabs.planes(), own_);
 }
 
 Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
@@ -169,14 +188,6 @@ Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
 
 double WaveModel::phase_error(double frequency) const {
   return lytikos::phase_error(grid_at(frequency), speeds_, frequency);
-}
-
-/// The stencil has one density for a cell, where a jump has one along it and another across. The
-/// error is of first order, and goes with the square of the reflection coefficient. Plane jumps
-/// gave factors of 1.2 to 3.
-double WaveModel::density_error(double frequency) const {
-  const double reflected = (speeds_.density_ratio - 1) / (speeds_.density_ratio + 1);
-  return 2.5 * reflected * reflected / speeds_.points_per_wavelength(grid_at(frequency), frequency);
 }
 
 double WaveModel::points_for(double phase_error, double frequency) const {

@@ -28,6 +28,8 @@ struct HelmholtzJob {
   /// `wavelengths` counts from corner to corner, and zero stands for the uniform built-in model.
   /// `contrast` is the model's `lateral_contrast()`.
   double wavelengths = 0, contrast = 0;
+  /// Whether the matrix has a weight for each cell.
+  bool has_cells = false;
 
   /// Returns the bytes in one plane of one vector.
   double plane_bytes() const { return (single ? 8.0 : 16.0) * grid[1] * grid[2]; }

@@ -11,11 +11,13 @@ template <class Scalar, class Exec>
 class Halos;
 template <class Scalar, class Exec>
 struct StencilMatrix;
+template <class Scalar, class Exec>
+struct CellStencil;
 class Discretization;
 
-/// Applies −∇² − k² with k = 2π frequency / speed, on the medium's stencil and times the square of
-/// the finest spacing. With a density, ρ ∇·(∇ / ρ) replaces ∇². The time factor is exp(−iωt). Only
-/// the main diagonal is stored. `Wavefield` makes sources and reads fields. `Scalar` is
+/// Applies −∇·(∇ / ρ) − k² / ρ with k = 2π frequency / speed, on the medium's stencil and in scaled
+/// unknowns. The time factor is exp(−iωt). It stores one number for each unknown, and with 27
+/// points one more for each cell. `Wavefield` makes sources and reads fields. `Scalar` is
 /// `Kokkos::complex` of `float` or `double`.
 template <class Scalar, class Exec = DefaultExecution>
 class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
@@ -31,9 +33,10 @@ class HelmholtzOperator final : public DistributedOperator<Scalar, Exec> {
   const Medium& medium() const { return medium_; }
   double frequency() const { return frequency_; }
   const VelocityStatistics& speeds() const { return speeds_; }
-  /// `scheme` and `stencil` are for the library's own use.
+  /// `scheme`, `stencil` and `cells` are for the library's own use. `cells` is null for 7 points.
   const Discretization& scheme() const { return *scheme_; }
   const std::shared_ptr<const StencilMatrix<Scalar, Exec>>& stencil() const { return stencil_; }
+  const CellStencil<Scalar, Exec>* cells() const;
 
   /// Returns this rank's part of a vector of zeros. The call is collective.
   Vector make_vector(const Exec& exec) const;

@@ -77,6 +77,8 @@ struct [[nodiscard]] InversionResult : Misfit {
   Index evaluations = 0;
   /// Tells for each stage that was begun why it ended.
   std::vector<StageEnd> stage_ends = {};
+  /// The estimated error of the fields at the start and the end of each of those stages, or NaN.
+  std::vector<std::array<double, 2>> stage_errors = {};
 };
 
 using MisfitFunction = std::function<Misfit(const MisfitOptions&)>;

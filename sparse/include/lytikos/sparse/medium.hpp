@@ -21,8 +21,8 @@ enum class Absorber {
 struct VelocityStatistics;
 
 /// Describes a model of wave speeds and its surroundings. Node (i, j, k) lies at (i hx, j hy, k hz)
-/// from `origin`. The grid of unknowns is the model with its absorbing layer, inside walls where
-/// the field is zero.
+/// from `origin`, in the middle of a block of uniform material. The grid of unknowns covers the
+/// model and its absorbing layer, inside walls where the field is zero.
 struct Medium {
   Extents nodes = {};
   Point spacing = {1, 1, 1};
@@ -37,15 +37,18 @@ struct Medium {
   bool planar = false;
   /// Whether to cancel the stencil's errors of phase and amplitude, on average over directions.
   bool dispersion_correction = true;
-  /// The stencil has 7 or 27 points, which are 5 or 9 in 2D. The compact 27-point stencil needs
-  /// half as many nodes along each axis and is far more accurate.
-  int stencil = 7;
-  Absorber absorber = Absorber::sponge;
+  /// The stencil has 27 or 7 points, which are 9 or 5 in 2D. With 27 the matrix is assembled cell
+  /// by cell, and the unknowns lie at the cells' corners. With 7 the unknowns lie on the model's
+  /// nodes, which is far less accurate.
+  int stencil = 27;
+  Absorber absorber = Absorber::pml;
   /// Returns the density at a node, and is called as `speed` is. Null means a uniform density.
   std::function<double(Index i, Index j, Index k)> density = nullptr;
   Point origin = {};
   /// The speeds that the stencil and the matched layer are fitted to. Null means the medium's own.
   std::shared_ptr<const VelocityStatistics> fitted_to = nullptr;
+  /// The number of cells that each block is cut into along each axis. More than 1 needs 27 points.
+  int subdivision = 1;
 
   bool has_axis(int axis) const { return axis != 1 || !planar; }
   /// Returns whether all nodes are coupled alike to six neighbours, which takes seven points, a
@@ -53,13 +56,19 @@ struct Medium {
   bool has_constant_couplings() const {
     return stencil == 7 && absorber == Absorber::sponge && !density;
   }
-  /// Counts the unknowns beyond the first (`end` = 0) or last (1) plane. A free surface gives −1.
+  /// Returns whether the matrix is assembled cell by cell.
+  bool has_cells() const { return stencil == 27; }
+  /// Returns the distance between two unknowns along `axis`, or 0 along the y of a 2D model.
+  double step(int axis) const { return has_axis(axis) ? spacing[axis] / subdivision : 0; }
+  double finest_step() const;
+  double coarsest_step() const;
+  /// Counts the layer's cells beyond the first (`end` = 0) or last (1) plane. A free surface gives
+  /// −1.
   Index margin(int axis, int end) const;
+  /// Returns the number of unknowns along each axis.
   Extents grid() const;
   /// Returns the distance from the model's first node to its last along each axis.
   Point sides() const;
-  /// Returns the model's node whose speed applies at node `on_grid` of the grid, along `axis`.
-  Index nearest_node(int axis, Index on_grid) const;
 
   /// Returns the model's planes whose speeds this rank needs.
   Range planes_read(const Slabs& slabs) const;
@@ -84,6 +93,8 @@ struct VelocityStatistics {
   std::vector<double> shares = {};
   /// The largest density divided by the least.
   double density_ratio = 1;
+  /// The geometric mean of those two densities.
+  double density = 1;
 
   /// Returns the points per wavelength of the shortest wave on the coarsest axis.
   double points_per_wavelength(const Medium& medium, double frequency) const;
@@ -97,8 +108,9 @@ struct VelocityStatistics {
 VelocityStatistics velocity_statistics(const Communicator& comm, const Medium& medium,
                                        Range planes);
 
-/// Returns the density at the node nearest to each point, skipping free surfaces, or 1 without a
-/// density. Each of those nodes must lie in the `planes` of some rank. The call is collective.
+/// Returns the density at the node nearest to each point, or 1 without a density. Seven points skip
+/// the nodes on a free surface. Each of those nodes must lie in the `planes` of some rank. The call
+/// is collective.
 std::vector<double> densities_at(const Communicator& comm, const Medium& medium, Range planes,
                                  const std::vector<Point>& points);
 
@@ -111,7 +123,7 @@ Extents usual_layer(const Medium& medium, const VelocityStatistics& speeds, doub
 
 /// Returns the stencil's phase error, in radians, for a wave that travels the length of the model's
 /// diagonal in the worst direction. A small phase error is also the field's relative error. The
-/// estimate leaves out the errors at jumps of the speed.
+/// figure leaves out interfaces and the layer, which a report's `error_estimate` covers.
 double phase_error(const Medium& medium, const VelocityStatistics& speeds, double frequency);
 
 }  // namespace lytikos

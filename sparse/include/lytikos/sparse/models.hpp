@@ -22,8 +22,9 @@ struct ModelOptions {
   /// The remaining options set the members of `Medium` that have the same names.
   FreeSurfaces free_surface = {};
   bool planar = false;
-  int stencil = 7;
-  Absorber absorber = Absorber::sponge;
+  int stencil = 27;
+  /// The default is a matched layer for 27 points, and a sponge for 7.
+  std::optional<Absorber> absorber = {};
 };
 
 struct ModelProblem {
@@ -34,8 +35,8 @@ struct ModelProblem {
   VelocityStatistics speeds;
 };
 
-/// Returns a built-in model on a `grid` that includes the layer. The spacings are equal and the
-/// longest side is 1, so an oblong grid squeezes the cube and its contents. Throws
+/// Returns a built-in model on a `grid` of unknowns, which includes the layer. The spacings are
+/// equal and the longest side is 1, so an oblong grid squeezes the cube and its contents. Throws
 /// `InvalidArgument` for invalid options, or if the layer leaves no nodes.
 ModelProblem make_model(Model model, const Extents& grid, const ModelOptions& options = {});
 

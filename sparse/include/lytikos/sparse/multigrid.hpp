@@ -30,9 +30,7 @@ class Multigrid final : public Operator<Scalar, Exec> {
 
   Index local_size() const override { return local_size_; }
   bool is_symmetric() const override { return true; }
-  void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override {
-    cycle(exec, 0, x.data(), y.data());
-  }
+  void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
 
  private:
   void cycle(const Exec& exec, int depth, const Scalar* b, Scalar* x) const;

@@ -16,17 +16,13 @@ class Separable final : public Operator<Scalar, Exec> {
 
   /// Builds the preconditioner for `H`, which may have either precision. The call is collective.
   template <class Other>
-  Separable(const Exec& exec, const HelmholtzOperator<Other, Exec>& H)
-      : Separable(exec, H.slabs(), H.medium(), H.scheme()) {}
+  Separable(const Exec& exec, const HelmholtzOperator<Other, Exec>& H);
 
   Index local_size() const override;
   bool is_symmetric() const override { return true; }
   void apply(const Exec& exec, const ConstVector& x, const Vector& y) const override;
 
  private:
-  Separable(const Exec& exec, const Slabs& slabs, const Medium& medium,
-            const Discretization& scheme);
-
   struct State;
   std::shared_ptr<State> state_;
 };

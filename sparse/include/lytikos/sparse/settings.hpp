@@ -44,11 +44,16 @@ inline ChoiceSetting<std::optional<Method>> sparse_method_setting() {
 }
 
 inline const ChoiceSetting<int> stencil_setting{
-    {"stencil", "", "Its points (default: 27 for a file, or else 7)"}, {{"7", 7}, {"27", 27}}};
+    {"stencil", "", "Its points; 7 is the classic operator, and far less accurate"},
+    {{"27", 27}, {"7", 7}}};
 
 inline const ChoiceSetting<Absorber> absorber_setting{
-    {"absorber", "", "Around the model (default: pml for a file or 27 points)"},
+    {"absorber", "",
+     "Around the model (default: pml, but sponge for a built-in model on 7 points)"},
     {{"pml", Absorber::pml}, {"sponge", Absorber::sponge}}};
+
+inline const Setting accuracy_setting{
+    "accuracy", "", "The estimated error above which the grid is refined; off skips the estimate"};
 
 /// Chooses whether the field of a plane wave is total (true) or scattered (false).
 inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the plane wave"},

@@ -33,8 +33,32 @@ struct Illumination {
   void check_for_point_sources() const;
 };
 
+/// Names a shot whose error is to be estimated, and what the caller wants of it.
+struct Pilot {
+  Shot shot;
+  std::vector<Point> receivers = {};
+  /// Whether the field on the model's nodes counts too. It always does if no receiver can.
+  bool keeps_field = false;
+};
+
+/// Tells what the estimate of the error at one frequency has found.
+struct [[nodiscard]] Accuracy {
+  /// The largest relative error of any pilot, or NaN if there is no estimate.
+  double error_estimate = NAN;
+  /// Says why the error stays above the accuracy though the grid was not fixed, or is empty.
+  std::string failure = {};
+  /// Tells of an error that the caller's settings keep.
+  Warnings warnings = {};
+  /// Tells how the grid was changed, or is empty.
+  std::string change = {};
+  /// The report of the last pilot, whose solution the solver then holds as its shot 0.
+  std::optional<HelmholtzReport> last = {};
+};
+
 template <class Scalar, class Exec>
 class Probe;
+template <class Scalar, class Exec>
+class ErrorEstimate;
 template <class Scalar, class Exec>
 class Linearization;
 
@@ -44,7 +68,9 @@ class ShotSolver {
  public:
   /// Plans for `shots` shots. `weights` gives each rank's relative share of the grid's planes, and
   /// empty means equal shares. Makes the checks of `doubts_about`, whose warnings the reports
-  /// carry. Throws `OutOfMemory` if the solves cannot fit.
+  /// carry. The first solve, and then one in 16, is a pilot for `keep_accuracy`. For that the
+  /// solver keeps a copy of `model`, and may call its loader. Throws `OutOfMemory` if the solves
+  /// cannot fit.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency,
              const StrategyChoice& choice = {}, const std::vector<double>& weights = {},
              Index shots = 1);
@@ -53,15 +79,22 @@ class ShotSolver {
              const std::vector<double>& weights, const WavePlan& plan,
              const ProgressCallback& progress = nullptr);
 
-  const HelmholtzOperator<Scalar, Exec>& matrix() const { return H_; }
-  const Strategy& strategy() const { return solver_.strategy(); }
-  const WavePlan& plan() const { return solver_.plan(); }
+  const HelmholtzOperator<Scalar, Exec>& matrix() const { return *H_; }
+  const Strategy& strategy() const { return solver_->strategy(); }
+  const WavePlan& plan() const { return solver_->plan(); }
 
   /// Solves for `shot`. Throws `InvalidArgument` for another frequency, or both sources and a wave.
   HelmholtzReport solve(const Exec& exec, const Shot& shot, const KrylovOptions& options = {});
   /// Solves for several shots. Each keeps two vectors, so pass about `plan().block` at a time.
   std::vector<HelmholtzReport> solve_block(const Exec& exec, const std::vector<Shot>& shots,
                                            const KrylovOptions& options = {});
+
+  /// Solves for the `pilots` and estimates their error. While that exceeds the accuracy of the
+  /// solver's `model`, it refines the grid or thickens the layer as far as the model's settings and
+  /// the memory allow, and plans anew for so many `shots`. The `matrix()` and `planes()` then
+  /// change.
+  Accuracy keep_accuracy(const Exec& exec, WaveModel& model, const std::vector<Pilot>& pilots,
+                         const KrylovOptions& options, Index shots);
 
   /// Returns on every rank the field at `points`. `shot` is a position among the last solve's
   /// shots. Throws `InvalidArgument` if there is no such shot or a point lies outside the model.
@@ -77,35 +110,48 @@ class ShotSolver {
   Range planes() const { return planes_; }
 
  private:
+  friend class ErrorEstimate<Scalar, Exec>;
   friend class Linearization<Scalar, Exec>;
 
-  /// What the checks before the solves have found.
+  /// What a solver that makes its own checks has found.
   struct Review {
-    WavePlan plan;
+    WaveModel model;
+    Index shots;
     Warnings warnings;
-    /// The most steps of GMRES that fit.
-    int restart;
+    Accuracy accuracy = {};
+    Index shots_until_pilot = 0;
   };
-  static Review review(const Exec& exec, WaveModel& model, double frequency,
-                       const StrategyChoice& choice, const std::vector<double>& weights,
-                       Index shots);
-  ShotSolver(const Exec& exec, WaveModel& model, double frequency, const StrategyChoice& choice,
-             const std::vector<double>& weights, const Review& found);
+  WavePlan plan_for(const Exec& exec, WaveModel& model, Index shots);
+  /// Throws OutOfMemory unless the solves fit, and limits the steps of GMRES to those that do.
+  void require_room(WaveModel& model);
+  void make(const Exec& exec, WaveModel& model, const WavePlan& plan,
+            const ProgressCallback& progress);
+  /// Changes to a better grid. Returns why there is no memory for that, or nothing.
+  std::string change_grid(const Exec& exec, WaveModel& model, const Refinement& to, Index shots);
   Warnings review_shot(const Shot& shot) const;
+  std::vector<HelmholtzReport> solve_unchecked(const Exec& exec, const std::vector<Shot>& shots,
+                                               const KrylovOptions& options);
 
-  std::vector<PointSource> for_the_grid(std::vector<PointSource> sources) const;
-  /// A plane wave as the model's own nodes have it, over the same as the grid has it.
-  std::complex<double> amplitude_on_grid(const PlaneWave& wave) const;
+  /// Sets the right-hand side of a shot.
+  void set_source(const Exec& exec, const Shot& shot, const Array<Scalar, Exec>& b) const;
+  /// Returns the sources with their amplitudes divided by the density at each.
+  std::vector<PointSource> over_densities(std::vector<PointSource> sources) const;
+  /// Returns a shot's plane wave with the amplitude that it has on the grid.
+  std::optional<PlaneWave> wave_on_grid(const Shot& shot) const;
   /// The vectors of the last solve's shots.
   Tile<Scalar> block_in(const Array<Scalar, Exec>& storage) const;
   Array<Scalar, Exec> solution(Index shot) const;
   /// The incident wave that the shot's field includes.
   std::complex<double> incident_at(Index shot, const Point& point) const;
 
-  HelmholtzOperator<Scalar, Exec> H_;
-  HelmholtzSolver<Scalar, Exec> solver_;
+  double frequency_;
+  StrategyChoice choice_;
+  std::vector<double> weights_;
+  int longest_restart_ = INT32_MAX;
+  std::optional<HelmholtzOperator<Scalar, Exec>> H_;
+  std::optional<HelmholtzSolver<Scalar, Exec>> solver_;
   Medium nodes_;
-  bool is_regridded_;
+  bool is_regridded_ = false;
   Range planes_read_, planes_;
   std::optional<Review> review_;
   std::vector<Shot> shots_;

@@ -40,7 +40,8 @@ struct SurveyOptions {
 
 /// Sums up all solves of one call. The report is the same on every rank, except for the seconds.
 struct [[nodiscard]] SurveyReport {
-  /// The status is that of a solve that failed, or else `ok`.
+  /// The status is that of a solve that failed. Otherwise it is `inaccurate` if the grid could not
+  /// be refined to the model's accuracy, or else `ok`.
   Status status = Status::ok;
   Index solves = 0, iterations = 0;
   /// The largest relative residual of any solve.
@@ -52,10 +53,15 @@ struct [[nodiscard]] SurveyReport {
   WavePlan plan = {};
   /// Says in a sentence why the status is not `ok`.
   std::string cause = {};
-  /// The warnings that `doubts_about` gave for the model and the survey.
+  /// The warnings that `doubts_about` gave for the model and the survey, and those on the accuracy.
   Warnings warnings = {};
   /// The notes of the first few solves that had any.
   std::vector<std::string> notes = {};
+  /// The largest relative error of the data or fields, as estimated from one to three shots of each
+  /// frequency. It is NaN if there is no estimate.
+  double error_estimate = NAN;
+  /// Whether the status is `inaccurate` only because of that error. All results are then complete.
+  bool misses_accuracy = false;
 
   explicit operator bool() const { return status == Status::ok; }
 };
@@ -91,19 +97,28 @@ struct [[nodiscard]] Misfit : ModelGradient {
   std::vector<std::complex<double>> amplitudes;
 };
 
+/// Tells when a call estimates the error of its fields, and so may refine their grids.
+enum class AccuracyCheck {
+  first,  ///< before it solves, unless it has done so for this model and survey
+  never,
+  alone  ///< as `first`, but the call then takes only one shot of each frequency
+};
+
 struct MisfitOptions {
   /// Whether to scale each shot's simulated data by the complex factor that fits the observed best.
   bool estimates_amplitudes = false;
   /// Only shots with frequencies from `lowest` to `highest` count in the misfit and the energy.
   double lowest = 0, highest = infinity;
+  AccuracyCheck check = AccuracyCheck::first;
 };
 
 template <class Scalar, class Exec>
 class ShotScheduler;
 
 /// Solves a survey with the model's current values, and keeps the last operator and factor until
-/// those change. Each solving call makes the checks of `doubts_about`, throws `OutOfMemory` if its
-/// solves cannot fit, and reports a failed solve in its status. All calls are collective.
+/// those change. Each solving call makes the checks of `doubts_about`, keeps the model's accuracy
+/// as `ShotSolver::keep_accuracy` does, throws `OutOfMemory` if its solves cannot fit, and reports
+/// a failed solve in its status. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class SurveySolver {
  public:
@@ -144,7 +159,7 @@ class SurveySolver {
 
   /// That of Re Σ w u, with the w that `weights` gives on the ranks that solved for a shot.
   ModelGradient back_propagate(const Exec& exec, const std::vector<Index>& shots,
-                               const Weights& weights);
+                               const Weights& weights, bool checks_accuracy = true);
 
   std::shared_ptr<ShotScheduler<Scalar, Exec>> scheduler_;
 };

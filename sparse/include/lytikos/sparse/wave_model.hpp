@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include <lytikos/sparse/material.hpp>
@@ -7,12 +8,28 @@
 
 namespace lytikos {
 
+/// The relative error of a field that is accepted by default.
+constexpr double usual_accuracy = 0.05;
+
 struct Gridding {
   /// The points per shortest wavelength. By default the model's own nodes serve, unless their
   /// spacings are so unequal that 27 points do far better on as many evenly spaced nodes.
   std::optional<double> points_per_wavelength = {};
   /// The absorbing layer's width in cells. The default is `usual_layer()`.
   std::optional<Index> layer = {};
+  /// The relative error above which a solver refines the grid or thickens the layer. It only warns
+  /// if the settings above, or a stencil of 7 points, fix those. Empty skips the error's estimate.
+  std::optional<double> accuracy = usual_accuracy;
+};
+
+/// Tells how far the grid of a frequency has been improved to meet the accuracy.
+struct Refinement {
+  /// The factor on the number of cells along each axis of the model.
+  int cells = 1;
+  /// The factor on the number of cells in the layer.
+  int layer = 1;
+  /// Whether finer grids have failed to lower the error, so that no more are tried.
+  bool has_stalled = false;
 };
 
 /// Holds a model on its own nodes, and chooses the grid for each frequency. A rank holds only the
@@ -25,8 +42,10 @@ class WaveModel {
   /// Reads every node once through `load`, and ignores the speeds and the layer of `shape`. Throws
   /// `InvalidArgument` for an invalid shape, gridding or value. The call is collective.
   WaveModel(const Communicator& comm, Medium shape, Loader load, const Gridding& gridding = {});
-  /// Wraps a built-in `problem`, and keeps its grid and layer at every frequency.
-  WaveModel(const Communicator& comm, const ModelProblem& problem);
+  /// Wraps a built-in `problem`, and keeps its grid and layer at every frequency. `accuracy` is
+  /// that of `Gridding`.
+  WaveModel(const Communicator& comm, const ModelProblem& problem,
+            std::optional<double> accuracy = usual_accuracy);
 
   const Communicator& comm() const { return comm_; }
   /// Returns the model's own nodes, with speeds only on the planes that were last requested.
@@ -56,6 +75,13 @@ class WaveModel {
   /// Returns the model's own planes on which this rank gives the field. Each plane has one owner.
   Range planes_owned(double frequency, const Slabs& slabs) const;
 
+  /// Return whether the settings leave a solver free to refine the grid, and to thicken the layer.
+  bool may_refine() const;
+  bool may_thicken() const;
+  Refinement refinement_at(double frequency) const;
+  /// Changes what `grid_at(frequency)` returns from now on. It does not communicate.
+  void refine(double frequency, const Refinement& to) { refinements_[frequency] = to; }
+
   /// Returns the model's `lateral_contrast()`.
   double contrast();
 
@@ -83,8 +109,6 @@ class WaveModel {
 
   /// Returns the worst phase error across the model, in radians, on the grid for `frequency`.
   double phase_error(double frequency) const;
-  /// Estimates the field's relative error if the model's whole range of densities lies in one jump.
-  double density_error(double frequency) const;
   /// Returns the fewest whole points per wavelength, from 5 to 1000, with which the 27-point
   /// stencil stays within `phase_error` radians. Throws `InvalidArgument` unless that is positive.
   double points_for(double phase_error, double frequency) const;
@@ -111,6 +135,7 @@ class WaveModel {
   decltype(Medium::speed) formula_;
   std::shared_ptr<const std::vector<double>> values_;
   std::optional<VelocityStatistics> held_;
+  std::map<double, Refinement> refinements_;
   Index revision_ = 0;
 };
 

@@ -1,0 +1,139 @@
+#include "sparse/src/survey/error_estimate.hpp"
+
+#include <lytikos/core/region.hpp>
+
+#include "sparse/src/waves/plane_wave.hpp"
+#include "sparse/src/waves/probe.hpp"
+
+namespace lytikos {
+namespace {
+
+/// Two digits would do, but most of the source lies beside the shot's own and radiates nothing.
+constexpr double estimate_tolerance = 2e-3;
+
+/// The halved cells have up to a quarter of the error themselves, and one step does not reach their
+/// solution. A matched layer of very few cells is still poor with twice as many.
+double safety_factor(const Medium& medium) {
+  double thinnest = 8;
+  for (int axis = 0; axis < 3 && medium.absorber == Absorber::pml; ++axis) {
+    if (medium.has_axis(axis) && medium.layer[axis] > 0)
+      thinnest = smaller<double>(thinnest, medium.layer[axis]);
+  }
+  return 1.5 * std::sqrt(8 / thinnest);
+}
+
+double root_mean_square(const std::vector<HostComplex>& data) {
+  double squares = 0;
+  for (const HostComplex& value : data) squares += std::norm(value);
+  return std::sqrt(squares / larger<double>(data.size(), 1));
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+ErrorEstimate<Scalar, Exec>::ErrorEstimate(const Exec& exec, ShotSolver<Scalar, Exec>& solver,
+                                           const Pilot& pilot, const KrylovOptions& options)
+    : exec_(exec),
+      solver_(solver),
+      H_(solver.matrix()),
+      pilot_(pilot),
+      options_(options),
+      far_(H_.medium(), positions_of(pilot.shot.sources)) {
+  options_.restart = smaller(options.restart, solver.longest_restart_);
+  options_.progress = nullptr;
+  std::copy_if(pilot.receivers.begin(), pilot.receivers.end(), std::back_inserter(receivers_),
+               [&](const Point& receiver) { return far_.contains(receiver); });
+  const std::optional<PlaneWave> wave = solver.wave_on_grid(pilot.shot);
+  std::vector<HostComplex> data = data_ =
+      Wavefield<Scalar, Exec>(H_).sample(exec, solver.solution(0), receivers_, wave);
+  for (std::size_t p = 0; p < data.size(); ++p) data[p] += solver.incident_at(0, receivers_[p]);
+  const auto incident = incident_wave(H_, pilot.shot.adds_incident ? wave : std::nullopt);
+  // What is far smaller than its surroundings is rounding, such as all that plain water scatters.
+  size_of_field_ =
+      larger(far_.root_mean_square(H_.slabs(), H_.scheme(), host_field(exec, H_, solver.x_.data()),
+                                   incident.get()),
+             wave ? 1e-10 * std::abs(wave->amplitude) : 0);
+  size_of_data_ =
+      larger(root_mean_square(data), std::max(options.tolerance, 1e-12) * size_of_field_);
+  if (wave) size_of_data_ = larger(size_of_data_, 1e-10 * std::abs(wave->amplitude));
+  // Receivers in a shadow need a closer solve.
+  const double shadow = receivers_.empty() ? 1 : 5 * size_of_data_ / size_of_field_;
+  options_.tolerance =
+      std::min(estimate_tolerance, larger(estimate_tolerance * shadow, options.tolerance));
+}
+
+template <class Scalar, class Exec>
+Defect ErrorEstimate<Scalar, Exec>::find_defect() const {
+  const Medium& nodes = solver_.nodes_;
+  return defect_of({H_.slabs(), H_.medium(), H_.scheme(), solver_.is_regridded_ ? &nodes : nullptr,
+                    host_field(exec_, H_, solver_.x_.data()),
+                    solver_.over_densities(pilot_.shot.sources), solver_.wave_on_grid(pilot_.shot),
+                    densities_at(H_.comm(), nodes, solver_.planes_read_, {nodes.origin}).front()},
+                   receivers_);
+}
+
+/// The source of the error borrows the shot's b, and the defect's is gone before the solve begins.
+template <class Scalar, class Exec>
+std::optional<Array<Scalar, Exec>> ErrorEstimate<Scalar, Exec>::solve_for_error(Defect& defect,
+                                                                                Part part) {
+  const Discretization& scheme = H_.scheme();
+  const Slabs& slabs = H_.slabs();
+  const Array<Scalar, Exec> b(solver_.b_.data(), H_.local_size());
+  // No grid would lower what a loose tolerance leaves, so b − Ax is taken out.
+  const Array<Scalar, Exec> e = H_.make_vector(exec_);
+  if (part == Part::all) {
+    H_.apply(exec_, solver_.solution(0), e);
+    Vectors<Scalar, Exec>::combine(exec_, e, {{1.0, e}, {-1.0, b}});
+    exec_.fence();
+  }
+  const Range model[] = {scheme.layout(0).model(), scheme.layout(1).model(),
+                         scheme.layout(2).model()};
+  fill_rows(exec_, slabs, b.data(),
+            [&, factor = FieldFactor(H_.medium(), scheme)](Index i, Index j, Scalar* row) mutable {
+              const Index nz = slabs.grid()[2];
+              const FastComplex* const source =
+                  &defect.source[(i - slabs.planes().begin) * slabs.plane_size() + j * nz];
+              const bool skips =
+                  part == Part::layer && model[0].contains(i) && model[1].contains(j);
+              for (Index k = 0; k < nz; ++k) {
+                if (!skips || !model[2].contains(k))
+                  row[k] = scalar_cast<Scalar>(factor(i, j, k) * source[k]);
+              }
+            });
+  defect.source = std::vector<FastComplex>();
+  Vectors<Scalar, Exec>::combine(exec_, b, {{1.0, b}, {1.0, e}});
+
+  const auto as_column = [](const Array<Scalar, Exec>& vector) {
+    return Tile<Scalar>{vector.data(), static_cast<Index>(vector.size()), 1,
+                        static_cast<Index>(vector.size())};
+  };
+  const HelmholtzReport report =
+      solver_.solver_->solve_columns(exec_, as_column(b), as_column(e), options_).front();
+  solver_.set_source(exec_, pilot_.shot, b);
+  return report.residual < 0.5 ? std::optional(e) : std::nullopt;
+}
+
+template <class Scalar, class Exec>
+double ErrorEstimate<Scalar, Exec>::relative_error(Part part) {
+  const Region region("lytikos::error_estimate");
+  if (size_of_field_ == 0) return 0;
+  Defect defect = find_defect();
+  const std::optional<Array<Scalar, Exec>> e = solve_for_error(defect, part);
+  if (!e) return NAN;
+  std::vector<HostComplex> change = Wavefield<Scalar, Exec>(H_).sample(exec_, *e, receivers_);
+  for (std::size_t p = 0; part == Part::all && p < change.size(); ++p)
+    change[p] += defect.data[p] - data_[p];
+  double error = root_mean_square(change) / size_of_data_;
+  if (receivers_.empty() || pilot_.keeps_field) {
+    error = larger(
+        error, far_.root_mean_square(H_.slabs(), H_.scheme(), host_field(exec_, H_, e->data())) /
+                   size_of_field_);
+  }
+  return safety_factor(H_.medium()) * error;
+}
+
+#define INSTANTIATE(Scalar, Exec) template class ErrorEstimate<Scalar, Exec>;
+LYTIKOS_FOR_EACH_COMPLEX_AND_SPACE(INSTANTIATE)
+#undef INSTANTIATE
+
+}  // namespace lytikos
