@@ -32,6 +32,11 @@ def fault(x: Floats, y: Floats, z: Floats) -> Floats:
     return np.where(z < 0.08, 1.0, np.maximum(1.0, 1.2 + 0.17 * bed + 0.2 * (bed % 2)))
 
 
+def flat(x: Floats, y: Floats, z: Floats) -> Floats:
+    """The beds of `fault`, neither folded nor thrown."""
+    return fault(0 * x, 0 * y, z)
+
+
 def sampled(earth: Earth, nodes: Sequence[int]) -> NDArray[np.float32]:
     """On a grid of two or three axes that fills the unit cube. A 2D one is the slice y = 0.5."""
     axes = [np.linspace(0, 1, n) for n in nodes]

@@ -38,7 +38,7 @@ def sparse_job(folder: Path, entries: int) -> str:
 
 def helmholtz_job(folder: Path, unknowns: int) -> str:
     side = round(unknowns ** (1 / 3))
-    return f"helmholtz --n={side} --method=cocg --output={folder}/u.npy {TEN_STEPS}"
+    return f"helmholtz --n={side} --stencil=7 --method=cocg --output={folder}/u.npy {TEN_STEPS}"
 
 
 def timed(run: Callable[[], Figures], items: int) -> Figures:

@@ -16,6 +16,8 @@ from .site import Build, Figures, Site
 STEP = Metric(
     "ms a step", lambda run: 1e3 * run["seconds"] / run["iterations"], higher_is_better=False
 )
+CLASSIC = "--stencil=7 --accuracy=off"
+"""The Regular Format operator, without the estimate of the error, which no peer makes."""
 BYTES_A_STEP = {"bicg": 256, "cocg": 160}
 
 
@@ -30,6 +32,8 @@ def steps(
 ) -> dict[str, Callable[[], Figures]]:
     """The settings for `count` steps without a preconditioner."""
     command = f"{program} helmholtz {options} --preconditioner=none"
+    if program == "lytikos" and "--stencil" not in options:
+        command += f" {CLASSIC}"
     command += f" --tolerance=0 --max-iterations={count}"
     return site.settings(build, command, ranks, threads, status="not-converged")
 
@@ -98,7 +102,7 @@ def solver(site: Site, name: str, command: str) -> Contender:
 
 
 def iterations(site: Site, largest: int) -> Iterator[Comparison]:
-    command, models = "lytikos helmholtz --method=cocg", ("uniform", "wedge", "sphere")
+    command, models = f"lytikos helmholtz {CLASSIC} --method=cocg", ("uniform", "wedge", "sphere")
     for n, limit in ((largest // 2, 60), (largest, 160)):
         yield Comparison(
             f"multigrid at {n}³",
@@ -135,7 +139,10 @@ def time_to_answer(site: Site, n: int) -> Iterator[Comparison]:
             site.for_ranks, f"peer-petsc {problem} {ours} '--petsc={theirs}'", site.cores
         ).values()
     }
-    contenders = [solver(site, "Lytikos", f"lytikos {problem}"), Contender("PETSc", setups)]
+    contenders = [
+        solver(site, "Lytikos", f"lytikos {problem} {CLASSIC}"),
+        Contender("PETSc", setups),
+    ]
     yield Comparison(f"wedge at {n}³", contenders, SECONDS, [Target("Lytikos", "PETSc", 1)])
 
 

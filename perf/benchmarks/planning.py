@@ -75,7 +75,7 @@ def predictions(solver: str, site: Site, largest: int) -> Iterator[Comparison]:
                     f"{method} with {preconditioner}, {n}^3, {STEPS} steps",
                     ranks,
                     f"--solver=helmholtz {job} --iterations={STEPS}",
-                    f"helmholtz {job} --tolerance=0 --max-iterations={STEPS}",
+                    f"helmholtz {job} --stencil=7 --tolerance=0 --max-iterations={STEPS}",
                     "not-converged",
                 )
 

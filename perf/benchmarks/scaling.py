@@ -30,7 +30,7 @@ def helmholtz_sweep(weak: bool, site: Site, size: int) -> list[Comparison]:
     def on(ranks: int) -> Comparison:
         n = round(size * ranks ** (1 / 3)) if weak else size
         command = (
-            f"lytikos helmholtz --n={n} --method=bicg --preconditioner=none"
+            f"lytikos helmholtz --n={n} --stencil=7 --method=bicg --preconditioner=none"
             f" --tolerance=0 --max-iterations={STEPS}"
         )
         settings = site.settings(site.builds[0], command, ranks, status="not-converged")

@@ -23,9 +23,9 @@ SPACING = 1 / 6
 LAYER = 12
 
 
-def survey(folder: Path, nodes: Sequence[int], shots: int) -> str:
-    """The options for a faulted model at six points, with shots and receivers near its top."""
-    np.save(folder / "c.npy", earth.sampled(earth.fault, nodes))
+def survey(folder: Path, nodes: Sequence[int], shots: int, model: earth.Earth = earth.fault) -> str:
+    """The options for a model at six points, with shots and receivers near its top."""
+    np.save(folder / "c.npy", earth.sampled(model, nodes))
     each = round(shots ** (1 / (len(nodes) - 1)))
     sources = [np.rint(np.linspace(2, n - 3, each)) for n in nodes[:-1]]
     receivers = [np.arange(0, n, 2) for n in nodes[:-1]]
@@ -37,8 +37,10 @@ def survey(folder: Path, nodes: Sequence[int], shots: int) -> str:
     )
 
 
-def ours(site: Site, name: str, folder: Path, options: str) -> Contender:
-    return solver(site, name, f"lytikos {options} --receiver-output={folder}/d.csv --layer={LAYER}")
+def ours(site: Site, name: str, folder: Path, options: str, accuracy: str = "off") -> Contender:
+    """No peer estimates its error, so Lytikos does not either, unless it is given an `accuracy`."""
+    command = f"lytikos {options} --receiver-output={folder}/d.csv --layer={LAYER}"
+    return solver(site, name, f"{command} --accuracy={accuracy}")
 
 
 def against_peers(site: Site, nodes: Sequence[int], shots: int) -> Iterator[Comparison]:
@@ -97,7 +99,24 @@ def choice(site: Site, side: int) -> Iterator[Comparison]:
             yield Comparison(f"{'x'.join(map(str, nodes))}, {shots} shots", contenders, WHOLE)
 
 
+def cost_of_estimate(site: Site, side: int) -> Iterator[Comparison]:
+    """Flat layers take one iteration, beside which the estimate weighs most."""
+    for name, model in (("fault", earth.fault), ("flat layers", earth.flat)):
+        for nodes in ([16 * side, 5 * side], [side] * 3):
+            for shots, most in ((1, 2), (16, 4 / 3)):
+                with scratch_folder() as folder:
+                    options = survey(folder, nodes, shots, model)
+                    contenders = [
+                        ours(site, "with the estimate", folder, options, accuracy="1"),
+                        ours(site, "without", folder, options),
+                    ]
+                    title = f"{name}, {'x'.join(map(str, nodes))}, {shots} shots"
+                    target = Target("with the estimate", "without", 1 / most)
+                    yield Comparison(title, contenders, WHOLE, [target])
+
+
 BENCHMARKS = [
+    Benchmark("survey-estimate", "the time that the error's estimate adds", 48, cost_of_estimate),
     Benchmark(
         "survey-2d",
         "160 shots beside SciPy and MUMPS",

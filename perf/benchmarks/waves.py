@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from . import bead, earth
-from .helmholtz import PER_UNKNOWN, STEP, solver, steps
+from .helmholtz import CLASSIC, PER_UNKNOWN, STEP, solver, steps
 from .model import Benchmark, Comparison, Contender, Metric, Target
 from .site import Site
 
@@ -59,8 +59,8 @@ def time_to_field(site: Site, wavelengths: int) -> Iterator[Comparison]:
                 ).values()
             }
             contenders = [
-                solver(site, "Lytikos", f"lytikos {coarse}"),
-                solver(site, "seven points", f"lytikos {fine} --stencil=7 --absorber=sponge"),
+                solver(site, "Lytikos", f"lytikos {coarse} --accuracy=off"),
+                solver(site, "seven points", f"lytikos {fine} --absorber=sponge {CLASSIC}"),
                 Contender("PETSc", setups),
             ]
             targets = [Target("Lytikos", "seven points", 1), Target("Lytikos", "PETSc", 5)]
@@ -69,7 +69,7 @@ def time_to_field(site: Site, wavelengths: int) -> Iterator[Comparison]:
             )
 
 
-def wide_step(site: Site, n: int) -> Iterator[Comparison]:
+def compact_step(site: Site, n: int) -> Iterator[Comparison]:
     for build, ranks in ((site.for_ranks, site.cores), (site.for_device, 1)):
         for method in ("cocg", "bicg", "bicgstab") if build else ():
             contenders = [
@@ -89,6 +89,28 @@ def wide_step(site: Site, n: int) -> Iterator[Comparison]:
             yield Comparison(title, contenders, STEP, [Target("27 points", "7 points", 0.5)])
 
 
+def weighted_step(site: Site, n: int) -> Iterator[Comparison]:
+    """Seven points in a matched layer run the 27-point kernel, but with no weight for each cell."""
+    for options in (
+        "--method=bicgstab --preconditioner=multigrid",
+        "--method=cocg --preconditioner=none",
+    ):
+        command = f"lytikos helmholtz --model=wedge --n={n} --absorber=pml {options}"
+        command += " --tolerance=0 --max-iterations=20"
+        contenders = [
+            Contender(
+                name,
+                site.settings(
+                    site.for_ranks, f"{command} {stencil}", site.cores, status="not-converged"
+                ),
+            )
+            for name, stencil in (("cells", "--stencil=27"), ("no weights", "--stencil=7"))
+        ]
+        yield Comparison(
+            f"{options} at {n}³", contenders, STEP, [Target("cells", "no weights", 1 / 1.3)]
+        )
+
+
 def growth(site: Site, wavelengths: int) -> Iterator[Comparison]:
     """With its layer, the larger cube has ten times the unknowns. One run gives all figures."""
     with scratch_folder() as folder:
@@ -98,7 +120,7 @@ def growth(site: Site, wavelengths: int) -> Iterator[Comparison]:
         }
         for model in (earth.wedge, earth.salt):
             contenders = [
-                solver(site, name, f"lytikos {cube(folder, model, side, 5)}")
+                solver(site, name, f"lytikos {cube(folder, model, side, 5)} --accuracy=off")
                 for name, side in sides.items()
             ]
             for each in contenders:
@@ -115,7 +137,7 @@ def memory(site: Site, n: int) -> Iterator[Comparison]:
             f"wedge at about {n}³",
             [Contender("Lytikos", runs)],
             PER_UNKNOWN,
-            [Target("Lytikos", None, 200)],
+            [Target("Lytikos", None, 220)],
         )
 
 
@@ -135,7 +157,8 @@ def against_wavesim(site: Site, points: int) -> Iterator[Comparison]:
 
 BENCHMARKS = [
     Benchmark("waves-answer", "the time to 1e-6 at 5 points per wavelength", 12, time_to_field),
-    Benchmark("waves-step", "a step with 27 points beside one with 7", 160, wide_step),
+    Benchmark("waves-step", "a step with 27 points beside one with 7", 160, compact_step),
+    Benchmark("waves-cells", "what the weights of the cells add to a step", 160, weighted_step),
     Benchmark("waves-memory", "the default solver's peak memory", 256, memory),
     Benchmark("waves-growth", "iterations, time and memory at ten times the unknowns", 12, growth),
     Benchmark("waves-bead", "scattering by a sphere, beside WaveSim", 5, against_wavesim),

@@ -42,8 +42,6 @@ Call wave_call(const Communicator& world, Index n) {
     Medium shape;
     shape.nodes = {n, n, n};
     shape.spacing = {0.1, 0.1, 0.1};
-    shape.stencil = 27;
-    shape.absorber = Absorber::pml;
     WaveModel model(world, shape, [&](Range planes) {
       return Material{
           planes, {{speeds->begin() + planes.begin * n * n, speeds->begin() + planes.end * n * n}}};

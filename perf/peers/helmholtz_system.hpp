@@ -1,4 +1,4 @@
-// What the peers of `lytikos helmholtz` share: its problem, and its way to report.
+// What the peers of `lytikos helmholtz --stencil=7` share: its problem, and its way to report.
 #pragma once
 
 #include <lytikos/core/launch.hpp>
@@ -22,10 +22,12 @@ inline std::vector<drivers::Option> helmholtz_peer_options() {
 }
 
 inline ModelProblem problem_of(const drivers::Options& options, const Slabs& slabs) {
+  ModelOptions classic;
+  classic.stencil = 7;
   return make_model(options.choice<Model>("model", {{"uniform", Model::uniform},
                                                     {"wedge", Model::wedge},
                                                     {"sphere", Model::sphere}}),
-                    slabs.grid());
+                    slabs.grid(), classic);
 }
 
 /// This rank's rows of Lytikos' own matrix and right-hand side, on the host.

@@ -18,8 +18,6 @@ inline HostHelmholtz operator_of_file(const Communicator& world, const drivers::
   Medium shape{{n.front(), n.size() == 2 ? 1 : n[1], n.back()}};
   shape.planar = n.size() == 2;
   shape.spacing.fill(options.positive("spacing"));
-  shape.stencil = 27;
-  shape.absorber = Absorber::pml;
   WaveModel model(world, shape,
                   [&](Range planes) {
                     return Material{planes, file->read(planes)};

@@ -5,7 +5,7 @@ import unittest
 import warnings
 
 import numpy as np
-from exact import Layers, scattered_by_ball
+from exact_solutions import Layers, scattered_by_ball
 from fixture import BindingTest
 
 import lytikos

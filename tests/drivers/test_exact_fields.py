@@ -95,7 +95,7 @@ class ExactFields(ProgramTest):
             f"--velocity=c.npy --density=rho.npy --spacing={1 / 11} --frequency=1"
             " --source=4.03,3.33"
         )
-        self.assertLess(relative_error(u[far], exact[far]), 0.03)
+        self.assertLess(relative_error(u[far], exact[far]), 0.005)
 
     def test_unequal_spacings_do_no_harm(self):
         for hx, hz in ((15, 15), (15, 2), (3, 15), (30, 20)):

@@ -3,9 +3,10 @@
 import csv
 import json
 import re
+import resource
 
 import numpy as np
-from program import ProgramTest
+from program import ProgramTest, too_large_to_emulate
 
 SMALL = "helmholtz --n=20x17x18 --layer=4 --model=wedge"
 
@@ -118,3 +119,41 @@ class BuiltInModels(ProgramTest):
                 self.assert_refused(f"helmholtz {options}", pattern)
         self.assert_refused("helmholtz --weights=1,2,3", "one weight for each of the 2", ranks=2)
         self.assertEqual(list(self.folder.iterdir()), [])
+
+
+class Accuracy(ProgramTest):
+    COARSE = "helmholtz --velocity=c.npy --spacing=1 --frequency=0.4 --source=5,5 --output=u.npy"
+
+    def setUp(self):
+        super().setUp()
+        self.save("c.npy", np.ones((150, 12)))
+
+    def test_a_coarse_grid_is_refined_unless_it_is_fixed(self):
+        for options, pattern, refines in (
+            ("", "was refined to", True),
+            ("--ppw=2.5", r"estimated at .*; --ppw=\d+ would lower it", False),
+            ("--stencil=7", "estimated at .*; --stencil=27 would lower it", False),
+        ):
+            with self.subTest(options):
+                run = self.launch(f"{self.COARSE} {options} --json", ranks=2)
+                report = json.loads(run.stdout)
+                self.assertEqual(report["status"], "ok")
+                self.assertRegex(run.stderr, pattern)
+                self.assertEqual(report["points_per_wavelength"] > 4, refines)
+                self.assertEqual(report["error_estimate"] < 0.05, refines)
+                self.assertEqual(self.load("u.npy").shape, (150, 12))
+        self.assertIsNone(self.report(f"{self.COARSE} --accuracy=off")["error_estimate"])
+
+    @too_large_to_emulate
+    def test_without_memory_the_field_is_written_and_inaccurate(self):
+        if "device" in self.report("info")["ranks"][0]:
+            self.skipTest("the finer grid would be on the device")
+        self.save("c.npy", np.ones((150, 90, 90), np.float32))
+        run = self.launch(
+            self.COARSE.replace("5,5", "5,5,5") + " --json",
+            variables={"OMP_NUM_THREADS": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (3 << 29, 3 << 29)),
+        )
+        self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (1, "inaccurate"))
+        self.assertRegex(run.stderr, r"a grid of \d+x.* does not fit in memory.* needs .* GiB")
+        self.assertTrue(self.load("u.npy").all())

@@ -157,10 +157,17 @@ class Inversion(InversionTest):
         shutil.copytree(sample, self.folder, dirs_exist_ok=True)
         command = "invert --velocity=c.npy --spacing=20 --frequency=12 --source=10,20"
         command += " --receivers=r.txt --observed=d.csv --tolerance=1e-11 --iterations=4"
+        (self.folder / "m.npy").unlink()
+        self.report(f"{command} --output=m.npy --resume --iterations=0")
+        np.testing.assert_array_equal(self.load("m.npy"), np.load(sample / "m.npy"))
         rest = self.report(f"{command} --output=m.npy --resume", ranks=2)
         whole = self.report(f"{command} --output=whole.npy")
         self.assertLess(rest["evaluations"], whole["evaluations"])
-        np.testing.assert_allclose(self.load("m.npy"), self.load("whole.npy"), atol=1e-4)
+        # The state's steps were taken with the operator of 0.1.0.
+        start = self.load("c.npy")
+        self.assertLess(
+            relative_error(self.load("m.npy") - start, self.load("whole.npy") - start), 0.1
+        )
 
 
 class Endings(InversionTest):

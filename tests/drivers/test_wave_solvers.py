@@ -54,7 +54,7 @@ class Convergence(ProgramTest):
     @too_large_to_emulate
     def test_a_strategy_that_stalls_is_given_up_for_the_whole_survey(self):
         x, z = np.indices((200, 120))
-        self.save("c.npy", np.where(abs(z - 40 - 0.2 * x) < 3, 1, 1.4))  # a dipping channel
+        self.save("c.npy", np.where(abs(z - 40 - 0.2 * x) < 3, 1, 1.5))  # a dipping channel
         command = (
             "helmholtz --velocity=c.npy --spacing=1 --frequency=0.2 --source=100,58 --source=97,61"
         )
