@@ -25,9 +25,9 @@ bool solve(const lytikos::Communicator& comm) {
   const auto heard = solver.at(exec, {receiver});
 
   if (comm.rank() == 0) {
-    std::printf("%s with the %s preconditioner: |u| is %.3g, and its phase is good to %.1g\n",
+    std::printf("%s with the %s preconditioner: |u| is %.3g, with an estimated error of %.1g\n",
                 to_string(report.status), to_string(report.strategy.preconditioner),
-                std::abs(heard[0]), model.phase_error(frequency));
+                std::abs(heard[0]), report.error_estimate);
   }
   return static_cast<bool>(report);
 }

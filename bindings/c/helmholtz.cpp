@@ -87,6 +87,7 @@ lytikos_status lytikos_helmholtz_solve(lytikos_helmholtz* waves, const lytikos_s
   return call_from_c([&](Warnings& warnings) {
     set_survey(given(waves, "the handle"), survey);
     waves->solve(static_cast<Phasor*>(data), static_cast<Phasor*>(fields), warnings);
+    waves->require_accuracy();
   });
 }
 
@@ -100,6 +101,7 @@ lytikos_status lytikos_helmholtz_gradient(lytikos_helmholtz* waves, const lytiko
     });
     *misfit =
         waves->gradient(static_cast<const Phasor*>(observed), false, gradient, nullptr, warnings);
+    waves->require_accuracy();
   });
 }
 

@@ -144,8 +144,13 @@ template <class Call>
 auto Waves::judged(Warnings& warnings, const Call& call) {
   auto result = call(DefaultExecution());
   static_cast<void>(report_ = result);
-  pass_on(report_.status, report_.cause, report_.warnings, warnings);
+  pass_on(report_.misses_accuracy ? Status::ok : report_.status, report_.cause, report_.warnings,
+          warnings);
   return result;
+}
+
+void Waves::require_accuracy() const {
+  if (report_.misses_accuracy) throw Failed(report_.status, report_.cause);
 }
 
 void Waves::solve(Phasor* data, Phasor* fields, Warnings& warnings) {

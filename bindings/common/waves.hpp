@@ -65,6 +65,8 @@ class Waves {
   void jacobian_adjoint(const Phasor* data, double* gradient, Warnings& warnings);
   InversionResult invert(const Phasor* observed, const InversionOptions& options,
                          Warnings& warnings);
+  /// Throws Failed if the last of those calls gave all its results, but missed the accuracy.
+  void require_accuracy() const;
 
   /// The real parts of the speeds or indices.
   void set_values(const double* values);

@@ -36,8 +36,8 @@ nav:
        dense-tuning.md, hpl.md]
   - sparse.md
   - Waves:
-      [helmholtz.md, models.md, surveys.md, tables.md, resuming.md, wave-solvers.md, inversion.md,
-       waves-in-cpp.md]
+      [helmholtz.md, models.md, wave-accuracy.md, surveys.md, tables.md, resuming.md,
+       wave-solvers.md, inversion.md, waves-in-cpp.md]
   - Your own program:
       [python.md, python-parallel.md, c-and-fortran.md, embedding.md, trilinos.md, scalapack.md]
   - Your machine:

@@ -55,10 +55,9 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
       {"method", wave_method_setting().word_for(run.options.choice.method)},
       {"preconditioner", wave_preconditioner_setting().word_for(run.options.choice.preconditioner)},
       {"tolerance", text_of(io::Checksum().add(run.options.krylov.tolerance))},
+      {"accuracy", text_of(io::Checksum().add(run.model.waves.gridding().accuracy.value_or(0)))},
       {"limit on iterations", std::to_string(run.options.krylov.max_iterations)}};
   if (has_given_layer) settings.emplace_back("layer", text_of(layers));
-  if (const auto accuracy = run.model.waves.gridding().accuracy; accuracy != usual_accuracy)
-    settings.emplace_back("accuracy", text_of(io::Checksum().add(accuracy.value_or(0))));
   Medium nodes{medium.nodes, medium.spacing};
   nodes.planar = medium.planar;
   nodes.origin = medium.origin;

@@ -1,18 +1,49 @@
 #include "drivers/helmholtz/solve.hpp"
 
+#include <lytikos/core/message.hpp>
 #include <lytikos/io/plot.hpp>
 
 namespace lytikos::drivers {
 namespace {
 
-io::SolveSummary summary_of(const HelmholtzReport& report) {
+template <class Scalar>
+io::SolveSummary summary_of(const HelmholtzRun& run, const ShotResult<Scalar>& result) {
+  const HelmholtzReport& report = result.report;
   return {report.status,
           report.strategy.method,
           report.iterations,
           static_cast<Index>(report.restarts.size()),
           report.seconds,
           report.residual,
-          report.strategy.preconditioner};
+          report.strategy.preconditioner,
+          report.error_estimate,
+          run.model.waves.refinement_at(run.experiment.shots[result.shot].frequency),
+          result.misses_accuracy};
+}
+
+/// Adds what an earlier run found of the accuracy, and gives the model that run's grids.
+void add_earlier_accuracy(const HelmholtzRun& run, HelmholtzOutcome& outcome) {
+  WaveModel& model = run.model.waves;
+  SurveyReport& report = outcome.report;
+  double worst = NAN;
+  bool misses = false;
+  for (std::size_t n = 0; n < outcome.solves.size(); ++n) {
+    const io::SolveSummary& solve = outcome.solves[n];
+    worst = std::fmax(worst, solve.error_estimate);
+    misses = misses || solve.misses_accuracy;
+    model.refine(run.experiment.shots[n].frequency, solve.refinement);
+  }
+  const std::string excess = sentence(
+      "the error of solves that an earlier run finished is estimated at ", two_digits(100 * worst),
+      "%, above the accuracy; ", the_setting("overwrite"), " repeats them");
+  if (misses && report) {
+    report.status = Status::inaccurate;
+    report.cause = excess;
+  } else if (worst > model.gridding().accuracy.value_or(infinity) &&
+             !(worst <= report.error_estimate)) {
+    report.warnings.push_back(excess);
+  }
+  report.error_estimate = worst;
 }
 
 std::string plot_of(const HelmholtzRun& run, const Shot& shot, const std::vector<Index>& chosen,
@@ -31,7 +62,7 @@ template <class Scalar>
 io::SolveSummary write_result(const HelmholtzRun& run, const ShotResult<Scalar>& result,
                               io::SurveyFiles& files) {
   const Communicator& world = run.model.waves.comm();
-  io::SolveResults results{summary_of(result.report),
+  io::SolveResults results{summary_of(run, result),
                            run.experiment.shots[result.shot],
                            {result.planes, result.field.data(), run.single},
                            {},
@@ -64,6 +95,7 @@ HelmholtzOutcome solve_helmholtz(const HelmholtzRun& run, const io::SurveyFiles:
     };
     outcome.report = solver.run_shots(exec, take, open, run.keeps_fields ? count : run.plots);
   });
+  if (outcome.resumed > 0) add_earlier_accuracy(run, outcome);
   return outcome;
 }
 

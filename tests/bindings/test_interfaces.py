@@ -181,6 +181,32 @@ class Estimates(BindingTest):
         for options in ({"tolerance": 0.03}, {"quality": 5, "tolerance": 1e-9}):
             self.assertLess(solve_in_layers(*case, preconditioner="multigrid", **options)[1], 0.02)
 
+    def test_a_silent_first_shot_does_not_pass_for_the_others(self):
+        waves = lytikos.Helmholtz(np.ones((150, 12)), spacing=1, frequency=0.4)
+        with self.assertWarnsRegex(lytikos.AccuracyWarning, "was refined"):
+            waves.solve([(5, 5)] * 2, (140, 6), amplitudes=[0, 1])
+
+    @too_large_to_emulate
+    def test_every_call_that_misses_the_accuracy_keeps_its_result(self):
+        warnings.filterwarnings("ignore", ".*was refined")
+        model, survey = np.full((6, 6), 1500), {"sources": (5, 5), "receivers": [(45, 40)]}
+        for call in (
+            lambda waves: waves.solve(**survey),
+            lambda waves: waves.gradient(**survey, observed=[1])[1],
+            lambda waves: waves.jacobian(model, **survey),
+            lambda waves: waves.jacobian_adjoint([1], **survey),
+            lambda waves: waves.invert(**survey, observed=[1], iterations=0).misfit,
+        ):
+            usual, exacting = (
+                lytikos.Helmholtz(model, spacing=10, frequency=15, accuracy=accuracy)
+                for accuracy in (0.05, 1e-13)
+            )
+            with self.assertRaises(lytikos.InaccurateError) as caught:
+                call(exacting)
+            kept = caught.exception.solution
+            kept = kept[1] if type(kept) is tuple else getattr(kept, "misfit", kept)
+            self.assertLess(relative_error(kept, call(usual)), 0.1)
+
     def test_off_skips_the_estimate(self):
         self.assertTrue(np.isnan(solve_in_layers(*OPEN_CASES["steel"], accuracy="off")[1]))
         with self.assertRaisesRegex(ValueError, "accuracy"):

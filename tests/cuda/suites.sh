@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 
 case ${1:-} in
 sample)
-  staged='^(cuda\..*|comm|vendor|sparse.device-costs|scalapack|bindings.c|python.(dense|sparse))$'
+  staged='^(cuda\..*|comm|vendor|sparse.device-costs|scalapack|bindings.c|python.dense)$'
   direct='^(comm|scalapack)$'
   ;;
 '')

@@ -70,9 +70,9 @@ class ExactFields(ProgramTest):
         x = np.arange(1, 60.5, 0.37)
         self.write("r.txt", "".join(f"{1.03 + offset} 0.41\n" for offset in x))
         for options, exact, limit in (
-            ("", line_source(K, x, 0.08), 0.02),
-            ("--free-surface=zmin", line_source(K, x, 0.08) - line_source(K, x, 0.74), 0.01),
-            ("--quality=50", line_source(K / (1 - 0.01j), x, 0.08), 0.01),
+            ("", line_source(K, x, 0.08), 0.002),
+            ("--free-surface=zmin", line_source(K, x, 0.08) - line_source(K, x, 0.74), 0.0083),
+            ("--quality=50", line_source(K / (1 - 0.01j), x, 0.08), 0.0047),
         ):
             with self.subTest(options):
                 self.field(

@@ -1,11 +1,13 @@
 """A run never replaces finished work with less, and leaves no files of its own behind."""
 
+import json
 import os
 import socket
 
 import h5py
 import numpy as np
 from planted import PlantedTest, planted
+from program import too_large_to_emulate
 
 WAVES = "--spacing=10 --layer=4 --sources=s.txt --receivers=r.txt --tolerance=1e-11"
 SURVEY = f"helmholtz --velocity=c.npy {WAVES} --frequency=12,15 --receiver-output=d.csv"
@@ -42,10 +44,42 @@ class SecondRuns(WorkTest):
         self.kill(command, THIRD_SOLVE)
         kept, before = self.load("u.partial.npy"), self.contents()
         self.assert_refused(f"{command} --layer=5", "differs in its layer; --overwrite discards")
+        self.assert_refused(f"{command} --accuracy=off", "differs in its accuracy")
         self.assert_refused(f"{command} --resume --overwrite", "--resume.*--overwrite")
         self.assert_unchanged(before)
         self.assertEqual(self.report(command)["resumed"], 2)
         np.testing.assert_array_equal(self.load("u.npy")[:2], kept)
+
+    @too_large_to_emulate
+    def test_a_resumed_survey_remembers_the_error_of_its_finished_solves(self):
+        self.write("s.txt", "x z frequency real\n20 30 60 1\n20 30 12 1\n20 30 15 0\n")
+        survey = "helmholtz --velocity=c.npy --spacing=10 --sources=s.txt --output=u.npy --json"
+        for options, status in (
+            ("", "ok"),
+            ("--ppw=2.5", "ok"),
+            ("--accuracy=1e-13", "inaccurate"),
+        ):
+            with self.subTest(options):
+                whole = json.loads(self.launch(f"{survey} {options}").stdout)
+                self.kill(f"{survey} {options}", THIRD_SOLVE)
+                run = self.launch(f"{survey} {options}")
+                resumed = json.loads(run.stdout)
+                self.assertEqual((resumed["resumed"], resumed["status"]), (2, status))
+                self.assertEqual(resumed["grid"], whole["grid"])
+                self.assertAlmostEqual(resumed["error_estimate"] / whole["error_estimate"], 1)
+                self.assertEqual("an earlier run" in run.stderr, bool(options))
+
+    def test_a_resumed_inversion_keeps_its_refined_grids(self):
+        self.report(f"{SURVEY} --frequency=60")
+        command = f"{INVERT} --frequency=60 --accuracy=0.01 --iterations=3"
+        command = command.replace("--layer=4", "")
+        self.kill(command, "3 rename m.npy.partial")
+        state = json.loads((self.folder / "m.npy.state").read_bytes().split(b"\n")[2])
+        self.assertNotEqual(state["refinements"], [{"cells": 1, "layer": 1, "has_stalled": False}])
+        self.assertNotIn("was refined", self.launch(command).stderr)
+        resumed = self.load("m.npy")
+        self.assertIn("was refined", self.launch(f"{command} --overwrite").stderr)
+        np.testing.assert_allclose(resumed, self.load("m.npy"), atol=1e-4)
 
     def test_overwrite_starts_a_survey_anew(self):
         command = f"{SURVEY} --output=u.npy"

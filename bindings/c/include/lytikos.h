@@ -211,7 +211,7 @@ lytikos_status lytikos_helmholtz_solve(lytikos_helmholtz* waves, const lytikos_s
 /// receives half the sum of |u - observed|^2, where u is the field at the receivers. `gradient`
 /// receives the misfit's derivative by each of the model's `values`.
 ///
-/// No pointer may be NULL. A solve that fails returns a positive status.
+/// No pointer may be NULL. The statuses are those of `lytikos_helmholtz_solve`.
 lytikos_status lytikos_helmholtz_gradient(lytikos_helmholtz* waves, const lytikos_survey* survey,
                                           const void* observed, double* misfit, double* gradient);
 

@@ -12,7 +12,7 @@ class SolveError(np.linalg.LinAlgError):
 
     #: Where a factorization stopped, counted from 0.
     column: int | None = None
-    #: The last iterate of a SparseSolver, or the inaccurate result of `Helmholtz.solve`.
+    #: The last iterate of a SparseSolver, or the inaccurate result of a call of Helmholtz.
     solution: Any = None
 
 

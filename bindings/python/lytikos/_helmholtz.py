@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +20,8 @@ from ._wave_operator import WaveOperator
 #: All objects share one lock. With one each, a callback that used a second object would take two
 #: locks in the opposite order to that object's own calls.
 TURN = threading.RLock()
+
+Result = TypeVar("Result")
 
 
 class WaveReport(NamedTuple):
@@ -158,12 +160,8 @@ class Helmholtz:
             with self._team.agreeing() as arguments:
                 arguments["receivers"] = receivers is None
                 result = np.zeros(shape[:-1] + self.shape if receivers is None else shape, complex)
-            try:
-                self._waves.solve(receivers is None, result)
-            except InaccurateError as error:
-                error.solution = result
-                raise
-        return result
+            self._waves.solve(receivers is None, result)
+            return self._if_accurate(result)
 
     def gradient(
         self,
@@ -187,7 +185,7 @@ class Helmholtz:
             real = np.empty(self.shape)
             imaginary = np.empty(self.shape) if self._model.values.dtype.kind == "c" else None
             misfit = self._waves.gradient(data, bool(estimate_amplitudes), real, imaginary)
-        return misfit, real if imaginary is None else real + 1j * imaginary
+            return self._if_accurate((misfit, real if imaginary is None else real + 1j * imaginary))
 
     def jacobian(
         self,
@@ -203,7 +201,7 @@ class Helmholtz:
             shape = self._set_survey(sources, plane_waves, receivers, amplitudes)
             data = np.zeros(shape, complex)
             self._waves.jacobian(self._agreed(change, "change", float, self.shape), data)
-        return data
+            return self._if_accurate(data)
 
     def jacobian_adjoint(
         self,
@@ -219,7 +217,7 @@ class Helmholtz:
             shape = self._set_survey(sources, plane_waves, receivers, amplitudes)
             image = np.empty(self.shape)
             self._waves.jacobian_adjoint(self._agreed(data, "data", complex, shape), image)
-        return image
+            return self._if_accurate(image)
 
     def invert(
         self,
@@ -281,7 +279,7 @@ class Helmholtz:
                 misfit = self._waves.gradient(data, bool(estimate_amplitudes), values, None)
                 ends = []
             self._waves.values(values)
-        return Inversion(values, misfit, history, ends)
+            return self._if_accurate(Inversion(values, misfit, history, ends))
 
     def operator(
         self, *, frequency: float | None = None, wavelength: float | None = None
@@ -351,6 +349,14 @@ class Helmholtz:
             observed = with_masks(observed)
         shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
         return self._agreed(unmasked(observed), "observed", complex, shape)
+
+    def _if_accurate(self, result: Result) -> Result:
+        try:
+            self._waves.require_accuracy()
+        except InaccurateError as error:
+            error.solution = result
+            raise
+        return result
 
     def _fixed(self, mask: ArrayLike | None) -> NDArray[np.bool_] | None:
         with self._team.agreeing() as arguments:

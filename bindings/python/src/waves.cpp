@@ -133,6 +133,10 @@ void bind_waves(nb::module_& module) {
       .def("gradient", gradient_of)
       .def("invert", invert_data)
       .def("report", last_report)
+      .def("require_accuracy",
+           [](const PythonWaves& waves) {
+             call_library([&](Warnings&) { waves->require_accuracy(); });
+           })
       .def("jacobian",
            [](const PythonWaves& waves, const GivenReals& change, const HostArray<Phasor>& data) {
              call_library([&](Warnings& warnings) {

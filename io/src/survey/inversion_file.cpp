@@ -1,6 +1,6 @@
 // The file has three lines of text: its heading with the version, a checksum of all that follows,
 // and a JSON object. Then come the values, and s and y of each pair, as little-endian doubles in C
-// order.
+// order. The object's `refinements` are optional.
 #include <filesystem>
 #include <fstream>
 
@@ -19,6 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InversionStep, stage, iteration, frequency, m
                                    relative_misfit, objective)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VelocityStatistics, slowest, fastest, attenuation, shares,
                                    density_ratio)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refinement, cells, layer, has_stalled)
 
 namespace io {
 namespace {
@@ -81,6 +82,7 @@ void write_inversion_state(const OutputFile& file, const WaveModel& model,
       {"nodes", model.shape().nodes},
       {"pairs", state.pairs.size()},
       {"speeds", state.speeds},
+      {"refinements", state.refinements},
       {"history",
        state.history}}.dump();
   comm.broadcast(description, 0);
@@ -122,6 +124,7 @@ InversionState read_inversion_state(const std::string& path, const WaveModel& mo
     require(arrays % 2 == 1 && pairs == arrays / 2, "it is cut short or damaged");
     saved.at("history").get_to(state.history);
     saved.at("speeds").get_to(state.speeds);
+    state.refinements = saved.value("refinements", state.refinements);
     state.pairs.resize(pairs);
     for_each_array(state, [&](Index number, std::vector<double>& array) {
       array.resize(model.even_share().size() * plane_bytes(model) / 8);

@@ -27,6 +27,8 @@ bool read_name(std::istream& words, Named last, Named& value) {
   return false;
 }
 
+bool is_factor(int factor) { return Range{1, 1024}.contains(factor); }
+
 bool read_summary(std::istream& words, SolveSummary& solve) {
   if (!read_name(words, Status::inaccurate, solve.status) ||
       !read_name(words, Method::direct, solve.method) ||
@@ -35,6 +37,14 @@ bool read_summary(std::istream& words, SolveSummary& solve) {
   std::string residual;
   words >> solve.iterations >> solve.restarts >> solve.seconds >> residual;
   solve.residual = to_real(residual).value_or(NAN);
+  if ((words >> std::ws).peek() == 'e') {
+    std::string word, estimate;
+    words >> word >> estimate >> solve.refinement.cells >> solve.refinement.layer >>
+        solve.misses_accuracy;
+    solve.error_estimate = to_real(estimate).value_or(NAN);
+    if (word != "error" || !is_factor(solve.refinement.cells) || !is_factor(solve.refinement.layer))
+      return false;
+  }
   return !words.fail();
 }
 
@@ -75,6 +85,10 @@ std::string summary_text(const SolveSummary& solve) {
   line << to_string(solve.status) << ' ' << to_string(solve.method) << ' '
        << to_string(solve.preconditioner) << ' ' << solve.iterations << ' ' << solve.restarts << ' '
        << solve.seconds << ' ' << solve.residual;
+  if (!std::isnan(solve.error_estimate) || solve.misses_accuracy) {
+    line << " error " << solve.error_estimate << ' ' << solve.refinement.cells << ' '
+         << solve.refinement.layer << ' ' << solve.misses_accuracy;
+  }
   return line.str();
 }
 

@@ -7,11 +7,14 @@
 //   solve NUMBER SUMMARY CHECKSUM RECEIVERS|HISTORY
 //   placed MARKS
 //
-// A SUMMARY is STATUS METHOD PRECONDITIONER ITERATIONS RESTARTS SECONDS RESIDUAL. MARKS are the
-// BYTES and the CHECKSUM of each of three streams. The first form of `solve` is for the next solve
-// in order, whose results the streams hold. The second is for a solve that ended before its turn,
-// and holds its rows, each closed by a semicolon. `placed` says that the streams have taken such a
-// solve in its turn. Version 1 has only the first form.
+// A SUMMARY is STATUS METHOD PRECONDITIONER ITERATIONS RESTARTS SECONDS RESIDUAL. If the error was
+// estimated, `error ESTIMATE CELLS LAYER MISSES` follows, with the grid's Refinement and 0 or 1.
+// MARKS are the BYTES and the CHECKSUM of each of three streams.
+//
+// The first form of `solve` is for the next solve in order, whose results the streams hold. The
+// second is for a solve that ended before its turn, and holds its rows, each closed by a semicolon.
+// `placed` says that the streams have taken such a solve in its turn. Version 1 has only the first
+// form.
 #pragma once
 
 #include <array>

@@ -20,6 +20,8 @@ class Inversion {
         roughness_(model, start_, options),
         state_(std::move(state)) {
     check_inversion(model, start_, frequencies.size(), options, state_);
+    for (std::size_t n = 0; n < std::min(state_.refinements.size(), frequencies.size()); ++n)
+      model.refine(frequencies[n], state_.refinements[n]);
     if (!state_.history.empty()) return;
     state_ = {start_};
     for (std::size_t at = 0; at < start_.size() && options.iterations > 0; ++at) {
@@ -133,6 +135,9 @@ class Inversion {
     state_.values = at.x;
     state_.history.push_back({stage, iteration, frequencies_[stage], last_.misfit,
                               last_.misfit / last_.energy, at.value});
+    state_.refinements.clear();
+    for (const double frequency : frequencies_)
+      state_.refinements.push_back(model_.refinement_at(frequency));
     if (options_.on_step) options_.on_step(state_);
   }
 
@@ -148,7 +153,9 @@ class Inversion {
     }
     model_.hold_grids(state_.speeds);
     require_fit_to_grid(stage);
-    std::optional<Evaluation> at = objective(stage, state_.values, AccuracyCheck::first);
+    const bool has_grids = goes_on && !state_.refinements.empty();
+    std::optional<Evaluation> at =
+        objective(stage, state_.values, has_grids ? AccuracyCheck::never : AccuracyCheck::first);
     errors_.back()[0] = last_.error_estimate;
     if (at && !goes_on) record(stage, 0, *at);
 

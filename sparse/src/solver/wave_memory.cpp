@@ -9,10 +9,12 @@ namespace {
 
 MemoryNeed memory_need(const WaveModel& model, double frequency, const WavePlacement& placement,
                        const HelmholtzJob& job, const Slabs& slabs) {
-  // The estimate of the error takes one more vector.
+  // The estimate of the error takes one more vector. Beside a device it needs the solution and its
+  // defect on the host.
   const double estimate = model.gridding().accuracy ? job.plane_bytes() * slabs.planes().size() : 0;
   const double bytes = job.stored_bytes(slabs.planes().size(), placement.on_device) + estimate;
   MemoryNeed need = placement.on_device ? MemoryNeed{0, bytes} : MemoryNeed{bytes, 0};
+  if (placement.on_device && estimate > 0) need.host += estimate + 16.0 * slabs.local_size();
   const double own_plane = 1.0 * model.shape().nodes[1] * model.shape().nodes[2];
   const double field_plane = (job.single ? 8 : 16) * own_plane;
   const double field = field_plane * model.planes_owned(frequency, slabs).size();

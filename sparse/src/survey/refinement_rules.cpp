@@ -8,6 +8,7 @@ namespace {
 
 constexpr int most_cells_factor = 16, most_layer_factor = 8;
 constexpr const char* refined_to = ", so the grid was refined to ";
+constexpr const char* does_not_fit = " would lower it, but does not fit in memory: ";
 
 std::string percent(double error) {
   return (error < 0.995 ? two_digits(100 * error) : "over 100") + "%";
@@ -87,6 +88,12 @@ std::optional<Refinement> RefinementRules::next(const FieldError& error, Accurac
   return {};
 }
 
+void RefinementRules::lack_estimate(Accuracy& accuracy) const {
+  const std::string cause = "the solve for the estimate of the error did not converge";
+  if (errors_.size() == 1) accuracy.warnings = {sentence("at frequency ", frequency_, " ", cause)};
+  else accuracy.failure = excess(errors_.front()) + "; on a better grid " + cause;
+}
+
 void RefinementRules::give_up(const std::string& cause, Accuracy& accuracy) const {
   accuracy.failure = excess(errors_.back()) + "; " + cause + "; a larger value of " +
                      the_setting("accuracy") + " would accept the field";
@@ -96,10 +103,13 @@ bool tells_of_refinement(const std::string& warning) {
   return warning.find(refined_to) != std::string::npos;
 }
 
+bool tells_of_memory(const std::string& failure) {
+  return failure.find(does_not_fit) != std::string::npos;
+}
+
 std::string why_not_refined(const WaveModel& model, double frequency, const OutOfMemory& error) {
   const Medium grid = model.grid_at(frequency);
-  return sentence("a grid of ", extents_text(grid, grid.grid()),
-                  " would lower it, but does not fit in memory: ", error.what());
+  return sentence("a grid of ", extents_text(grid, grid.grid()), does_not_fit, error.what());
 }
 
 }  // namespace lytikos

@@ -22,6 +22,8 @@ class RefinementRules {
   bool asks_for_cause(double error) const;
   /// Returns the grid to try next, or else nothing. Either way it brings `accuracy` up to date.
   std::optional<Refinement> next(const FieldError& error, Accuracy& accuracy);
+  /// Notes that the present grid's error is unknown, though its pilots were solved.
+  void lack_estimate(Accuracy& accuracy) const;
   /// Notes that the run ends above its accuracy, for a `cause`.
   void give_up(const std::string& cause, Accuracy& accuracy) const;
 
@@ -32,7 +34,7 @@ class RefinementRules {
 
   WaveModel& model_;
   double frequency_;
-  /// The estimates so far.
+  /// The estimates so far. The last is negative if it failed.
   std::vector<double> errors_;
   /// The kind of the last step, and how many of each kind have hardly lowered the error.
   bool has_thickened_ = false;
@@ -44,6 +46,8 @@ std::string why_not_refined(const WaveModel& model, double frequency, const OutO
 
 /// Whether a warning is an Accuracy's `change`, which no later call repeats.
 bool tells_of_refinement(const std::string& warning);
+/// Whether an Accuracy's `failure` is for want of memory.
+bool tells_of_memory(const std::string& failure);
 
 /// Adds what was found to the report of a shot or of a survey. It says nothing twice.
 template <class Report>

@@ -12,11 +12,11 @@ namespace lytikos {
 template <class Result, class Visit>
 void for_each_part(Result& result, const Visit& visit) {
   auto& report = result.report;
-  visit(result.shot), visit(result.data);
+  visit(result.shot), visit(result.data), visit(result.misses_accuracy);
   visit(report.status), visit(report.iterations), visit(report.seconds);
   visit(report.residual), visit(report.scaled_residual), visit(report.history);
   visit(report.restarts), visit(report.strategy), visit(report.first_strategy);
-  visit(report.cause), visit(report.notes);
+  visit(report.cause), visit(report.notes), visit(report.error_estimate);
 }
 
 struct PartWriter {

@@ -22,6 +22,12 @@ bool lies_on_free_surface(const Medium& model, const Point& point) {
 
 }  // namespace
 
+bool radiates(const Shot& shot, const Medium& model) {
+  return shot.wave || std::any_of(shot.sources.begin(), shot.sources.end(), [&](const auto& each) {
+           return each.amplitude != 0.0 && !lies_on_free_surface(model, each.position);
+         });
+}
+
 Warnings check_free_surfaces(const Medium& model, const std::string& what,
                              const std::vector<Point>& points) {
   const std::size_t count = std::count_if(points.begin(), points.end(), [&](const Point& point) {

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <lytikos/core/status.hpp>
-#include <lytikos/sparse/medium.hpp>
+#include <lytikos/sparse/shots.hpp>
 
 namespace lytikos {
+
+/// Whether the shot has a plane wave, or a source with an amplitude that is not on a free surface.
+bool radiates(const Shot& shot, const Medium& model);
 
 /// Warns if some of the points lie on a free surface, and throws InvalidArgument if all do. `what`
 /// is "source" or "receiver".

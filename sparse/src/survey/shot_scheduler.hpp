@@ -54,15 +54,15 @@ class ShotScheduler {
     /// The group is done with its solver's frequency.
     std::function<void()> on_leaving = [] {};
     std::function<void(const SurveyRound&)> after_round = [](const SurveyRound&) {};
-    /// Whether fields are brought to the host.
-    bool keeps_fields = false;
+    /// The fields of the shots before this one are brought to the host.
+    Index fields = 0;
     bool checks_accuracy = true;
   };
 
   SurveyReport work_through(const Exec& exec, const ScheduleRequest& request, const Work& work) {
     review(request);
     try {
-      require_room(work.keeps_fields);
+      require_room(!request.shots.empty() && request.shots.front() < work.fields);
       return work_in_rounds(exec, request, work);
     } catch (const OutOfMemory& error) {
       if (survey.shots.empty()) throw;
@@ -82,6 +82,8 @@ class ShotScheduler {
   bool leads() { return own_model().comm().rank() == 0; }
   WaveModel& own_model() { return own_model_ ? *own_model_ : model; }
   ShotSolver<Scalar, Exec>& solver() { return *solver_; }
+  /// What the check of the solver's frequency has found.
+  const Accuracy& accuracy() const { return checks_.at(solver_->matrix().frequency()).accuracy; }
 
   /// For the next solve with the shots of a step.
   KrylovOptions options_for(const SurveyStep& step) {
@@ -184,7 +186,7 @@ class ShotScheduler {
       }
       options = options_for(step);
       if (work.checks_accuracy && checked_.insert(frequency).second)
-        of_pilot = check_accuracy(exec, step, solves_per_shot, work.keeps_fields, options);
+        of_pilot = check_accuracy(exec, step, solves_per_shot, work.fields, options);
     });
     if (share_refinements(frequency)) return false;
     within_groups([&] {
@@ -212,10 +214,10 @@ class ShotScheduler {
 
   /// Returns the pilot's report if that is the step's one shot, and the solver holds its solution.
   std::optional<HelmholtzReport> check_accuracy(const Exec& exec, const SurveyStep& step,
-                                                int solves_per_shot, bool keeps_fields,
+                                                int solves_per_shot, Index fields,
                                                 const KrylovOptions& options) {
     const double frequency = solver_->matrix().frequency();
-    const Pilots pilots(survey, frequency, keeps_fields);
+    const Pilots pilots(survey, model.shape(), frequency, fields);
     Check& check = checks_[frequency];
     if (check.pilots == pilots.list) return {};
     check.pilots.clear();
@@ -225,6 +227,8 @@ class ShotScheduler {
                                                 solves_per_shot * pilots.shot_count));
     solver_ = std::move(solver);
     check.pilots = pilots.list;
+    if (groups_ > 1 && tells_of_memory(check.accuracy.failure))
+      check.accuracy.failure += ", and " + the_setting("groups=1") + " would give it more memory";
     has_refined_ = !check.accuracy.change.empty();
     return step.shots == std::vector{pilots.first_shot} ? check.accuracy.last : std::nullopt;
   }

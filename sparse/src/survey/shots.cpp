@@ -127,15 +127,18 @@ Accuracy ShotSolver<Scalar, Exec>::keep_accuracy(const Exec& exec, WaveModel& mo
   RefinementRules rules(model, frequency_);
   while (true) {
     FieldError worst;
+    bool has_solved = false;
     for (const Pilot& pilot : pilots) {
       accuracy.last = solve_unchecked(exec, {pilot.shot}, options).front();
       if (!*accuracy.last) continue;
+      has_solved = true;
       ErrorEstimate<Scalar, Exec> estimate(exec, *this, pilot, options);
       const double error = estimate.of_all();
       if (std::isnan(error) || error <= worst.total) continue;
       worst = {error, rules.asks_for_cause(error) ? estimate.of_layer() : 0};
     }
     const std::optional<Refinement> next = rules.next(worst, accuracy);
+    if (has_solved && worst.total < 0) rules.lack_estimate(accuracy);
     if (!next) return accuracy;
     const std::string lack = change_grid(exec, model, *next, shots);
     if (lack.empty()) continue;
@@ -235,8 +238,10 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
   Accuracy& accuracy = review_->accuracy;
   accuracy.last.reset();
   accuracy.change.clear();
-  if (review_->shots_until_pilot <= 0) {
-    static_cast<void>(accuracy = keep_accuracy(exec, review_->model, {{shots.front(), receivers_}},
+  const auto pilot = std::find_if(shots.begin(), shots.end(),
+                                  [&](const Shot& shot) { return radiates(shot, nodes_); });
+  if (review_->shots_until_pilot <= 0 && pilot != shots.end()) {
+    static_cast<void>(accuracy = keep_accuracy(exec, review_->model, {{*pilot, receivers_}},
                                                options, review_->shots));
     review_->shots_until_pilot = std::isnan(accuracy.error_estimate) ? 0 : shots_for_a_pilot;
   }

@@ -167,9 +167,12 @@ SurveyReport SurveySolver<Scalar, Exec>::run_shots(
   typename ShotScheduler<Scalar, Exec>::Work work;
   work.on_solved = [&](const SurveyStep& step, std::vector<HelmholtzReport>& reports) {
     for (std::size_t n = 0; n < reports.size(); ++n) {
-      std::vector<HostComplex> data =
-          scheduler.solver().at_receivers(exec, survey().receivers_of(step.shots[n]), n);
-      if (scheduler.leads()) own.push_back({step.shots[n], std::move(reports[n]), std::move(data)});
+      ShotResult<Scalar> result{
+          step.shots[n], std::move(reports[n]),
+          scheduler.solver().at_receivers(exec, survey().receivers_of(step.shots[n]), n)};
+      result.report.error_estimate = scheduler.accuracy().error_estimate;
+      result.misses_accuracy = !scheduler.accuracy().failure.empty();
+      if (scheduler.leads()) own.push_back(std::move(result));
     }
   };
   work.after_round = [&](const SurveyRound& round) {
@@ -190,7 +193,7 @@ SurveyReport SurveySolver<Scalar, Exec>::run_shots(
       take(result);
     }
   };
-  work.keeps_fields = !shots.empty() && shots.front() < fields;
+  work.fields = fields;
   return scheduler.work_through(exec, {survey(), shots, shots.size() > 1 && shots[1] < fields},
                                 work);
 }

@@ -109,7 +109,8 @@ Extents usual_layer(const Medium& medium, const VelocityStatistics& speeds, doub
   const double for_grid = points < 4.5    ? 2
                           : medium.planar ? 0
                                           : std::clamp(5 * std::log2(points / 8), 0.0, 4.0);
-  const Index for_waves = std::llround(cells) + std::llround(for_grid) + (medium.planar ? 10 : 0);
+  const double for_plane = medium.planar ? std::min(10 + 2 * (std::round(cells) - 8), 14.0) : 0;
+  const Index for_waves = std::llround(cells) + std::llround(for_grid + for_plane);
   const double excess = excess_stretch(
       added_length(medium, speeds, frequency) / medium.finest_step(), for_waves, usual_rate);
   layer.fill(for_waves + std::llround(std::clamp(2 * std::log(excess), 0.0, 60.0)));

@@ -46,6 +46,9 @@ void WaveModel::set_values(std::vector<double> values) {
   changed.loaded_.reset();
   changed.survey_nodes();
   ++changed.revision_;
+  // Finer grids may help other values. An inversion's are too alike to try again.
+  for (auto& [frequency, refinement] : changed.refinements_)
+    refinement.has_stalled = refinement.has_stalled && holds_grids();
   *this = std::move(changed);
 }
 

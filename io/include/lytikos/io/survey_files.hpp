@@ -51,6 +51,11 @@ struct SolveSummary {
   /// The final relative residual.
   double residual = 0;
   Preconditioning preconditioner = Preconditioning::none;
+  /// The estimated error at the solve's frequency, or NaN, and the grid that it is for.
+  double error_estimate = NAN;
+  Refinement refinement = {};
+  /// Whether that error makes the survey `inaccurate`.
+  bool misses_accuracy = false;
 };
 
 /// The results of one solve, as `SurveyFiles::add` takes them.

@@ -36,6 +36,8 @@ struct InversionState {
   std::deque<CorrectionPair> pairs = {};
   /// The speeds that the current stage's grids are made for.
   VelocityStatistics speeds = {};
+  /// How far the grid of each frequency has been refined, from the lowest up. It may be empty.
+  std::vector<Refinement> refinements = {};
 };
 
 struct InversionOptions {

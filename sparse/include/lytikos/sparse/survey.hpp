@@ -77,6 +77,9 @@ struct ShotResult {
   Array<Scalar, Kokkos::HostSpace> field = {};
   /// Whether the next result comes without a solve in between.
   bool more_follow = false;
+  /// Whether the shot's frequency makes the survey `inaccurate`. The `error_estimate` in `report`
+  /// is that frequency's.
+  bool misses_accuracy = false;
 };
 
 struct [[nodiscard]] Simulation : SurveyReport {
