@@ -5,7 +5,7 @@ from scipy import special
 
 
 class Layers:
-    """Flat layers. Node k of `speed` and `density` is a block of thickness h around the depth k h."""
+    """Flat layers. Node k of `speed` and `density` is a bed of thickness h at the depth k h."""
 
     def __init__(self, speed, density, h, frequency, free_surface=False):
         self.speed, self.density = np.broadcast_arrays(

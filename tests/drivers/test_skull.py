@@ -47,9 +47,9 @@ class Skull(ProgramTest):
             for name, values in (("c.npy", speed.astype(np.complex64)), ("rho.npy", density)):
                 self.save(name, np.broadcast_to(values, (133, 133, 140)))
             report = self.report(
-                f"helmholtz --velocity=c.npy --density=rho.npy --spacing={H} --origin=-33,-33,{first}"
-                f" --frequency={FREQUENCY} --sources=bowl.txt --receivers=axis.txt"
-                " --receiver-output=p.csv",
+                f"helmholtz --velocity=c.npy --density=rho.npy --spacing={H}"
+                f" --origin=-33,-33,{first} --frequency={FREQUENCY} --sources=bowl.txt"
+                " --receivers=axis.txt --receiver-output=p.csv",
                 ranks=2,
             )
             data = np.genfromtxt(self.folder / "p.csv", delimiter=",", names=True)

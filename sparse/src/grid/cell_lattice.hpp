@@ -7,6 +7,7 @@
 // same bodies run on both.
 #pragma once
 
+#include "core/internal/compat/rolled.hpp"
 #include "sparse/src/grid/compact_lattice.hpp"
 
 namespace lytikos {
@@ -105,59 +106,45 @@ struct CrossSection {
   Value G, H[2];
 };
 
-/// v(a, b) gives the field at 3 x 3 nodes on the two axes across. The AxisBits that number `w`
-/// stand for those two and then the last. weight(a, b, c) gives W on those sides of the three axes.
-/// Rows with no `sides` stand for an axis that the grid lacks.
-template <class Value, bool IsLossless, class RowsA, class RowsB, class Part, class Values,
-          class Weights>
-KOKKOS_FORCEINLINE_FUNCTION CrossSection<Value> cross_section(const RowsA& along_a,
-                                                              const RowsB& along_b, const Part* w,
-                                                              const Values& v,
-                                                              const Weights& weight) {
-  SumOfProducts<Value, IsLossless> of_G, of_H[2];
-  for (int a = 0; a < RowsA::sides; ++a) {
-    const auto Ta = [&](int n) { return along_a(a, [&](int m) { return v(m, n); }); };
-    for (int b = 0; b < larger(RowsB::sides, 1); ++b) {
-      Value G = w[1] * Ta(1), H = w[4] * v(1, 1) + w[5] * Ta(1);
-      if constexpr (RowsB::sides > 0) {
-        const Value Tb = along_b(b, [&](int n) { return v(1, n); }), Tab = along_b(b, Ta);
-        G += w[2] * Tb + w[3] * Tab;
-        H += w[6] * Tb + w[7] * Tab;
-      }
-      const Value before = weight(a, b, 0), after = weight(a, b, 1);
-      const Value real[] = {doubled<0>(before), doubled<0>(after)},
-                  imaginary[] = {doubled<1>(before), doubled<1>(after)};
-      of_G.add(real[0] + real[1], imaginary[0] + imaginary[1], G);
-      of_H[0].add(real[0], imaginary[0], H);
-      of_H[1].add(real[1], imaginary[1], H);
-    }
+/// The cross-section across x at a node of plane i. A halo has cells only on its inner side, and
+/// its other sums are of no use.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION CrossSection<Scalar> across_x(const CellLattice<Scalar>& L,
+                                                          const Scalar* node, Index i, Index j,
+                                                          Index k) {
+  CrossSection<Scalar> section{};
+  LYTIKOS_ROLLED
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    const int a = quadrant / 2, b = quadrant % 2;
+    const Scalar* const beside = node + CompactLattice<Scalar>::step(j, 2 * a, L.ny) * L.nz;
+    const Index next = CompactLattice<Scalar>::step(k, 2 * b, L.nz);
+    const auto along_y = [&](Index n) {
+      return L.y.own[a][j] * node[n] + L.y.other[a][j] * beside[n];
+    };
+    const Scalar Ty = along_y(0), Tz = L.z.own[b][k] * node[0] + L.z.other[b][k] * node[next],
+                 Tyz = L.z.own[b][k] * Ty + L.z.other[b][k] * along_y(next);
+    const Scalar G = L.w[y_bit] * Ty + L.w[z_bit] * Tz + L.w[y_bit + z_bit] * Tyz,
+                 H = L.w[x_bit] * node[0] + L.w[x_bit + y_bit] * Ty + L.w[x_bit + z_bit] * Tz +
+                     L.w[x_bit + y_bit + z_bit] * Tyz;
+    const Scalar before = L.cells(larger<Index>(i, 0), j, 0, a)[k + b],
+                 after = L.cells(smaller(i + 1, L.planes), j, 0, a)[k + b];
+    section.G += (before + after) * G;
+    section.H[0] += before * H;
+    section.H[1] += after * H;
   }
-  return {of_G(), {of_H[0](), of_H[1]()}};
+  return section;
 }
 
-/// The shape for devices. A thread reads nine nodes of each plane once. Between planes it holds the
-/// terms of the next site that it knows so far.
+/// The shape for devices. A thread takes each plane's cross-section once. Between planes it holds
+/// the terms of the next site that it knows so far.
 template <class Scalar, class Body>
 KOKKOS_FORCEINLINE_FUNCTION void march_along_x(const CellLattice<Scalar>& L, Range planes, Index j,
                                                Index k, const Body& body, Scalar* sums) {
-  const HalfRows<Scalar> along_y = L.y.at(j), along_z = L.z.at(k);
-  Real<Scalar> w[8];
-  for (int n = 0; n < 8; ++n) w[n] = L.w[n % 4 * 2 + n / 4];
-  int to_row[3], to_node[3];
-  for (int n = 0; n < 3; ++n) {
-    to_row[n] = static_cast<int>(CompactLattice<Scalar>::step(j, n, L.ny) * L.nz);
-    to_node[n] = static_cast<int>(CompactLattice<Scalar>::step(k, n, L.nz));
-  }
   const Index in_plane = j * L.nz + k;
   Scalar here{}, behind{}, known{};
   for (Index i = planes.begin - 1; i <= planes.end; ++i) {
     const Scalar* const node = body.x.plane(i, L.planes, L.plane_size()) + in_plane;
-    // The halos have cells only on the inner side, and their other sums are not used.
-    const Scalar* const cells[] = {L.cells(larger<Index>(i, 0), j, 0, 0) + k,
-                                   L.cells(smaller(i + 1, L.planes), j, 0, 0) + k};
-    const CrossSection<Scalar> section = cross_section<Scalar, false>(
-        along_y, along_z, w, [&](int a, int b) { return node[to_row[a] + to_node[b]]; },
-        [&](int a, int b, int c) { return cells[c][a * L.next_row + b]; });
+    const CrossSection<Scalar> section = across_x(L, node, i, j, k);
     if (i > planes.begin) {
       body(CompactSite<Scalar>{{(i - 1) * L.plane_size() + in_plane},
                                here,

@@ -38,6 +38,48 @@ struct NoRows {
   static constexpr int sides = 0;
 };
 
+/// v(a, b) gives the field at 3 x 3 nodes on the two axes across. The AxisBits that number `w`
+/// stand for those two and then the last. weight(a, b, c) gives W on those sides of the three axes.
+/// Rows with no `sides` stand for an axis that the grid lacks.
+template <class Value, bool IsLossless, class RowsA, class RowsB, class Part, class Values,
+          class Weights>
+KOKKOS_FORCEINLINE_FUNCTION CrossSection<Value> cross_section(const RowsA& along_a,
+                                                              const RowsB& along_b, const Part* w,
+                                                              const Values& v,
+                                                              const Weights& weight) {
+  SumOfProducts<Value, IsLossless> of_G, of_H[2];
+  for (int a = 0; a < RowsA::sides; ++a) {
+    const auto Ta = [&](int n) { return along_a(a, [&](int m) { return v(m, n); }); };
+    for (int b = 0; b < larger(RowsB::sides, 1); ++b) {
+      Value G = w[1] * Ta(1), H = w[4] * v(1, 1) + w[5] * Ta(1);
+      if constexpr (RowsB::sides > 0) {
+        const Value Tb = along_b(b, [&](int n) { return v(1, n); }), Tab = along_b(b, Ta);
+        G += w[2] * Tb + w[3] * Tab;
+        H += w[6] * Tb + w[7] * Tab;
+      }
+      const Value before = weight(a, b, 0), after = weight(a, b, 1);
+      const Value real[] = {doubled<0>(before), doubled<0>(after)},
+                  imaginary[] = {doubled<1>(before), doubled<1>(after)};
+      of_G.add(real[0] + real[1], imaginary[0] + imaginary[1], G);
+      of_H[0].add(real[0], imaginary[0], H);
+      of_H[1].add(real[1], imaginary[1], H);
+    }
+  }
+  return {of_G(), {of_H[0](), of_H[1]()}};
+}
+
+/// Reads a square bundle of rows at entry k, or `further` along. nvcc would not let cross_section
+/// call a host's lambda.
+template <class Value, class Scalar, int Side>
+struct RowsAt {
+  const Scalar* const (&rows)[Side][Side];
+  Index k;
+
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(int a, int b, int further = 0) const {
+    return load<Value>(rows[a][b] + k + further);
+  }
+};
+
 /// The cross-sections on a run of a row, and on one more node at either end.
 template <class Scalar>
 class CellRun {
@@ -101,9 +143,9 @@ class CellRun {
     for (int n = 0; n < 4; ++n) cells[n / 2][n % 2] = L.cells(i, j, n / 2, n % 2);
     for_each_overlapping<Scalar>(nodes, [=, first = first_](auto zero, Index k) {
       using Value = decltype(zero);
-      const CrossSection<Value> section = cross_section<Value, IsLossless>(
-          along_x, along_y, w, [&](int a, int b) { return load<Value>(rows[a][b] + k); },
-          [&](int a, int b, int c) { return load<Value>(cells[a][b] + k + c); });
+      const CrossSection<Value> section =
+          cross_section<Value, IsLossless>(along_x, along_y, w, RowsAt<Value, Scalar, 3>{rows, k},
+                                           RowsAt<Value, Scalar, 2>{cells, k});
       store(G_ + (k - first), section.G);
       store(before_ + (k - first), section.H[0]);
       store(after_ + (k - first), section.H[1]);
