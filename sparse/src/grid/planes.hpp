@@ -17,6 +17,7 @@ void fill_planes_on_host(const GridPart& part, Value* values, const Fill& fill) 
   const HostExecution host;
   for_each_share("lytikos::fill_rows", host, {0, rows}, threads_for(host, rows),
                  [&](Range share, Index) {
+                   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): some have state
                    Fill own = fill;
                    for (Index row = share.begin; row < share.end; ++row) {
                      std::fill_n(values + row * nz, nz, Value());

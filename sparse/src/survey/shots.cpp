@@ -107,7 +107,7 @@ std::string ShotSolver<Scalar, Exec>::change_grid(const Exec& exec, WaveModel& m
     make(exec, model, better, nullptr);
     return {};
   } catch (const OutOfMemory& error) {
-    const std::string cause = why_not_refined(model, frequency_, error);
+    std::string cause = why_not_refined(model, frequency_, error);
     model.refine(frequency_, before);
     if (shots_.empty()) {
       release();
