@@ -2,8 +2,10 @@
 
 import csv
 import json
+import os
 import re
 import resource
+import unittest
 
 import numpy as np
 from program import ProgramTest, too_large_to_emulate
@@ -145,6 +147,7 @@ class Accuracy(ProgramTest):
         self.assertIsNone(self.report(f"{self.COARSE} --accuracy=off")["error_estimate"])
 
     @too_large_to_emulate
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer maps more than any limit")
     def test_without_memory_the_field_is_written_and_inaccurate(self):
         if "device" in self.report("info")["ranks"][0]:
             self.skipTest("the finer grid would be on the device")
