@@ -45,6 +45,7 @@ target_sources(lytikos PRIVATE
   src/waves/averaging_derivatives.cpp
   src/waves/cell_material.cpp
   src/waves/cell_sensitivity.cpp
+  src/waves/cut_nodes.cpp
   src/waves/defect.cpp
   src/waves/discretization.cpp
   src/waves/dispersion.cpp
@@ -61,6 +62,7 @@ target_sources(lytikos PRIVATE
   src/waves/plane_wave.cpp
   src/waves/probe.cpp
   src/waves/resampler.cpp
+  src/waves/sharpening.cpp
   src/waves/wave_model.cpp
   src/waves/wavefield.cpp
 )

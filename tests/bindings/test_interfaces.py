@@ -130,6 +130,10 @@ class FlatLayers(BindingTest):
                 receivers = [(x, 25, 70) for x in range(3, 38, 3)]
                 self.expect(0.02, *OPEN_CASES[name][:4], 41, (20, 14.3, 10), receivers, axis)
 
+    def test_a_bed_of_one_node_between_a_slower_and_a_faster_one_stays_a_bed(self):
+        speed = bed(0, 39, 1500, bed(40, 40, 2000, 3000))
+        self.assertLess(solve_in_layers(speed, 1, 10, 22, 61, (30, 10), line(20, 5, 55))[0], 0.005)
+
     def test_points_on_and_beside_an_interface(self):
         for source, receiver in ((30, 31), (30.4, 30.5), (30.5, 29.8), (31.2, 32)):
             self.expect(0.01, *FLOOR, 25, 11, 51, (5, source), line(receiver, 15, 50))
@@ -213,8 +217,40 @@ class Estimates(BindingTest):
             solve_in_layers(*OPEN_CASES["steel"], accuracy=-1)
 
 
+def averaged_ball(centre, radius, nodes, h, speed, density):
+    """The speeds and densities of a ball in water, with κ and ρ averaged over each node's block."""
+    parts, dimensions = 8 if len(centre) == 2 else 4, len(centre)
+    x = ((np.arange(parts * nodes) + 0.5) / parts - 0.5) * h
+    inside = sum(axis**2 for axis in np.ix_(*[x - at for at in centre])) < radius**2
+    inside, within = inside.reshape((nodes, parts) * dimensions), (1, 3, 5)[:dimensions]
+    rho = np.where(inside, density, 1000.0)
+    kappa = np.mean(1 / rho / np.where(inside, speed, 1500.0) ** 2, within)
+    buoyancy = np.mean([np.mean(1 / rho.mean(a, keepdims=True), within) for a in within], 0)
+    return np.sqrt(buoyancy / kappa), 1 / buoyancy
+
+
 @too_large_to_emulate
 class CurvedInterfaces(BindingTest):
+    def test_a_cylinder_and_a_sphere_that_were_averaged_onto_6_points(self):
+        angles = np.linspace(0, 2 * np.pi, 90)
+        for radius, lateral, material, limit in (
+            (3, [1], (2800, 1850), 0.03),
+            (3, [1], (2800, 1000), 0.015),
+            (2, [0.8, 0.6], (2800, 1850), 0.03),
+        ):
+            centre = radius + 1.5 + np.array([0.03, -0.1, 0.05])[-1 - len(lateral) :]
+            speed, density = averaged_ball(centre, radius, 12 * radius + 18, 1 / 6, *material)
+            points = (radius + 1) * np.c_[np.outer(np.sin(angles), lateral), np.cos(angles)]
+            data = lytikos.Helmholtz(speed, density=density, spacing=1 / 6, frequency=1500).solve(
+                plane_waves=[0] * len(lateral) + [1], receivers=centre + points
+            )
+            exact = scattered_by_ball(
+                2 * np.pi, 1500 / material[0], material[1] / 1000, radius, points
+            )
+            incident = np.exp(2j * np.pi * points[:, -1])
+            total = incident + data / np.exp(2j * np.pi * centre[-1])
+            self.assertLess(relative_error(total, incident + exact), limit)
+
     def test_a_cylinder_and_a_sphere_of_bone_at_6_points(self):
         angles = np.linspace(0, 2 * np.pi, 90)
         for radius, h, lateral in ((3, 1 / 48, [1]), (2, 1 / 24, [0.8, 0.6])):

@@ -202,6 +202,27 @@ TEST(SparseSurvey, DerivativesAreExactOnARefinedGrid) {
   });
 }
 
+TEST(SparseSurvey, DerivativesAreExactBesideNodesThatAnInterfaceCuts) {
+  Medium medium = compact_medium({12, 6, 7}, 2);
+  const auto share = [](Index i, Index j, Index k) {
+    return std::clamp(0.71 * i + 0.33 * j + 0.52 * k - 5.9, 0.0, 1.0);
+  };
+  medium.density = [=](Index i, Index j, Index k) { return 1 + 2 * share(i, j, k); };
+  medium.speed = [=](Index i, Index j, Index k) {
+    return std::complex(1.03 + 1.4 * share(i, j, k), -0.02);
+  };
+  on_ranks(3, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, unchecked({{}, 2}));
+    const Slabs slabs(comm, model.grid_at(0.11).grid());
+    const Medium sharp = model.medium_at(0.11, slabs);
+    double change = 0;
+    for (Index i = sharp.planes_read(slabs).begin; i < sharp.planes_read(slabs).end; ++i)
+      change += std::abs(sharp.speed(i, 2, 3) - medium.speed(i, 2, 3));
+    EXPECT_GT(comm.max(change), 0.01);
+    expect_exact_derivatives(model, survey_in(medium, false), 1);
+  });
+}
+
 TEST(SparseSurvey, MisuseThrowsOnAllRanks) {
   const Medium medium = awkward_compact_media()[2];
   on_ranks(3, {}, [&](const Communicator& comm) {

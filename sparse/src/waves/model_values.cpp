@@ -5,6 +5,7 @@
 
 #include "sparse/src/grid/add_planes.hpp"
 #include "sparse/src/waves/averaging.hpp"
+#include "sparse/src/waves/sharpening.hpp"
 
 namespace lytikos {
 
@@ -93,11 +94,13 @@ WaveModel::Derivatives WaveModel::speed_change(double frequency, const Slabs& sl
   });
   const Range planes = planes_read(frequency, slabs);
   own = add_planes(comm_, own_.nodes[1] * own_.nodes[2], own, even_share(), planes);
-  if (!is_regridded_at(frequency)) return own;
   const Medium grid = grid_at(frequency);
   on_planes(planes);
-  comm_.collectively(
-      [&] { own = AveragingDerivatives(own_, grid, grid.planes_read(slabs)).apply(own); });
+  comm_.collectively([&] {
+    const Range of_grid = grid.planes_read(slabs);
+    if (is_regridded_at(frequency)) own = AveragingDerivatives(own_, grid, of_grid).apply(own);
+    else if (is_sharpened()) own = sharpened_change(own_, of_grid, own);
+  });
   return own;
 }
 
@@ -111,9 +114,9 @@ WaveModel::Derivatives WaveModel::derivatives_by_values(double frequency, const 
     const Range of_grid = grid.planes_read(slabs);
     require(static_cast<Index>(by_speeds.size()) == of_grid.size() * grid.nodes[1] * grid.nodes[2],
             "there must be a derivative for each speed of the planes that this rank reads");
-    own = is_regridded_at(frequency)
-              ? AveragingDerivatives(own_, grid, of_grid).apply_transpose(by_speeds)
-              : by_speeds;
+    if (is_regridded_at(frequency))
+      own = AveragingDerivatives(own_, grid, of_grid).apply_transpose(by_speeds);
+    else own = is_sharpened() ? derivatives_before_sharpening(own_, of_grid, by_speeds) : by_speeds;
   });
   own = add_planes(comm_, own_.nodes[1] * own_.nodes[2], own, planes, even_share());
   const Derivatives derivatives = speed_derivatives();

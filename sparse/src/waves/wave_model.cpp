@@ -7,6 +7,7 @@
 
 #include "sparse/src/waves/absorber.hpp"
 #include "sparse/src/waves/axis_layout.hpp"
+#include "sparse/src/waves/sharpening.hpp"
 
 namespace lytikos {
 namespace {
@@ -166,8 +167,9 @@ Refinement WaveModel::refinement_at(double frequency) const {
 
 Range WaveModel::planes_read(double frequency, const Slabs& slabs) const {
   const Medium grid = grid_at(frequency);
-  return is_regridded_at(frequency) ? planes_averaged(own_, grid, grid.planes_read(slabs))
-                                    : grid.planes_read(slabs);
+  const Range planes = grid.planes_read(slabs);
+  if (is_regridded_at(frequency)) return planes_averaged(own_, grid, planes);
+  return is_sharpened() ? planes_sharpened(own_, planes) : planes;
 }
 
 Range WaveModel::planes_owned(double frequency, const Slabs& slabs) const {
@@ -182,6 +184,7 @@ Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
     medium.speed = own_.speed;
     medium.density = own_.density;
     if (is_regridded_at(frequency)) medium = averaged_onto(own_, medium, medium.planes_read(slabs));
+    else if (is_sharpened()) medium = sharpened(medium, medium.planes_read(slabs));
   });
   return medium;
 }

@@ -117,6 +117,8 @@ class WaveModel {
   /// Finds speeds() and first_speed().
   void survey_nodes();
   std::optional<double> spacing_at(double frequency) const;
+  /// Whether interfaces that cut nodes are sharpened, where the model's own nodes serve.
+  bool is_sharpened() const { return load_ && own_.has_cells(); }
   const VelocityStatistics& grid_speeds() const { return held_ ? *held_ : speeds_; }
   Material material_on(Range planes) const;
   /// Of the speeds by the values, on even_share().
