@@ -15,7 +15,7 @@ SPARSE = {
     "kernels": "",
     "krylov": "krylov",
     "crs": "matrix jacobi",
-    "direct": "",
+    "direct": "direct_options direct_solver",
     "grid": "slabs",
     "waves": "helmholtz material medium models wave_model wavefield",
     "preconditioners": "multigrid separable",

@@ -1,21 +1,21 @@
-# Links hwloc and yaml-cpp to the library. They go by their paths, so that the installed package
-# need not find them again.
+# Links hwloc, yaml-cpp, METIS and AMD to the library. They go by their paths, so that the installed
+# package need not find them again.
+
+# Sets LYTIKOS_NAME_INCLUDE and LYTIKOS_NAME_LIBRARY. Further arguments are prefixes to try first.
+function(lytikos_link_system_library name header library description debian_package)
+  find_path(LYTIKOS_${name}_INCLUDE ${header} HINTS ${ARGN} PATH_SUFFIXES include suitesparse)
+  find_library(LYTIKOS_${name}_LIBRARY ${library} HINTS ${ARGN} PATH_SUFFIXES lib lib64)
+  if(NOT LYTIKOS_${name}_INCLUDE OR NOT LYTIKOS_${name}_LIBRARY)
+    message(FATAL_ERROR "Lytikos cannot be built. It needs ${description}: put its prefix in "
+                        "CMAKE_PREFIX_PATH. On Debian, install ${debian_package}.")
+  endif()
+  target_include_directories(lytikos SYSTEM PRIVATE ${LYTIKOS_${name}_INCLUDE})
+  target_link_libraries(lytikos PRIVATE ${LYTIKOS_${name}_LIBRARY})
+endfunction()
 
 # A process should load one hwloc, so one that lies beside MPI comes before the system's.
 list(TRANSFORM MPI_CXX_INCLUDE_DIRS APPEND /.. OUTPUT_VARIABLE mpi_prefixes)
-find_path(LYTIKOS_HWLOC_INCLUDE hwloc.h HINTS ${mpi_prefixes} PATH_SUFFIXES include)
-find_library(LYTIKOS_HWLOC_LIBRARY hwloc HINTS ${mpi_prefixes} PATH_SUFFIXES lib lib64)
-if(NOT LYTIKOS_HWLOC_INCLUDE OR NOT LYTIKOS_HWLOC_LIBRARY)
-  message(FATAL_ERROR "Lytikos cannot be built. It needs hwloc 2.1 or later: put its prefix in "
-                      "CMAKE_PREFIX_PATH. On Debian, install libhwloc-dev.")
-endif()
-
-find_path(LYTIKOS_YAML_INCLUDE yaml-cpp/yaml.h)
-find_library(LYTIKOS_YAML_LIBRARY yaml-cpp)
-if(NOT LYTIKOS_YAML_INCLUDE OR NOT LYTIKOS_YAML_LIBRARY)
-  message(FATAL_ERROR "Lytikos cannot be built. It needs yaml-cpp 0.7 or later: put its prefix in "
-                      "CMAKE_PREFIX_PATH. On Debian, install libyaml-cpp-dev.")
-endif()
-
-target_include_directories(lytikos SYSTEM PRIVATE ${LYTIKOS_HWLOC_INCLUDE} ${LYTIKOS_YAML_INCLUDE})
-target_link_libraries(lytikos PRIVATE ${LYTIKOS_HWLOC_LIBRARY} ${LYTIKOS_YAML_LIBRARY})
+lytikos_link_system_library(HWLOC hwloc.h hwloc "hwloc 2.1 or later" libhwloc-dev ${mpi_prefixes})
+lytikos_link_system_library(YAML yaml-cpp/yaml.h yaml-cpp "yaml-cpp 0.7 or later" libyaml-cpp-dev)
+lytikos_link_system_library(METIS metis.h metis "METIS 5" libmetis-dev)
+lytikos_link_system_library(AMD amd.h amd "AMD, of SuiteSparse" libsuitesparse-dev)

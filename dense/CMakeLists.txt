@@ -16,6 +16,7 @@ target_sources(lytikos PRIVATE
   src/kernels/row_shuffle.cpp
   src/kernels/triangular.cpp
   src/kernels/update.cpp
+  src/ldlt/ldlt.cpp
   src/lu.cpp
   src/matrix.cpp
   src/norms.cpp

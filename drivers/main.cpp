@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
                          tune_subcommand(),
                          lu_subcommand(),
                          cholesky_subcommand(),
+                         ldlt_subcommand(),
                          hpl_subcommand(),
                          helmholtz_subcommand(),
                          invert_subcommand(),

@@ -9,6 +9,7 @@ Subcommand check_subcommand();
 Subcommand tune_subcommand();
 Subcommand lu_subcommand();
 Subcommand cholesky_subcommand();
+Subcommand ldlt_subcommand();
 Subcommand hpl_subcommand();
 Subcommand helmholtz_subcommand();
 Subcommand invert_subcommand();

@@ -8,11 +8,15 @@ lytikos_import(teuchos PACKAGES TeuchosParameterList)
 
 add_library(lytikos_io
   src/arrays/array_writer.cpp
+  src/arrays/boeing_parser.cpp
   src/arrays/dense_matrix.cpp
+  src/arrays/entry_parser.cpp
+  src/arrays/fortran_list.cpp
   src/arrays/market_matrix.cpp
   src/arrays/market_reader.cpp
   src/arrays/matrix_file.cpp
   src/arrays/matrix_market.cpp
+  src/arrays/npy_elements.cpp
   src/arrays/npy_header.cpp
   src/arrays/npy_reader.cpp
   src/arrays/sparse_matrix.cpp
@@ -57,7 +61,7 @@ target_link_libraries(lytikos_io
 lytikos_public_headers(lytikos_io io/include)
 lytikos_compile_options(lytikos_io)
 
-# Cairo and HDF5 go by their paths, so that the installed package need not find them again.
+# These libraries go by their paths, so that the installed package need not find them again.
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(Cairo MODULE)
 if(Cairo_FOUND)
@@ -72,6 +76,13 @@ if(Cairo_FOUND)
   )
   target_include_directories(lytikos_io SYSTEM PRIVATE ${Cairo_INCLUDE_DIR})
   target_link_libraries(lytikos_io PRIVATE ${Cairo_LIBRARY})
+endif()
+
+find_package(LibZip MODULE)
+if(LibZip_FOUND)
+  target_sources(lytikos_io PRIVATE src/arrays/npz_archive.cpp src/arrays/scipy_parser.cpp)
+  target_include_directories(lytikos_io SYSTEM PRIVATE ${LibZip_INCLUDE_DIR})
+  target_link_libraries(lytikos_io PRIVATE ${LibZip_LIBRARY})
 endif()
 
 # CMake finds HDF5 through its C compiler wrapper. One rank writes, so a serial HDF5 will do.
@@ -92,4 +103,5 @@ if(HDF5_FOUND)
 endif()
 
 target_compile_definitions(lytikos_io PRIVATE
-  LYTIKOS_HAS_CAIRO=$<BOOL:${Cairo_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)
+  LYTIKOS_HAS_CAIRO=$<BOOL:${Cairo_FOUND}> LYTIKOS_HAS_HDF5=$<BOOL:${HDF5_FOUND}>
+  LYTIKOS_HAS_LIBZIP=$<BOOL:${LibZip_FOUND}>)

@@ -39,6 +39,12 @@ find_library(LYTIKOS_MUMPS NAMES zmumps_ptscotch zmumps)
 if(LYTIKOS_MUMPS)
   lytikos_add_peer(mumps peers/mumps.cpp ${LYTIKOS_MUMPS})
 endif()
+find_library(LYTIKOS_REAL_MUMPS NAMES dmumps_ptscotch dmumps)
+if(LYTIKOS_MUMPS AND LYTIKOS_REAL_MUMPS)
+  lytikos_add_peer(direct peers/direct.cpp ${LYTIKOS_MUMPS} ${LYTIKOS_REAL_MUMPS}
+                   ${LYTIKOS_METIS_LIBRARY})
+  target_include_directories(peer-direct SYSTEM PRIVATE ${LYTIKOS_METIS_INCLUDE})
+endif()
 
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)

@@ -3,7 +3,21 @@ target_sources(lytikos PRIVATE
   src/crs/jacobi.cpp
   src/crs/matrix.cpp
   src/crs/row_block.cpp
+  src/direct/analysis/analysis.cpp
+  src/direct/analysis/branches.cpp
+  src/direct/analysis/elimination_tree.cpp
+  src/direct/analysis/graph.cpp
+  src/direct/analysis/matching.cpp
+  src/direct/analysis/ordering.cpp
+  src/direct/analysis/pivot_order.cpp
+  src/direct/analysis/saddle_point.cpp
+  src/direct/analysis/supernodes.cpp
+  src/direct/direct_solver.cpp
+  src/direct/forecast.cpp
   src/direct/front_schedule.cpp
+  src/direct/matrix_factor.cpp
+  src/direct/multifrontal.cpp
+  src/direct/routes.cpp
   src/grid/axis.cpp
   src/grid/axis_coarsening.cpp
   src/grid/cell_stencil.cpp
@@ -28,6 +42,7 @@ target_sources(lytikos PRIVATE
   src/solver/cost.cpp
   src/solver/planner.cpp
   src/solver/solver.cpp
+  src/solver/sparse_solver.cpp
   src/solver/strategies.cpp
   src/solver/wave_factor.cpp
   src/solver/wave_memory.cpp

@@ -76,8 +76,8 @@ lytikos_status make_factor(Factorization kind, const lytikos_grid* handle, const
     auto solver =
         with_scalar(static_cast<ScalarType>(a->scalar), [&](auto scalar) -> AnyDenseSolver {
           using Scalar = decltype(scalar);
-          return std::make_unique<DenseSolver<Scalar>>(
-              kind, resident<Scalar>(grid, *a).matrix().view(), choices);
+          return std::make_unique<DenseSolver<Scalar>>(resident<Scalar>(grid, *a).matrix().view(),
+                                                       choices);
         });
     const bool has_entries = std::visit(
         [](const auto& each) {
@@ -109,8 +109,8 @@ lytikos_status overwrite(lytikos_factor* handle, const lytikos_matrix* matrix, c
   });
 }
 
-template <class Figure>
-lytikos_status tell(lytikos_factor* handle, double* value, const Figure& figure) {
+template <class Value, class Figure>
+lytikos_status tell(lytikos_factor* handle, Value* value, const Figure& figure) {
   return call_from_c([&](Warnings& warnings) {
     lytikos_factor& factor = given(handle, "the factor");
     check_arguments(factor.grid.all(), [&] { given(value, "the place for the value"); });
@@ -164,6 +164,11 @@ lytikos_status lytikos_cholesky(const lytikos_grid* grid, const lytikos_matrix* 
   return make_factor(Factorization::cholesky, grid, a, options, factor);
 }
 
+lytikos_status lytikos_ldlt(const lytikos_grid* grid, const lytikos_matrix* a, const char* options,
+                            lytikos_factor** factor) {
+  return make_factor(Factorization::ldlt, grid, a, options, factor);
+}
+
 void lytikos_factor_destroy(lytikos_factor* factor) { destroy(factor); }
 
 lytikos_status lytikos_solve(lytikos_factor* factor, lytikos_op op, const lytikos_matrix* b) {
@@ -189,6 +194,15 @@ lytikos_status lytikos_log_determinant(lytikos_factor* factor, double* value) {
 
 lytikos_status lytikos_reciprocal_condition(lytikos_factor* factor, double* value) {
   return tell(factor, value, [](auto& solver, Warnings&) { return solver.reciprocal_condition(); });
+}
+
+lytikos_status lytikos_inertia(lytikos_factor* factor, int64_t counts[3]) {
+  return tell(factor, counts, [&](auto& solver, Warnings&) {
+    const Inertia inertia = solver.inertia();
+    counts[1] = inertia.zero;
+    counts[2] = inertia.positive;
+    return inertia.negative;
+  });
 }
 }
 

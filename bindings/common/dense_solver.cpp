@@ -1,5 +1,6 @@
 #include "bindings/common/dense_solver.hpp"
 
+#include <lytikos/dense/ldlt.hpp>
 #include <lytikos/dense/settings.hpp>
 
 namespace lytikos::bindings {
@@ -12,27 +13,30 @@ void pass_on_dense(const Report& report, Warnings& warnings) {
 }
 
 template <class Scalar>
-RefinedSolver<Scalar> solver_of(Factorization kind, DenseMatrix<Scalar>& a,
-                                const DenseChoices& choices) {
+RefinedSolver<Scalar> solver_of(DenseMatrix<Scalar>& a, const DenseChoices& choices) {
+  const Factorization kind = choices.kind ? *choices.kind
+                                          : indefinite_factorization_for<Scalar>(
+                                                DefaultExecution(), a, choices.options.lower);
   if (choices.refines) return {DefaultExecution(), kind, a, choices.options};
   return {DefaultExecution(), kind, a, InPlace{choices.options.lower}, choices.options.factor};
 }
 
 }  // namespace
 
-DenseChoices::DenseChoices(Factorization kind, OptionReader& reader) {
+DenseChoices::DenseChoices(Factorization asked, OptionReader& reader) : kind(asked) {
   options.mixed = reader.choice(precision_setting);
   options.factor.pivoting = reader.choice(pivoting_setting);
   options.factor.kernels = reader.choice(kernels_setting);
   options.factor.pipeline = reader.choice(pipeline_setting);
   options.bounds = reader.flag("refine");
-  if (kind == Factorization::cholesky) options.lower = reader.flag(lower_setting.name);
+  if (asked != Factorization::lu) options.lower = reader.flag(lower_setting.name);
+  if (asked == Factorization::ldlt) kind = reader.choice(symmetry_setting);
   refines = options.bounds || options.mixed;
 }
 
 template <class Scalar>
-DenseSolver<Scalar>::DenseSolver(Factorization kind, Matrix&& a, const DenseChoices& choices)
-    : a_(std::move(a)), solver_(solver_of(kind, a_, choices)) {
+DenseSolver<Scalar>::DenseSolver(Matrix&& a, const DenseChoices& choices)
+    : a_(std::move(a)), solver_(solver_of(a_, choices)) {
   const Failure& failure = solver_.failure();
   if (!solver_) throw Failed(failure.status, describe(failure), failure.column);
 }
@@ -54,6 +58,14 @@ double DenseSolver<Scalar>::log_determinant(Warnings& warnings) {
   const DeterminantReport report = solver_.determinant(DefaultExecution());
   pass_on_dense(report, warnings);
   return report.log_determinant;
+}
+
+template <class Scalar>
+Inertia DenseSolver<Scalar>::inertia() {
+  const std::optional<Inertia> counts = solver_.inertia(DefaultExecution());
+  require(counts.has_value(),
+          "the inertia needs a real symmetric or Hermitian matrix, factored by ldlt or cholesky");
+  return *counts;
 }
 
 template class DenseSolver<float>;

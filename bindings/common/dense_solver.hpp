@@ -10,12 +10,15 @@
 namespace lytikos::bindings {
 
 struct DenseChoices {
-  /// Reads precision, refine, pivoting, kernels and pipeline, and for Cholesky lower.
-  DenseChoices(Factorization kind, OptionReader& reader);
+  /// Reads precision, refine, pivoting, kernels and pipeline, and lower and symmetry
+  /// where they apply.
+  DenseChoices(Factorization asked, OptionReader& reader);
 
   RefinedOptions options;
   /// Whether the matrix is kept beside its factors.
   bool refines;
+  /// It is empty if the matrix decides between L D Lᵀ and L D Lᴴ.
+  std::optional<Factorization> kind;
 };
 
 /// A RefinedSolver that holds its matrix, and throws Failed. All calls are collective.
@@ -24,7 +27,7 @@ class DenseSolver {
  public:
   using Matrix = DenseMatrix<Scalar>;
 
-  DenseSolver(Factorization kind, Matrix&& a, const DenseChoices& choices);
+  DenseSolver(Matrix&& a, const DenseChoices& choices);
   DenseSolver(const DenseSolver&) = delete;
   DenseSolver& operator=(const DenseSolver&) = delete;
 
@@ -37,6 +40,8 @@ class DenseSolver {
   /// A mixed solver factors in double precision for it.
   double log_determinant(Warnings& warnings);
   double reciprocal_condition() { return solver_.reciprocal_condition(DefaultExecution()); }
+  /// Throws InvalidArgument for a matrix that has none.
+  Inertia inertia();
 
  private:
   Matrix a_;

@@ -1,11 +1,11 @@
-! LU and Cholesky, in the memory that a lytikos_matrix describes.
+! LU, Cholesky and LDLT, in the memory that a lytikos_matrix describes.
 module lytikos_dense
   use lytikos_outcome
   use lytikos_layout
   implicit none
   private
-  public :: lytikos_lu, lytikos_cholesky, lytikos_factor_destroy, lytikos_solve, lytikos_inverse, &
-    lytikos_log_determinant, lytikos_reciprocal_condition
+  public :: lytikos_lu, lytikos_cholesky, lytikos_ldlt, lytikos_factor_destroy, lytikos_solve, &
+    lytikos_inverse, lytikos_log_determinant, lytikos_reciprocal_condition, lytikos_inertia
 
   integer, parameter, public :: LYTIKOS_PLAIN = 0, LYTIKOS_TRANSPOSE = 1, LYTIKOS_ADJOINT = 2
 
@@ -31,6 +31,21 @@ module lytikos_dense
       type(c_matrix) :: a
       character(kind=c_char), intent(in) :: options(*)
       type(c_ptr), intent(out) :: factor
+    end function
+
+    integer(c_int) function c_ldlt(grid, a, options, factor) &
+        bind(c, name="lytikos_ldlt")
+      import
+      type(c_ptr), value :: grid
+      type(c_matrix) :: a
+      character(kind=c_char), intent(in) :: options(*)
+      type(c_ptr), intent(out) :: factor
+    end function
+
+    integer(c_int) function c_inertia(factor, counts) bind(c, name="lytikos_inertia")
+      import
+      type(c_ptr), value :: factor
+      integer(c_int64_t), intent(out) :: counts(3)
     end function
 
     integer(c_int) function c_log_determinant(factor, number) &
@@ -84,6 +99,14 @@ contains
     call conclude(c_cholesky(a%grid%handle, checked(a), c_text(options), factor%handle), status)
   end subroutine
 
+  subroutine lytikos_ldlt(a, factor, options, status)
+    type(lytikos_matrix), intent(in) :: a
+    type(lytikos_factor), intent(out) :: factor
+    character(*), intent(in), optional :: options
+    integer, intent(out), optional :: status
+    call conclude(c_ldlt(a%grid%handle, checked(a), c_text(options), factor%handle), status)
+  end subroutine
+
   subroutine lytikos_factor_destroy(factor)
     type(lytikos_factor), intent(inout) :: factor
     call c_factor_destroy(factor%handle)
@@ -117,6 +140,16 @@ contains
     real(c_double), intent(out) :: number
     integer, intent(out), optional :: status
     call conclude(c_reciprocal_condition(factor%handle, number), status)
+  end subroutine
+
+  subroutine lytikos_inertia(factor, counts, status)
+    type(lytikos_factor), intent(in) :: factor
+    integer, intent(out) :: counts(3)
+    integer, intent(out), optional :: status
+    integer(c_int64_t) :: wide(3)
+    wide = 0
+    call conclude(c_inertia(factor%handle, wide), status)
+    counts = int(wide)
   end subroutine
 
 end module

@@ -56,6 +56,10 @@ struct Placement {
 template <class Scalar, class Exec>
 void scale_lower(const Exec& exec, double beta, Tile<Scalar> tile, Placement placement);
 
+/// Copies what lies on and below the diagonal.
+template <class Scalar, class Exec>
+void copy_lower(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to, Placement placement);
+
 template <class Scalar, class Exec>
 void make_diagonal_real(const Exec& exec, Tile<Scalar> tile, Placement placement);
 

@@ -13,6 +13,7 @@
 #include "dense/internal/update.hpp"
 #include "dense/src/factor_kind.hpp"
 #include "dense/src/inverse/inverse.hpp"
+#include "dense/src/line_sums.hpp"
 #include "dense/src/pipeline/panel_steps.hpp"
 #include "dense/src/solve/block_substitution.hpp"
 
@@ -121,6 +122,12 @@ struct CholeskyKind final : FactorKind<Scalar, Exec> {
                                        const Findings& findings) const override {
     return diagonal_of_inverse<Scalar>(exec, triangles, factors, findings.pivots,
                                        {findings.kernels, findings.gemm3m});
+  }
+
+  std::vector<double> pivot_values(const Exec& exec, const Matrix& factors) const override {
+    std::vector<double> values = diagonal_moduli<Scalar>(exec, factors);
+    for (double& value : values) value *= value;
+    return values;
   }
 };
 

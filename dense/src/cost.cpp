@@ -47,7 +47,7 @@ StepCosts step_costs(const Machine& machine, const DenseJob& job, const DensePla
                   machine.broadcast_seconds(plan.grid.rows, columns * width * bytes) +
                       2 * processor.launch_latency,
                   gemm_seconds(rows * width * width, width),
-                  gemm_seconds(rows * columns * width, width) / (traits.is_hermitian() ? 2 : 1)};
+                  gemm_seconds(rows * columns * width, width) / (traits.reads_lower() ? 2 : 1)};
   if (traits.pivots) {
     const double staging = processor.asynchronous ? 2 * machine.bus.latency : 0;
     const double pivot_search = machine.reduction_seconds(plan.grid.rows, width * bytes) + staging;
@@ -161,6 +161,9 @@ DensePlan complete_plan(const Machine& machine, const DenseJob& job, int ranks,
 double workspace_bytes(const DenseJob& job, const DensePlan& plan) {
   const auto n = static_cast<double>(job.n), width = std::min(n, static_cast<double>(plan.block));
   const double rows = n / plan.grid.rows + width, columns = n / plan.grid.columns + width;
+  // Three buffers for a window, twice on a device, and the whole columns of its partners.
+  if (traits_of(job.kind).has_block_diagonal())
+    return (5 * rows + 2 * columns + 2 * n) * std::min(n, 256.0) * job.scalar_bytes();
   const bool getrf = traits_of(job.kind).pivots;
   // GETRF takes a backup of its panel, and a vendor's workspace may be as large.
   if (plan.panel == PanelStrategy::whole) return (getrf ? 2 * n : width) * n * job.scalar_bytes();

@@ -92,7 +92,7 @@ void Factor<Scalar, Exec>::require_success() const {
 template <class Scalar, class Exec>
 void Factor<Scalar, Exec>::require_pivots() const {
   require(!traits_of(kind_).pivots || static_cast<Index>(pivots().size()) >= factors_.rows(),
-          "this LU factor was given no pivots");
+          "this factor was given no pivots");
 }
 
 template <class Scalar, class Exec>
@@ -148,7 +148,7 @@ template <class Scalar, class Exec>
 auto Factor<Scalar, Exec>::inverse(const Exec& exec) && -> Matrix {
   Matrix a = spend();
   kind_of<Scalar, Exec>(kind_).invert(exec, a, findings_);
-  if (traits_of(kind_).is_hermitian()) make_hermitian<Scalar>(exec, a);
+  if (kind_ == Factorization::cholesky) make_hermitian<Scalar>(exec, a);
   return a;
 }
 
@@ -173,6 +173,25 @@ double Factor<Scalar, Exec>::reciprocal_condition(const Exec& exec) const {
   Matrix x(factors_.distribution().with_columns(1), Uninitialized{});
   const double estimate = estimate_norm<Scalar>(exec, x, scale, [&](Op op) { solve(exec, x, op); });
   return estimate > 0 ? scale / norm() / estimate : 0;
+}
+
+template <class Scalar, class Exec>
+std::vector<double> Factor<Scalar, Exec>::pivot_values(const Exec& exec) const {
+  return kind_of<Scalar, Exec>(kind_).pivot_values(exec, factors_);
+}
+
+template <class Scalar, class Exec>
+std::optional<Inertia> Factor<Scalar, Exec>::inertia(const Exec& exec, double negligible) const {
+  const Structure structure = traits_of(kind_).structure;
+  if (structure == Structure::general || (structure == Structure::symmetric && is_complex<Scalar>))
+    return {};
+  if (!*this && failure().status != Status::singular) return {};
+  Inertia counts;
+  for (const double value : pivot_values(exec))
+    ++(std::fabs(value) <= negligible ? counts.zero
+       : value < 0                    ? counts.negative
+                                      : counts.positive);
+  return counts;
 }
 
 #define INSTANTIATE(S, Exec) template class Factor<S, Exec>;

@@ -21,21 +21,28 @@ struct FactorKind {
   /// Overwrites `b` with op(A)⁻¹ b. permute(op) multiplies `b` by op(P), for a kind that pivots.
   virtual void solve(const Exec& exec, const Matrix& factors, const Findings& findings, Matrix& b,
                      Op op, const std::function<void(Op)>& permute) const = 0;
-  /// Overwrites the factors with A⁻¹. Of a Hermitian matrix it writes the lower triangle alone.
+  /// Overwrites the factors with A⁻¹. Cholesky writes the lower triangle alone.
   virtual void invert(const Exec& exec, const Matrix& factors, const Findings& findings) const = 0;
   /// Returns the diagonal of A⁻¹ on every rank, and spoils the factors.
   virtual std::vector<Scalar> inverse_diagonal(const Exec& exec, const Matrix& factors,
                                                const Findings& findings) const = 0;
+  /// See Factor::pivot_values.
+  virtual std::vector<double> pivot_values(const Exec& exec, const Matrix& factors) const = 0;
 };
 
 template <class Scalar, class Exec>
 const FactorKind<Scalar, Exec>& lu_kind();
 template <class Scalar, class Exec>
 const FactorKind<Scalar, Exec>& cholesky_kind();
+/// For Factorization::ldlt or Factorization::ldlh.
+template <class Scalar, class Exec>
+const FactorKind<Scalar, Exec>& ldlt_kind(Factorization kind);
 
 template <class Scalar, class Exec>
 const FactorKind<Scalar, Exec>& kind_of(Factorization kind) {
-  return kind == Factorization::lu ? lu_kind<Scalar, Exec>() : cholesky_kind<Scalar, Exec>();
+  if (kind == Factorization::lu) return lu_kind<Scalar, Exec>();
+  return kind == Factorization::cholesky ? cholesky_kind<Scalar, Exec>()
+                                         : ldlt_kind<Scalar, Exec>(kind);
 }
 
 }  // namespace lytikos

@@ -27,9 +27,11 @@ FactorPlan plan_factorization(Factorization kind, const MatrixOn<Scalar, Exec>& 
                             has_device_shape<Exec>());
 }
 
-/// ‖A‖₁, from the entries that the factorization reads.
-inline Norm one_norm_for(Factorization kind) {
-  return traits_of(kind).is_hermitian() ? Norm::hermitian : Norm::one;
+/// Returns where the row at `place` was before the swaps.
+inline Index place_before_swaps(const std::vector<Index>& swaps, Index place) {
+  for (auto i = static_cast<Index>(swaps.size()); i-- > 0;)
+    place = place == i ? swaps[i] : place == swaps[i] ? i : place;
+  return place;
 }
 
 /// A vendor's TRSM may invert the diagonal, or square it, and so overflow where division does not.

@@ -3,6 +3,7 @@
 #include <lytikos/core/message.hpp>
 #include <lytikos/dense/algebra.hpp>
 #include <lytikos/dense/hermitian.hpp>
+#include <lytikos/dense/ldlt.hpp>
 
 #include "dense/src/line_sums.hpp"
 #include "dense/src/refine/scaling.hpp"
@@ -12,12 +13,16 @@ namespace {
 
 /// A host compares squares of this side, so that both triangles stay in its cache.
 constexpr Index mirror_patch = 32;
+/// The last digit that printf keeps by default.
+constexpr double sixth_digit = 2e-5;
 
 /// What the comparison of some entries has found.
 struct MirrorFindings {
   Asymmetry worst{0, 0, 0, 0}, worst_on_diagonal{0, 0, 0, 0};
   /// Whether an entry above the diagonal is neither zero nor NaN.
   bool has_upper_triangle = false;
+  /// Whether an entry below the diagonal is not real. It is known only without an upper triangle.
+  bool is_complex_below = false;
 
   KOKKOS_FUNCTION static void keep_worse(Asymmetry& kept, const Asymmetry& other) {
     const bool comes_first =
@@ -28,6 +33,7 @@ struct MirrorFindings {
     keep_worse(worst, other.worst);
     keep_worse(worst_on_diagonal, other.worst_on_diagonal);
     has_upper_triangle = has_upper_triangle || other.has_upper_triangle;
+    is_complex_below = is_complex_below || other.is_complex_below;
   }
 };
 
@@ -45,6 +51,9 @@ struct CompareMirrors {
   const double* roots;
   Index width;
   MirrorFindings* findings;
+  bool conjugates;
+  /// Whether the upper triangle is taken as zero.
+  bool ignores_upper;
 
   /// Patches from both ends take turns, so that equal shares of them are equal work.
   KOKKOS_FUNCTION void operator()(Index turn) const {
@@ -56,7 +65,7 @@ struct CompareMirrors {
       const Index bottom = smaller(top + mirror_patch, lower.rows);
       for (Index j = left; j < right; ++j) {
         bool differs = !found.has_upper_triangle;
-        for (Index i = top; i < bottom; ++i) differs |= lower(i, j) != conjugate(mirror(i, j));
+        for (Index i = top; i < bottom; ++i) differs |= lower(i, j) != mirror(i, j);
         for (Index i = top; differs && i < bottom; ++i) compare(i, j, found);
       }
     }
@@ -64,15 +73,17 @@ struct CompareMirrors {
   }
 
   KOKKOS_FUNCTION Scalar mirror(Index i, Index j) const {
-    return upper[i * row_step + j * column_step];
+    const Scalar above = upper[i * row_step + j * column_step];
+    return conjugates ? conjugate(above) : above;
   }
 
   KOKKOS_FUNCTION void compare(Index i, Index j, MirrorFindings& found) const {
     const Index row = first + rows.global(i), column = first + columns.global(j);
     if (row < column) return;
-    const Scalar above = mirror(i, j);
+    const Scalar above = ignores_upper && row > column ? Scalar() : mirror(i, j);
     if (row > column && abs1(above) > 0) found.has_upper_triangle = true;
-    const Scalar difference = lower(i, j) - conjugate(above);
+    if (row > column && imaginary_part(lower(i, j)) != 0) found.is_complex_below = true;
+    const Scalar difference = lower(i, j) - above;
     Asymmetry entry{row, column, infinity, infinity};
     if (is_finite(lower(i, j)) && is_finite(above)) {
       if (difference == Scalar(0)) return;
@@ -86,7 +97,8 @@ struct CompareMirrors {
 
 /// One rank has each entry's mirror image. Several ranks transpose a strip of rows at a time.
 template <class Scalar, class Exec>
-MirrorFindings compare_mirrors(const Exec& exec, const MatrixOn<Scalar, Exec>& a) {
+MirrorFindings compare_mirrors(const Exec& exec, const MatrixOn<Scalar, Exec>& a, bool conjugates,
+                               bool ignores_upper = false) {
   const Communicator& comm = a.grid().all();
   const Index n = a.rows(), block = a.distribution().rows().block;
   std::vector<double> roots = diagonal_moduli<Scalar>(exec, a);
@@ -114,7 +126,9 @@ MirrorFindings compare_mirrors(const Exec& exec, const MatrixOn<Scalar, Exec>& a
                                    first,
                                    all_roots.get(),
                                    width,
-                                   findings.data()};
+                                   findings.data(),
+                                   conjugates,
+                                   ignores_upper};
     std::optional<MatrixOn<Scalar, Exec>> upper;
     if (comm.size() > 1) {
       upper.emplace(lower.distribution(), Uninitialized{});
@@ -131,29 +145,66 @@ MirrorFindings compare_mirrors(const Exec& exec, const MatrixOn<Scalar, Exec>& a
   return found;
 }
 
-}  // namespace
-
-template <class Scalar, class Exec>
-std::optional<Asymmetry> check_hermitian(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
-                                         double roundoff) {
-  constexpr double sixth_digit = 2e-5;  // which is the last that printf keeps by default
-  require(a.rows() == a.columns(), "a Hermitian matrix is square");
-  const MirrorFindings found = compare_mirrors<Scalar>(exec, a);
+Asymmetry worst_of_given(const MirrorFindings& found) {
   Asymmetry worst = found.worst_on_diagonal;
   if (found.has_upper_triangle) MirrorFindings::keep_worse(worst, found.worst);
+  return worst;
+}
+
+template <class Scalar, class Exec>
+std::optional<Asymmetry> check_mirrors(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
+                                       bool conjugates, double roundoff) {
+  const char* const symmetry = conjugates && is_complex<Scalar> ? "Hermitian" : "symmetric";
+  require(a.rows() == a.columns(), sentence("a ", symmetry, " matrix is square"));
+  const Asymmetry worst = worst_of_given(compare_mirrors<Scalar>(exec, a, conjugates));
   if (worst.share <= 1000 * roundoff) return std::nullopt;
   if (worst.share <= sixth_digit || std::isinf(worst.gap)) return worst;
   throw InvalidArgument(sentence(
-      "the matrix is not ", is_complex<Scalar> ? "Hermitian" : "symmetric", ": row ", worst.row + 1,
-      ", column ", worst.column + 1, " is off its mirror image by ", worst.gap,
+      "the matrix is not ", symmetry, ": row ", worst.row + 1, ", column ", worst.column + 1,
+      " is off its mirror image by ", worst.gap,
       " (counted from 1); if only its upper triangle is filled, pass its transpose; if only its "
       "lower one counts, say so with ",
       the_setting("lower=on"), "; otherwise use lu"));
 }
 
-#define INSTANTIATE(S, Exec)                                                                  \
-  template std::optional<Asymmetry> check_hermitian<S>(const Exec&, const MatrixOn<S, Exec>&, \
-                                                       double);
+}  // namespace
+
+template <class Scalar, class Exec>
+std::optional<Asymmetry> check_hermitian(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
+                                         double roundoff) {
+  return check_mirrors<Scalar>(exec, a, /*conjugates=*/true, roundoff);
+}
+
+template <class Scalar, class Exec>
+std::optional<Asymmetry> check_symmetric(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
+                                         double roundoff) {
+  return check_mirrors<Scalar>(exec, a, /*conjugates=*/false, roundoff);
+}
+
+template <class Scalar, class Exec>
+Factorization indefinite_factorization_for(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
+                                           bool lower) {
+  if (!is_complex<Scalar> || a.rows() != a.columns()) return Factorization::ldlt;
+  const MirrorFindings found = compare_mirrors<Scalar>(exec, a, /*conjugates=*/true, lower);
+  const double share = worst_of_given(found).share;
+  if (found.has_upper_triangle) {
+    const MirrorFindings plain = compare_mirrors<Scalar>(exec, a, /*conjugates=*/false);
+    return share <= worst_of_given(plain).share ? Factorization::ldlh : Factorization::ldlt;
+  }
+  require(share > sixth_digit || !found.is_complex_below,
+          "a lower triangle with a real diagonal may be that of a Hermitian or of a symmetric "
+          "matrix: say which, with " +
+              the_setting("symmetry=hermitian") + " or " + the_setting("symmetry=symmetric"));
+  return share == 0 ? Factorization::ldlh : Factorization::ldlt;
+}
+
+#define INSTANTIATE(S, Exec)                                                                    \
+  template std::optional<Asymmetry> check_hermitian<S>(const Exec&, const MatrixOn<S, Exec>&,   \
+                                                       double);                                 \
+  template std::optional<Asymmetry> check_symmetric<S>(const Exec&, const MatrixOn<S, Exec>&,   \
+                                                       double);                                 \
+  template Factorization indefinite_factorization_for<S>(const Exec&, const MatrixOn<S, Exec>&, \
+                                                         bool);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)
 #undef INSTANTIATE
 

@@ -14,6 +14,7 @@
 #include "dense/src/factor_kind.hpp"
 #include "dense/src/inverse/inverse.hpp"
 #include "dense/src/kernels/row_shuffle.hpp"
+#include "dense/src/line_sums.hpp"
 #include "dense/src/pipeline/panel_steps.hpp"
 #include "dense/src/solve/block_substitution.hpp"
 
@@ -151,6 +152,10 @@ struct LuKind final : FactorKind<Scalar, Exec> {
                                        const Findings& findings) const override {
     return diagonal_of_inverse<Scalar>(exec, triangles, factors, findings.pivots,
                                        {findings.kernels, findings.gemm3m});
+  }
+
+  std::vector<double> pivot_values(const Exec& exec, const Matrix& factors) const override {
+    return diagonal_moduli<Scalar>(exec, factors);
   }
 };
 

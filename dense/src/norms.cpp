@@ -29,14 +29,18 @@ struct LineSums {
     if constexpr (Weighted) return entry * weights[kind == Norm::one ? i : j];
     else return entry;
   }
+  KOKKOS_INLINE_FUNCTION bool mirrors() const {
+    return kind == Norm::hermitian || kind == Norm::symmetric;
+  }
   KOKKOS_INLINE_FUNCTION Range rows_of(Index j) const {
-    return {kind == Norm::hermitian ? placement.first_row_below(j) : 0, a.rows};
+    return {mirrors() ? placement.first_row_below(j) : 0, a.rows};
   }
   KOKKOS_INLINE_FUNCTION void add_to_column(Index j, double sum) const {
     const Index column = placement.columns.global(j);
-    if (kind == Norm::hermitian && placement.rows.owns(column)) {
-      const double diagonal = real_part(a(placement.rows.local(column), j));
-      sum += math::fabs(diagonal) + nan_unless_finite(diagonal);
+    if (mirrors() && placement.rows.owns(column)) {
+      Scalar diagonal = a(placement.rows.local(column), j);
+      if (kind == Norm::hermitian) diagonal = real_part(diagonal);
+      sum += modulus(diagonal) + nan_unless_finite(diagonal);
     }
     sums[column] += sum;
   }
@@ -85,8 +89,7 @@ void sum_lines_by_teams(const Exec& exec, const Lines lines) {
   };
   const auto sum_row = KOKKOS_LAMBDA(Index i) {
     const Index row = lines.placement.rows.global(i);
-    const Index end =
-        lines.kind == Norm::hermitian ? lines.placement.columns.local(row) : lines.a.columns;
+    const Index end = lines.mirrors() ? lines.placement.columns.local(row) : lines.a.columns;
     double sum = 0;
     for (Index j = 0; j < end; ++j) sum += lines.size(i, j);
     lines.sums[row] += sum;
@@ -175,11 +178,12 @@ template <class Scalar, class Exec>
 Measurement measure(const Exec& exec, const MatrixOn<Scalar, Exec>& a, Norm kind) {
   const Communicator& comm = a.grid().all();
   comm.require_same("the kind of norm", kind);
-  require(kind != Norm::hermitian || a.distribution().has_square_blocks(),
-          "a Hermitian matrix needs square blocks");
-  require(kind != Norm::hermitian || a.rows() == a.columns(),
-          "a Hermitian matrix is square, and this one is " + std::to_string(a.rows()) + " x " +
-              std::to_string(a.columns()));
+  const bool mirrors = kind == Norm::hermitian || kind == Norm::symmetric;
+  const std::string matrix = kind == Norm::hermitian ? "a Hermitian matrix" : "a symmetric matrix";
+  require(!mirrors || a.distribution().has_square_blocks(), matrix + " needs square blocks");
+  require(!mirrors || a.rows() == a.columns(), matrix + " is square, and this one is " +
+                                                   std::to_string(a.rows()) + " x " +
+                                                   std::to_string(a.columns()));
   return largest_sum(exec, sum_lines<false, Scalar>(exec, a, kind, nullptr).get(),
                      kind == Norm::one ? a.columns() : a.rows());
 }

@@ -75,7 +75,8 @@ DensePlan plan_for(const Communicator& comm, bool device, const DenseJob& job, i
     if (given.panel == PanelStrategy::automatic && by_default) given.panel = PanelStrategy::whole;
     // A vendor's factorization follows no schedule, and has no matrix units.
     if (given.panel == PanelStrategy::whole &&
-        (ranks > 1 || given.pipeline != Pipeline::automatic || job.matrix_units ||
+        (ranks > 1 || traits_of(job.kind).has_block_diagonal() ||
+         given.pipeline != Pipeline::automatic || job.matrix_units ||
          !has_room_for_whole(job, device))) {
       given.panel = PanelStrategy::device;
     }
@@ -112,7 +113,7 @@ FactorPlan plan_factorization(const Distribution& layout, const DenseJob& job,
     given.panel = PanelStrategy::device;
     plan = {plan_for(comm, devices, job, comm.size(), given), devices};
   }
-  if (is_open(panel) && plan.panel == PanelStrategy::gathered && traits_of(job.kind).pivots &&
+  if (is_open(panel) && plan.panel == PanelStrategy::gathered && job.kind == Factorization::lu &&
       !has_room_to_gather(layout, job, device)) {
     plan.panel = PanelStrategy::columns;
   }

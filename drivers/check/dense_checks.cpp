@@ -15,13 +15,16 @@ constexpr Index checked_order = 410, checked_block = 72;
 /// The generated matrix, but for a column of zeros if one is named.
 template <class Scalar>
 struct CheckedMatrix {
-  bool general;
+  Factorization kind;
   Index zero_column = -1;
   PositiveDefiniteEntries<Scalar> definite{checked_order};
 
   KOKKOS_FUNCTION Scalar operator()(Index i, Index j) const {
     if (j == zero_column) return 0;
-    return general ? random_entry<Scalar>(i, j) : definite(i, j);
+    if (kind == Factorization::lu) return random_entry<Scalar>(i, j);
+    if (kind == Factorization::cholesky) return definite(i, j);
+    // A saddle point, whose first columns find no pivots among themselves.
+    return i == zero_column || larger(i, j) < checked_order / 3 ? 0 : definite(i, j);
   }
 };
 
@@ -76,7 +79,7 @@ void expect_outcome(const Failure& found, const DenseCase& given) {
 template <class Scalar>
 void solve_case(const ProcessGrid& grid, const DenseCase& given) {
   const DefaultExecution exec;
-  const CheckedMatrix<Scalar> entries{!traits_of(given.kind).is_hermitian(), given.zero_column};
+  const CheckedMatrix<Scalar> entries{given.kind, given.zero_column};
   DenseMatrix<Scalar> a(grid, checked_order, checked_order, {checked_block});
   a.fill(entries);
   const auto expect_solves = [&](const auto& solve) {
@@ -159,7 +162,7 @@ class DenseCheckList {
       add("--panel=" + panel_setting.word_for(panel),
           panel == PanelStrategy::host ? "--panel=device" : "--panel=host", given);
     }
-    if (traits_of(kind).pivots) {
+    if (kind == Factorization::lu) {
       DenseCase given{kind};
       given.options.pivoting = Pivoting::tournament;
       add("--pivoting=tournament", "--pivoting=partial", given);
@@ -186,7 +189,8 @@ class DenseCheckList {
 std::vector<Check> dense_checks() {
   const bool has_vendor = !vendor_libraries(is_device<DefaultExecution>).blas.empty();
   DenseCheckList list;
-  for (const Factorization kind : {Factorization::lu, Factorization::cholesky}) {
+  for (const Factorization kind :
+       {Factorization::lu, Factorization::cholesky, Factorization::ldlh}) {
     if (has_vendor) list.add_kernels(kind, Kernels::vendor, "--kernels=portable");
     list.add_kernels(kind, Kernels::portable, has_vendor ? "--kernels=vendor" : "");
   }

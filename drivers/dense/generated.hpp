@@ -55,7 +55,8 @@ struct KnownSolution {
 /// Sets `a` to the matrix that is generated for `kind`, and waits.
 template <class Scalar, class Exec>
 void generate(const Exec& exec, Factorization kind, MatrixOn<Scalar, Exec>& a) {
-  if (traits_of(kind).is_hermitian()) a.fill(exec, PositiveDefiniteEntries<Scalar>(a.rows()));
+  // The other kinds read the lower triangle of the random matrix, which is then indefinite.
+  if (kind == Factorization::cholesky) a.fill(exec, PositiveDefiniteEntries<Scalar>(a.rows()));
   else a.fill(exec, RandomEntries<Scalar>{});
   exec.fence();
 }

@@ -17,8 +17,7 @@ class InverseCheck {
   InverseCheck(const Exec& exec, Factorization kind, const Matrix& a, Kernels kernels)
       : image_(probe(exec, a)),
         kernels_(kernels),
-        a_norm_(
-            norm<Scalar>(exec, a, traits_of(kind).is_hermitian() ? Norm::hermitian : Norm::one)) {
+        a_norm_(norm<Scalar>(exec, a, one_norm_for(kind))) {
     multiply<Scalar>(exec, a, image_, image_,
                      {1, 0, traits_of(kind).structure, Op::plain, kernels});
   }

@@ -22,7 +22,7 @@ void add_details(const Communicator& world, const Options& options, const DenseR
   const PanelStrategy asked = options.choice(panel_setting);
   const PanelStrategy place =
       run.plan.panel == PanelStrategy::host ? PanelStrategy::host : PanelStrategy::device;
-  if (traits_of(run.job.kind).pivots) report.add(pivoting_setting, run.options.pivoting);
+  if (run.job.kind == Factorization::lu) report.add(pivoting_setting, run.options.pivoting);
   report.add(panel_setting, asked == PanelStrategy::automatic ? place : asked)
       .add("panel_strategy", panel_setting.word_for(run.plan.panel))
       .add(kernels_setting, run.plan.kernels)
@@ -58,6 +58,7 @@ Report dense_report(const Communicator& world, const Options& options, const Den
                          : NAN)
       .add("residual", outcome.residual)
       .add("log_determinant", outcome.log_determinant);
+  if (outcome.inertia) report.add("inertia", *outcome.inertia);
   if (run.inverse_output != nullptr) {
     report.add("inverse_seconds", outcome.inverse_seconds)
         .add("inverse_residual", outcome.inverse_residual);

@@ -23,7 +23,7 @@ double scaled_residual(const Exec& exec, Factorization kind, const MatrixOn<Scal
                        const MatrixOn<Scalar, Exec>& x, MatrixOn<Scalar, Exec>& b,
                        Kernels kernels = Kernels::automatic) {
   const double a_norm =
-      norm<Scalar>(exec, a, traits_of(kind).is_hermitian() ? Norm::hermitian : Norm::infinity);
+      norm<Scalar>(exec, a, traits_of(kind).reads_lower() ? one_norm_for(kind) : Norm::infinity);
   const std::vector<double> x_norms = column_maxima<Scalar>(exec, x);
   const std::vector<double> b_norms = column_maxima<Scalar>(exec, b);
   multiply<Scalar>(exec, a, x, b, {-1, 1, traits_of(kind).structure, Op::plain, kernels});

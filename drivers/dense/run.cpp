@@ -62,7 +62,8 @@ MemoryNeed memory_need(const DenseRun& run, int row, int column) {
   const double matrix = column_bytes * share(run.job.n, grid.columns, column);
   const double solution = column_bytes * share(run.right_hand_sides, grid.columns, column);
   // The narrow factor is freed before the wide one takes its place.
-  const double copies = !run.refines ? 1 : run.mixed && !run.may_fall_back ? 1.5 : 2;
+  double copies = !run.refines ? 1 : run.mixed && !run.may_fall_back ? 1.5 : 2;
+  if (run.inverse_output != nullptr && traits_of(run.job.kind).has_block_diagonal()) ++copies;
   const DenseJob job = run.may_fall_back ? run.job : factored_job(run);
   return MemoryNeed::in<DefaultExecution>(copies * matrix + (run.refines ? 6 : 2) * solution +
                                           workspace_bytes(job, run.plan) *

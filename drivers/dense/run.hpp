@@ -1,4 +1,4 @@
-// One timed and checked dense solve, as lu, cholesky and hpl all make it.
+// One timed and checked dense solve, as lu, cholesky, ldlt and hpl all make it.
 #pragma once
 
 #include <cmath>
@@ -22,8 +22,10 @@ struct DenseRun {
   /// Whether the matrix stays beside its factors, as it must for `mixed`.
   bool refines = false;
   bool may_fall_back = true;
-  /// Whether Cholesky takes the upper triangle on trust.
+  /// Whether the upper triangle of a symmetric matrix is taken on trust.
   bool lower = true;
+  /// Whether the matrix decides between L D Lᵀ and L D Lᴴ.
+  bool finds_symmetry = false;
   /// Its pipeline, panel and kernels are taken from the plan.
   FactorOptions options;
 
@@ -60,6 +62,7 @@ struct DenseOutcome {
   double log_determinant = NAN;
   double reciprocal_condition = NAN;
   double scaled_reciprocal_condition = NAN;
+  std::optional<Inertia> inertia;
   bool equilibrated = false;
   bool only_inverse_failed = false;
   /// Those of the solution, the inverse and the determinant.

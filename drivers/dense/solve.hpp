@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/dense/ldlt.hpp>
 
 #include "drivers/dense/inverse_check.hpp"
 #include "drivers/dense/run.hpp"
@@ -27,6 +28,8 @@ class DenseSolve {
     if (run_.has_matrix()) {
       a_.emplace(layout_, Uninitialized{});
       set_matrix();
+      if (run_.finds_symmetry)
+        run_.job.kind = indefinite_factorization_for<Scalar>(exec_, *a_, run_.lower);
       if (run_.inverse_output) inverse_check_.emplace(exec_, run_.job.kind, *a_, run_.plan.kernels);
     }
     set_right_hand_sides(x_);
@@ -80,6 +83,7 @@ class DenseSolve {
       timeline->push_back({"solve", Span::Track::bulk, 0, factored, solved});
     }
     if (run_.estimate_condition) outcome_.reciprocal_condition = solver.reciprocal_condition(exec_);
+    if (traits_of(run_.job.kind).has_block_diagonal()) outcome_.inertia = solver.inertia(exec_);
     outcome_.log_determinant = solver.log_determinant();
   }
 

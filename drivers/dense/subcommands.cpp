@@ -20,7 +20,8 @@ const ChoiceSetting<std::optional<bool>> refine_setting{
 std::vector<Option> dense_options(Factorization kind) {
   std::vector<Option> options{
       {"n", "N", "4000", "The order of a generated matrix"},
-      input_file("matrix", "The matrix, as .mtx or .npy, in place of a generated one"),
+      input_file("matrix",
+                 "The matrix, as .mtx, .npy, .npz, .rb or .hb, in place of a generated one"),
       input_file("rhs", "The right-hand sides, as a vector or matrix in either format"),
       {"nrhs", "COUNT", "1", "How many right-hand sides to make, without --rhs"},
       output_file("output", "Write the solution, in either format"),
@@ -40,8 +41,9 @@ std::vector<Option> dense_options(Factorization kind) {
       {"gemm3m", "", "", "Form complex products from three real ones, for a little accuracy"},
       option_for(broadcast_setting),
       output_file("timeline", "Write each rank's phases as a trace for Perfetto")};
-  if (traits_of(kind).pivots) options.push_back(option_for(pivoting_setting));
-  if (traits_of(kind).is_hermitian()) options.push_back(option_for(lower_setting, ""));
+  if (kind == Factorization::lu) options.push_back(option_for(pivoting_setting));
+  else options.push_back(option_for(lower_setting, ""));
+  if (kind == Factorization::ldlt) options.push_back(option_for(symmetry_setting));
   return options;
 }
 
@@ -120,9 +122,7 @@ void settle_plan(const Communicator& world, const Options& options, DenseRun& ru
       vendor_libraries(is_device<DefaultExecution>).blas.empty()) {
     options.refuse("kernels", "this build found no vendor's library");
   }
-  if (traits_of(run.job.kind).pivots) {
-    run.options.pivoting = options.choice(pivoting_setting);
-  }
+  if (run.job.kind == Factorization::lu) run.options.pivoting = options.choice(pivoting_setting);
   run.options.gemm3m = options.flag("gemm3m");
   run.options.route = options.choice(broadcast_setting);
   complete_run(world, world.size(), run);
@@ -165,12 +165,22 @@ void settle_gemm3m(const Communicator& world, DenseRun& run) {
                               : "--gemm3m does nothing for a real matrix");
 }
 
+/// A saved factor has its symmetry, and a generated matrix is Hermitian unless the user says.
+void settle_symmetry(const Options& options, DenseRun& run) {
+  options.exclude(symmetry_setting.name, "factor");
+  const std::optional<Factorization> given =
+      run.factor_file ? run.factor_file->summary().kind : options.choice(symmetry_setting);
+  run.job.kind = given.value_or(Factorization::ldlh);
+  run.finds_symmetry = !given && run.matrix_file != nullptr;
+}
+
 Status run_dense(Factorization kind, const Communicator& world, const Options& options) {
   DenseFiles files(world, options, kind);
   DenseRun run;
   run.job.kind = kind;
   files.lend_to(run);
-  if (files.matrix && traits_of(kind).is_hermitian()) run.lower = options.flag(lower_setting.name);
+  if (files.matrix && kind != Factorization::lu) run.lower = options.flag(lower_setting.name);
+  if (kind == Factorization::ldlt) settle_symmetry(options, run);
   run.estimate_condition =
       options.flag("condition") || files.matrix || files.factor || files.inverse;
   settle_sizes(options, run);
@@ -209,6 +219,14 @@ Subcommand cholesky_subcommand() {
           dense_options(Factorization::cholesky),
           [](const Communicator& world, const Options& options) {
             return run_dense(Factorization::cholesky, world, options);
+          }};
+}
+
+Subcommand ldlt_subcommand() {
+  return {"ldlt", "Solve a dense symmetric or Hermitian system that need not be definite",
+          dense_options(Factorization::ldlt),
+          [](const Communicator& world, const Options& options) {
+            return run_dense(Factorization::ldlt, world, options);
           }};
 }
 

@@ -7,6 +7,7 @@
 
 #include <lytikos/comm/communicator.hpp>
 #include <lytikos/core/status.hpp>
+#include <lytikos/dense/factor.hpp>
 
 #include "drivers/frame/options.hpp"
 
@@ -24,7 +25,7 @@ class Report {
     std::vector<Report> one;
   };
   using Value = std::variant<bool, Index, double, Bytes, std::string, std::vector<double>,
-                             std::vector<Report>, Nested>;
+                             std::vector<Index>, std::vector<Report>, Nested>;
 
   /// `key` is JSON's; the table shows it with blanks for underscores. JSON has null for a number
   /// that is not finite.
@@ -32,6 +33,8 @@ class Report {
   Report& add(const std::string& key, const Given& value) {
     if constexpr (std::is_same_v<Given, Status>) {
       return add(key, to_string(value));
+    } else if constexpr (std::is_same_v<Given, Inertia>) {
+      return append(key, std::vector<Index>{value.negative, value.zero, value.positive});
     } else if constexpr (std::is_same_v<Given, Report>) {
       return add(key, Nested{{value}});
     } else if constexpr (std::is_convertible_v<Given, std::string>) {

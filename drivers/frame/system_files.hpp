@@ -14,9 +14,8 @@ struct LinearSystemFiles {
 
   /// Collective.
   LinearSystemFiles(const Communicator& world, const Options& options) {
-    if (options.given("matrix"))
-      matrix.emplace(world, options.file("matrix", io::matrix_extensions));
-    if (options.given("rhs")) rhs.emplace(world, options.file("rhs", io::matrix_extensions));
+    if (options.given("matrix")) matrix.emplace(world, options.text("matrix"));
+    if (options.given("rhs")) rhs.emplace(world, options.text("rhs"));
     if (options.given("output"))
       output.emplace(world, options.file("output", io::matrix_extensions));
   }

@@ -15,6 +15,25 @@ Array<Scalar, DefaultExecution> column_of(const DenseMatrix<Scalar>& matrix, Ind
   return Array<Scalar, DefaultExecution>(column.data, column.rows);
 }
 
+/// Returns a matrix of zeros in `storage`, whose columns follow each other as the solver takes
+/// them.
+template <class Scalar>
+DenseMatrix<Scalar> without_gaps(const Distribution& layout,
+                                 Array<Scalar, DefaultExecution>& storage) {
+  const Index rows = layout.rows().local_size();
+  layout.grid().all().collectively([&] {
+    storage = allocate<Scalar, DefaultExecution>("lytikos::vectors", rows, layout.columns().size);
+  });
+  Kokkos::deep_copy(storage, Scalar());
+  return {layout, storage.data(), larger<Index>(rows, 1)};
+}
+
+template <class Scalar>
+SparseFactorSummary summary_of(const DirectSolver<Scalar>& direct) {
+  return {direct.factorization(),  direct.forecast(), direct.is_mixed(),
+          direct.delayed_pivots(), direct.inertia(),  direct.log_determinant()};
+}
+
 template <class Scalar>
 SparseSolver<Scalar> solver_for(const SparseRun& run, const SparseMatrix<Scalar>& A) {
   try {
@@ -49,11 +68,11 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
   SparseOutcome outcome;
   outcome.total.status = Status::ok;
   const SparseSolver<Scalar> solver = solver_for(run, A);
-  outcome.method = solver.method();
   outcome.entries = A.entry_count();
   outcome.symmetric = A.is_symmetric();
 
-  DenseMatrix<Scalar> b(layout), x(layout);
+  Array<Scalar, DefaultExecution> right_sides, solutions;
+  DenseMatrix<Scalar> b = without_gaps(layout, right_sides), x = without_gaps(layout, solutions);
   if (files.rhs) {
     io::read_matrix(*files.rhs, b);
   } else {
@@ -64,9 +83,14 @@ SparseOutcome solve_in(const Communicator& world, const SparseRun& run) {
   }
   outcome.setup_seconds = world.max(wall_time() - start);
 
-  for (Index j = 0; j < run.right_hand_sides; ++j)
-    add_solve(solver.solve(exec, column_of(b, j), column_of(x, j)), outcome.total);
-  if (!files.output) return outcome;
+  for (const KrylovReport& one :
+       solver.solve_block(exec, right_sides, solutions, run.right_hand_sides))
+    add_solve(one, outcome.total);
+  outcome.method = solver.method();
+  if (outcome.method == Method::direct) outcome.factor = summary_of(solver.factor(exec));
+  // A factor that has failed leaves no iterate.
+  if (!files.output || (outcome.factor && !std::isfinite(outcome.total.residual))) return outcome;
+  outcome.has_written = true;
   const io::OutputFile output =
       outcome.total ? *files.output : io::OutputFile(world, files.output->path_after_failure());
   io::write_matrix(output, x, !files.rhs || files.rhs->is_vector());

@@ -17,12 +17,23 @@ struct SparseRun {
   SparseOptions options{};
 };
 
+struct SparseFactorSummary {
+  Factorization kind;
+  DirectForecast forecast;
+  bool mixed;
+  Index delayed_pivots;
+  std::optional<Inertia> inertia;
+  double log_determinant;
+};
+
 struct SparseOutcome {
   /// Over all right-hand sides: the first failure, the largest residuals and errors, and sums of
   /// the rest.
   KrylovReport total;
-  /// The one that the solves began with.
+  /// The one that the solves began with, unless they turned to a factor.
   Method method = Method::bicg;
+  std::optional<SparseFactorSummary> factor;
+  bool has_written = false;
   Index entries = 0;
   bool symmetric = false;
   double setup_seconds = 0;

@@ -1,4 +1,6 @@
 #include <lytikos/comm/memory_check.hpp>
+#include <lytikos/dense/factor_traits.hpp>
+#include <lytikos/dense/settings.hpp>
 
 #include "drivers/frame/krylov_options.hpp"
 #include "drivers/frame/peak_memory.hpp"
@@ -11,10 +13,12 @@ namespace lytikos::drivers {
 namespace {
 
 std::vector<Option> sparse_options() {
-  return {input_file("matrix", "The square matrix, as .mtx or .npy"),
+  return {input_file("matrix", "The square matrix, as .mtx, .npy, .npz, .rb or .hb"),
           input_file("rhs", "The right-hand sides (default: one with a known solution)"),
           output_file("output", "Write the solution, as .mtx or .npy"),
           option_for(sparse_method_setting()),
+          option_for(ordering_setting),
+          option_for(precision_setting),
           option_for(jacobi_setting),
           tolerance_option(),
           iterations_option(),
@@ -30,8 +34,17 @@ Report report_on(const Communicator& world, const SparseRun& run, const SparseOu
       .add("nrhs", run.right_hand_sides)
       .add("scalar", run.complex ? "z" : "d")
       .add("symmetric", outcome.symmetric)
-      .add(method_setting, outcome.method)
-      .add(jacobi_setting, run.options.jacobi)
+      .add(method_setting.name, to_string(outcome.method));
+  if (const auto& factor = outcome.factor) {
+    report.add("factorization", traits_of(factor->kind).name)
+        .add(ordering_setting, factor->forecast.ordering)
+        .add(precision_setting, factor->mixed)
+        .add("factor_entries", static_cast<Index>(factor->forecast.factor_entries))
+        .add("delayed_pivots", factor->delayed_pivots);
+    if (factor->inertia) report.add("inertia", *factor->inertia);
+    report.add("log_determinant", factor->log_determinant);
+  }
+  report.add(jacobi_setting, run.options.jacobi)
       .add("iterations", outcome.total.iterations)
       .add("restarts", outcome.total.restarts.size())
       .add("setup_seconds", outcome.setup_seconds)
@@ -51,8 +64,12 @@ Status run_sparse(const Communicator& world, const Options& options) {
   run.order = files.matrix->order();
   if (files.rhs) run.right_hand_sides = files.rhs->right_hand_sides(run.order);
   run.complex = files.holds_complex();
-  run.options = {options.choice(sparse_method_setting()), options.choice(jacobi_setting),
-                 krylov_options(options)};
+  run.options = {options.choice(sparse_method_setting()),
+                 options.choice(jacobi_setting),
+                 krylov_options(options),
+                 options.choice(ordering_setting),
+                 options.choice(precision_setting),
+                 run.right_hand_sides};
   run.options.krylov.estimates_error = options.choice(estimate_error_setting);
   if (files.output)
     options.keep_apart(world, {files.output->path_after_failure()}, "a failed solve also writes");
@@ -67,7 +84,7 @@ Status run_sparse(const Communicator& world, const Options& options) {
   warn(world, outcome.total.notes);
   warn(world, outcome.total.warnings);
   warn(world, outcome.total.cause);
-  if (files.output && !outcome.total)
+  if (outcome.has_written && !outcome.total)
     warn(world, "the last iterate is in " + files.output->path_after_failure() +
                     ", and not in the output");
   report_on(world, run, outcome).print(world, options);
@@ -77,7 +94,8 @@ Status run_sparse(const Communicator& world, const Options& options) {
 }  // namespace
 
 Subcommand sparse_subcommand() {
-  return {"sparse", "Solve a sparse system by a Krylov method", sparse_options(), run_sparse};
+  return {"sparse", "Solve a sparse system by a factorization or by a Krylov method",
+          sparse_options(), run_sparse};
 }
 
 }  // namespace lytikos::drivers

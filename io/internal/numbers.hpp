@@ -15,6 +15,9 @@ std::optional<Index> to_integer(const std::string& word);
 /// A finite decimal number, whose exponent may be Fortran's, as in 1.0D+00.
 std::optional<double> to_real(std::string word);
 
+/// The same, or a number as Fortran writes it with an exponent of three digits, as in 1.0-100.
+std::optional<double> to_fortran_real(const std::string& word);
+
 /// Without the blanks around it.
 std::string trimmed(std::string text);
 

@@ -1,11 +1,12 @@
 """What is measured, and beside what."""
 
-from . import algebra, bindings, dense, growth, helmholtz, planning, scaling, surveys, waves
+from . import algebra, bindings, dense, direct, growth, helmholtz, planning, scaling, surveys, waves
 from .model import Benchmark
 
 ALL: list[Benchmark] = [
     *dense.BENCHMARKS,
     *algebra.BENCHMARKS,
+    *direct.BENCHMARKS,
     *helmholtz.BENCHMARKS,
     *waves.BENCHMARKS,
     *surveys.BENCHMARKS,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from .hpl import netlib_hpl
-from .model import Benchmark, Comparison, Contender, Metric, Target
+from .model import SECONDS, Benchmark, Comparison, Contender, Metric, Target
 from .site import Build, Site
 
 SOLVERS = ("lu", "cholesky")
@@ -130,6 +130,11 @@ def mixed_precision(device: bool, site: Site, n: int) -> list[Comparison]:
     ]
 
 
+def indefinite(site: Site, n: int) -> list[Comparison]:
+    ours = [on_ranks(site, f"{each} --n={n}", site.cores, each) for each in ("ldlt", "lu")]
+    return [Comparison(f"n = {n}, {site.cores} ranks", ours, SECONDS, [Target("ldlt", "lu", 1.6)])]
+
+
 def peak_memory(site: Site, n: int) -> list[Comparison]:
     ours = [on_ranks(site, f"{each} --n={n}", site.cores, f"{OURS} {each}") for each in SOLVERS]
     targets = [Target(each.name, None, 1.25) for each in ours]
@@ -189,6 +194,7 @@ def gpu_sizes(kind: str, site: Site, largest: int) -> list[Comparison]:
 
 
 BENCHMARKS = [
+    Benchmark("ldlt", "The symmetric indefinite solver beside LU", 8000, indefinite),
     *(
         Benchmark(f"{solver}-{name}", summary, size, partial(comparisons, solver))
         for name, summary, size, comparisons in [

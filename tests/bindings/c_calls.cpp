@@ -108,6 +108,13 @@ TEST(CBinding, FiguresAndFailuresReachAllRanks) {
     EXPECT_NEAR(value, std::log(8), 1e-15);
     EXPECT_OK(lytikos_reciprocal_condition(factor, &value));
     EXPECT_NEAR(value, 0.125, 1e-15);
+    std::array<int64_t, 3> counts{};
+    expect_status(lytikos_inertia(factor, counts.data()), LYTIKOS_INVALID_ARGUMENT, "inertia");
+    lytikos_factor_destroy(factor);
+    Local symmetric(grid, a, 0);
+    EXPECT_OK(lytikos_ldlt(grid, &symmetric.described, nullptr, &factor));
+    EXPECT_OK(lytikos_inertia(factor, counts.data()));
+    EXPECT_EQ(counts, (std::array<int64_t, 3>{1, 0, 19}));
     lytikos_factor_destroy(factor);
   });
 }

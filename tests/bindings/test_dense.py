@@ -75,6 +75,19 @@ class Results(BindingTest):
         self.assert_near(factor.log_determinant(), np.linalg.slogdet(exact)[1], tolerance)
         self.assertTrue(0.99 < factor.reciprocal_condition() * abs(np.linalg.cond(exact, 1)) < 3)
 
+    def test_ldlt_takes_each_symmetry_and_counts_eigenvalues(self):
+        for dtype in SCALARS:
+            half, b = random((40, 40), dtype), random((40, 2), dtype, 1)
+            half[25:, 25:] = 0
+            for a in (half + half.T, half + half.conj().T):
+                factor = lytikos.ldlt(a, comm=COMM)
+                self.assert_near(a @ factor.solve(b), b, 2000 * np.finfo(dtype).eps)
+                self.assert_near(a.T @ factor.solve(b, trans="T"), b, 2000 * np.finfo(dtype).eps)
+            negative = sum(np.linalg.eigvalsh(a) < 0)
+            self.assertEqual(factor.inertia(), (negative, 0, 40 - negative))
+        with self.assertRaises(ValueError):
+            lytikos.ldlt(half + half.T, comm=COMM).inertia()
+
     def test_every_layout_gives_the_same_and_stays_as_it_is(self):
         for dtype in (float, np.complex64):
             a, b = general(dtype), random((N, 2), dtype)

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse
 from fixture import COMM, BindingTest, alone_only, random
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import LinearOperator, spilu, spsolve
 
 import lytikos
 
@@ -29,6 +29,52 @@ class Sparse(BindingTest):
         with self.assertRaisesRegex(ValueError, "symmetric"):
             solver(a, method="cocg").solve(b)
 
+    def test_a_factor_gives_transposes_figures_and_new_values(self):
+        a, b = diffusion(0.2) * (1 + 1j), random((N, 40), complex)
+        system = solver(a, method="direct")
+        for trans, matrix in (("N", a), ("T", a.T), ("H", a.conj().T)):
+            self.assert_near(matrix @ system.solve(b, trans=trans), b, 1e-13)
+        self.assertEqual(system.factorization(), "lu")
+        with self.assertRaisesRegex(ValueError, "inertia needs"):
+            system.inertia()
+
+        system = solver(diffusion(), precision="mixed")
+        self.assertEqual(system.factorization(), "cholesky")
+        for shift in (0.5, 3.1):
+            shifted = diffusion() - shift * scipy.sparse.eye(N)
+            values = np.linalg.eigvalsh(shifted.toarray())
+            system.refactor(shifted)
+            self.assertEqual(system.inertia(), (sum(values < 0), 0, sum(values > 0)))
+            self.assertAlmostEqual(system.log_determinant(), sum(np.log(abs(values))), 1)
+            self.assert_near(shifted @ system.solve(b), b, 1e-12)
+
+    def test_a_singular_matrix_raises(self):
+        a = diffusion() - scipy.sparse.diags(diffusion() @ np.ones(N))
+        with self.assertRaises(lytikos.SingularError):
+            solver(a).solve(random((N,)))
+
+    def test_a_preconditioner_of_the_callers_own_saves_iterations(self):
+        a, b = diffusion(0.2), random((N,))
+        incomplete = spilu(a.tocsc(), 1e-3)
+        both = LinearOperator(a.shape, incomplete.solve, lambda x: incomplete.solve(x, "T"))
+        for preconditioner, method in [
+            (incomplete.solve, "auto"),
+            (both, "bicg"),
+            (solver(diffusion(0.19)), "bicgstab"),
+        ]:
+            system = solver(a, preconditioner=preconditioner, method=method)
+            self.assert_near(system.solve(b), spsolve(a, b), 1e-9)
+            self.assertEqual(system.reports[0].method, "gmres" if method == "auto" else method)
+            self.assertLess(system.reports[0].iterations, 15)
+        with self.assertRaises(ZeroDivisionError):
+            solver(a, preconditioner=lambda x: 1 / 0).solve(b)
+
+    def test_an_iteration_that_stalls_gives_way_to_a_factor(self):
+        a, b = diffusion() - 3.1 * scipy.sparse.eye(N), random((N, 2))
+        system = solver(a, preconditioner=lambda x: x, restart=3, max_iterations=200)
+        self.assert_near(a @ system.solve(b), b, 1e-12)
+        self.assertEqual([report.method for report in system.reports], ["direct"] * 2)
+
     def test_every_format_and_type(self):
         a, b = diffusion(), random((N,))
         halves = scipy.sparse.coo_matrix((np.tile(a.tocoo().data / 2, 2), np.tile(a.nonzero(), 2)))
@@ -41,7 +87,7 @@ class Sparse(BindingTest):
         ):
             system = solver(matrix)
             self.assert_near(system.solve(b), spsolve(a, b), 1e-9)
-            self.assertEqual(system.reports[0].method, "cocg")
+            self.assertEqual(system.reports[0].method, "direct")
         self.assert_near(solver(a).solve((1 + 2j) * b[::-1]), (1 + 2j) * spsolve(a, b[::-1]), 1e-9)
 
     def test_ranks_may_hold_the_entries_in_different_orders(self):
@@ -51,8 +97,8 @@ class Sparse(BindingTest):
     def test_a_failure_keeps_its_iterate_for_a_new_start(self):
         a, b = diffusion(), random((N,))
         with self.assertRaises(lytikos.NotConvergedError) as caught:
-            solver(a, max_iterations=50).solve(b)
-        start, system = caught.exception.solution, solver(a)
+            solver(a, method="cocg", max_iterations=50).solve(b)
+        start, system = caught.exception.solution, solver(a, method="cocg")
         kept = start.copy()
         self.assert_near(system.solve(b, x0=start), spsolve(a, b), 1e-9)
         np.testing.assert_array_equal(start, kept)
@@ -63,9 +109,9 @@ class Sparse(BindingTest):
     def test_an_ill_conditioned_system_is_solved_until_its_error_is_small(self):
         line = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], (150, 150))
         beam, x = line @ line, 1 + 0.1 * random((150,))
-        hasty = lytikos.SparseSolver(beam, estimate_error=False, comm=COMM).solve(beam @ x)
-        self.assertGreater(max(abs(hasty - x)), 0.1)
-        system = lytikos.SparseSolver(beam, comm=COMM)
+        hasty = lytikos.SparseSolver(beam, method="cocg", estimate_error=False, comm=COMM)
+        self.assertGreater(max(abs(hasty.solve(beam @ x) - x)), 0.1)
+        system = lytikos.SparseSolver(beam, method="cocg", comm=COMM)
         error = max(abs(system.solve(beam @ x) - x))
         self.assertTrue(error < system.reports[0].error_estimate < 1e-3, system.reports)
         self.assertLess(system.reports[0].backward_error, 1e-6)
@@ -74,7 +120,9 @@ class Sparse(BindingTest):
 
     def test_a_restart_on_the_way_to_a_right_answer_is_no_warning(self):
         a, b = scipy.sparse.diags([-1, 1.2], [-1, 0], (300, 300), "csc"), np.ones(300)
-        self.assert_near(lytikos.SparseSolver(a, comm=COMM).solve(b), spsolve(a, b), 1e-5)
+        self.assert_near(
+            lytikos.SparseSolver(a, method="bicg", comm=COMM).solve(b), spsolve(a, b), 1e-5
+        )
 
     def test_as_a_linear_operator_it_is_the_inverse(self):
         a, b = diffusion(0.2) * (1 + 1j), random((N,), complex)

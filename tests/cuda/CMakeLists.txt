@@ -12,6 +12,8 @@ if(LYTIKOS_BUILD_PROGRAM)
                      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/drivers)
 endif()
 if(TARGET lytikos_python)
-  lytikos_add_script(cuda.devices test_devices.py
-                     PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/bindings)
+  foreach(name devices frameworks)
+    lytikos_add_script(cuda.${name} test_${name}.py
+                       PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/bindings)
+  endforeach()
 endif()

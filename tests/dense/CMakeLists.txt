@@ -5,6 +5,7 @@ target_sources(lytikos-tests PRIVATE
   fault_test.cpp
   gemm3m_counter.cpp
   interrupt_test.cpp
+  ldlt_test.cpp
   matrix_test.cpp
   mixed_test.cpp
   panel_test.cpp

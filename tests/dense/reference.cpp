@@ -78,6 +78,7 @@ Whole in_full(Structure structure, const Whole& a) {
   return tabulate(a.rows, std::min(a.rows, a.columns), [&](Index i, Index j) -> Complex {
     if (i > j) return a(i, j);
     if (structure == Structure::hermitian) return i == j ? a(i, i).real() : std::conj(a(j, i));
+    if (structure == Structure::symmetric) return a(j, i);
     return i < j ? 0 : structure == Structure::lower ? a(i, i) : 1;
   });
 }

@@ -52,6 +52,7 @@ class CheckTest(ProgramTest):
             {
                 "lu --kernels=vendor --scalar=d": "--kernels=portable",
                 "cholesky --kernels=vendor --scalar=d": "--kernels=portable",
+                "ldlh --kernels=vendor --scalar=d": "--kernels=portable",
             },
         )
         self.report("lu --n=300 --block=32 --kernels=vendor", status="inaccurate", variables=fault)

@@ -34,7 +34,7 @@ class Release8a7c962(ProgramTest):
         for command in (
             "lu --parameters=dense.xml",
             "cholesky --parameters=dense.xml",
-            "sparse --matrix=a.mtx --rhs=b.npy",
+            "sparse --matrix=a.mtx --rhs=b.npy --method=cocg",
             f"{SURVEY} --method=cocg",
             "allreduce --topology=topology.yaml --bytes=64",
             "plan --machine=machine.yaml --solver=helmholtz",

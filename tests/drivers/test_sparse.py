@@ -1,10 +1,15 @@
 """`lytikos sparse`, judged by SciPy."""
 
+import os
+import unittest
+from pathlib import Path
+
 import numpy as np
 import scipy.io
 import scipy.sparse
 from program import ProgramTest
 
+PUBLIC = Path(os.environ.get("LYTIKOS_MATRICES", "/nonexistent"))
 N = 200
 RANDOM = np.random.default_rng(3)
 SCATTERED = scipy.sparse.random(N, N, density=0.03, random_state=1)
@@ -27,20 +32,42 @@ class Sparse(ProgramTest):
         return report
 
     def test_each_method_on_each_kind(self):
-        for a, default in [
-            (SCATTERED + DIAGONAL, "bicg"),
-            (SCATTERED + SCATTERED.T + DIAGONAL, "cocg"),
-            (UNSYMMETRIC, "bicg"),
-            (UNSYMMETRIC + UNSYMMETRIC.T, "cocg"),
-            (UNSYMMETRIC + UNSYMMETRIC.conj().T, "bicg"),
+        for a, factorization, iteration in [
+            (SCATTERED + DIAGONAL, "lu", "bicg"),
+            (SCATTERED + SCATTERED.T + DIAGONAL, "cholesky", "cocg"),
+            (UNSYMMETRIC, "lu", "bicgstab"),
+            (UNSYMMETRIC + UNSYMMETRIC.T, "ldlt", "cocg"),
+            (UNSYMMETRIC + UNSYMMETRIC.conj().T, "cholesky", "bicg"),
         ]:
             report = self.solve(a, ranks=3)
-            self.assertEqual((report["method"], report["entries"]), (default, a.nnz))
-            self.assertEqual(self.solve(a, "--method=bicgstab", ranks=2)["method"], "bicgstab")
+            self.assertEqual((report["method"], report["entries"]), ("direct", a.nnz))
+            self.assertEqual(report["factorization"], factorization)
+            self.assertLess(report["backward_error"], 1e-14)
+            self.assertAlmostEqual(report["log_determinant"], np.linalg.slogdet(a.toarray())[1], 8)
+            self.assertEqual(self.solve(a, f"--method={iteration}", ranks=2)["method"], iteration)
+
+    def test_a_saddle_point_in_each_ordering_and_precision(self):
+        constraints = (SCATTERED + scipy.sparse.eye(N)).tocsr()[:50, :150]
+        a = scipy.sparse.bmat([[DIAGONAL.tocsr()[:150, :150], constraints.T], [constraints, None]])
+        for ordering, precision, ranks in [("metis", "full", 4), ("amd", "mixed", 1)]:
+            report = self.solve(a, f"--ordering={ordering} --precision={precision}", ranks)
+            self.assertEqual((report["ordering"], report["precision"]), (ordering, precision))
+            self.assertEqual((report["factorization"], report["inertia"]), ("ldlt", [50, 0, 150]))
+
+    def test_a_matrix_that_would_fill_in_is_iterated_on(self):
+        random = np.random.default_rng(1)
+        places = random.integers(0, 30000, (2, 150000))
+        half = scipy.sparse.coo_matrix((random.random(150000), places), (30000, 30000))
+        for other, method in ((half.T, "cocg"), (half, "bicg")):
+            scipy.sparse.save_npz(
+                self.folder / "a.npz", half + other + 20 * scipy.sparse.eye(30000)
+            )
+            self.assertEqual(self.report("sparse --matrix=a.npz", 2)["method"], method)
 
     def test_jacobi_saves_iterations(self):
-        plain = self.solve(UNSYMMETRIC, "--preconditioner=none")
-        self.assertLess(5 * self.solve(UNSYMMETRIC)["iterations"], plain["iterations"])
+        plain = self.solve(UNSYMMETRIC, "--method=bicg --preconditioner=none")
+        scaled = self.solve(UNSYMMETRIC, "--method=bicg")
+        self.assertLess(5 * scaled["iterations"], plain["iterations"])
 
     def test_several_complex_right_hand_sides_for_a_real_matrix(self):
         b = RANDOM.normal(size=(N, 3)) + 1j * RANDOM.normal(size=(N, 3))
@@ -69,13 +96,28 @@ class Sparse(ProgramTest):
         self.report("sparse --matrix=a.npy", 2, "not-finite")
         self.save("a.npy", np.zeros((3, 3)))
         self.save("b.npy", np.ones(3))
-        self.report("sparse --matrix=a.npy --rhs=b.npy", 2, "breakdown")
-        self.assertIn("zero in 3 rows", self.launch("sparse --matrix=a.npy").stderr)
+        self.report("sparse --matrix=a.npy --rhs=b.npy", 2, "singular")
+        self.report("sparse --matrix=a.npy --rhs=b.npy --method=bicg", 2, "breakdown")
+        self.assertIn("zero in 3 rows", self.launch("sparse --matrix=a.npy --method=bicg").stderr)
 
     def test_a_failed_solve_leaves_the_earlier_solution(self):
         self.solve(UNSYMMETRIC)
         good = self.load("x.npy")
-        command = "sparse --matrix=a.mtx --rhs=b.npy --output=x.npy --max-iterations=1"
+        command = (
+            "sparse --matrix=a.mtx --rhs=b.npy --output=x.npy --method=bicg --max-iterations=1"
+        )
         self.assertIn("x.failed.npy", self.launch(command, 2).stderr)
         np.testing.assert_array_equal(self.load("x.npy"), good)
         self.assertEqual(self.load("x.failed.npy").shape, good.shape)
+
+    @unittest.skipUnless(PUBLIC.exists(), "LYTIKOS_MATRICES names no Harwell-Boeing matrices")
+    def test_public_matrices(self):
+        for name, log_determinant in [
+            ("494_bus", 1628.4060326072),
+            ("west0479", 307.6175962917),
+            ("young1c", 4062.6297536251),
+        ]:
+            for ranks in (1, 4):
+                report = self.report(f"sparse --matrix={PUBLIC / name}.mtx", ranks)
+                self.assertAlmostEqual(report["log_determinant"], log_determinant, places=6)
+                self.assertLess(report["backward_error"], 1e-12)

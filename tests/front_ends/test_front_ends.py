@@ -65,7 +65,9 @@ class OneOutcome(CallerTest):
     def test_a_block_without_a_solution_fails_beside_a_large_unknown(self):
         answers = self.answers("sparse", block_diag(line(5, 1), 1), b=[1, 0, 0, 0, 0, 1e8])
         self.assert_failed(
-            answers, "not-converged breakdown inaccurate", "unsolved|estimated|resid"
+            answers,
+            "singular not-converged breakdown inaccurate",
+            "singular|unsolved|estimated|resid",
         )
 
     def test_a_point_source_has_its_field_and_its_warning(self):

@@ -1,6 +1,7 @@
 # The program fuzz-NAME for each parser. The parsers need neither MPI nor Kokkos to run.
 set(sources core/src/messages.cpp core/src/yaml.cpp drivers/hpl/input.cpp)
-foreach(name arrays/matrix_market arrays/npy_header models/raw_model models/segy_file
+foreach(name arrays/boeing_parser arrays/entry_parser arrays/fortran_list
+             arrays/matrix_market arrays/npy_header models/raw_model models/segy_file
              models/segy_layout text/line_reader text/numbers text/parameter_file text/table
              text/table_columns text/table_layout text/table_line text/text_file text/xml_list
              text/yaml_list)
@@ -20,7 +21,7 @@ target_link_options(lytikos-parsers INTERFACE -fsanitize=fuzzer,address,undefine
 lytikos_compile_options(lytikos-parsers)
 
 add_custom_target(fuzzers)
-foreach(name hpl market npy list table segy raw)
+foreach(name hpl market boeing npy list table segy raw)
   add_executable(fuzz-${name} parsers.cpp)
   target_compile_definitions(fuzz-${name} PRIVATE LYTIKOS_PARSER=parse_${name})
   target_link_libraries(fuzz-${name} PRIVATE lytikos-parsers)

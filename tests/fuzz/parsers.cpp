@@ -13,6 +13,7 @@
 #include <lytikos/io/table.hpp>
 
 #include "drivers/hpl/input.hpp"
+#include "io/src/arrays/boeing_parser.hpp"
 #include "io/src/models/formats.hpp"
 #include "io/src/models/segy_layout.hpp"
 
@@ -29,9 +30,7 @@ void parse_hpl(const std::string& bytes) {
          Range{1, 17}.contains(last.grid.rows * last.grid.columns));
 }
 
-void parse_market(const std::string& bytes) {
-  std::istringstream text(bytes);
-  io::MarketParser parser(text, "a.mtx");
+void read_entries(io::EntryParser&& parser) {
   const io::MarketHeader& header = parser.header();
   Index count = 0;
   for (std::vector<io::MarketEntry> entries; parser.read_entry(entries); entries.clear(), ++count) {
@@ -41,6 +40,16 @@ void parse_market(const std::string& bytes) {
     }
   }
   ensure(count == header.stored);
+}
+
+void parse_market(const std::string& bytes) {
+  std::istringstream text(bytes);
+  read_entries(io::MarketParser(text, "a.mtx"));
+}
+
+void parse_boeing(const std::string& bytes) {
+  read_entries(
+      io::BoeingParser([&] { return std::make_unique<std::istringstream>(bytes); }, "a.rb"));
 }
 
 void parse_npy(const std::string& bytes) {

@@ -64,6 +64,14 @@ contains
     if (command_argument_count() > 0) call lytikos_cholesky(lytikos_describe(grid, negative, 2, 2, 1), factor)
     call lytikos_cholesky(lytikos_describe(grid, negative, 2, 2, 1), factor, status=status)
     call expect(status == LYTIKOS_NOT_POSITIVE_DEFINITE, "Cholesky")
+    block
+      integer :: counts(3)
+      negative(1, :) = [rank, 1 - rank]
+      call lytikos_ldlt(lytikos_describe(grid, negative, 2, 2, 1), factor)
+      call lytikos_inertia(factor, counts)
+      call expect(all(counts == [1, 0, 1]), "inertia")
+      call lytikos_factor_destroy(factor)
+    end block
     call lytikos_grid_destroy(grid)
   end subroutine
 

@@ -1,93 +1,247 @@
-// The multifrontal solver on a tree that comes from no grid.
-#include "sparse/src/direct/multifrontal.hpp"
+// The direct solver for any matrix, on seeded random patterns, scalings and numbers of ranks.
+#include <random>
 
+#include <lytikos/sparse/sparse_solver.hpp>
+
+#include "tests/dense/reference.hpp"
 #include "tests/harness/ranks.hpp"
+#include "tests/harness/tools.hpp"
 
 namespace lytikos::test {
 namespace {
 
-/// Block p is the parent of the blocks 3p + 1 to 3p + 3, and each block touches only its parent.
-constexpr int block_size = 5, ternary_blocks = 13, ternary_order = block_size * ternary_blocks;
+enum class MatrixKind { definite, indefinite, saddle, hollow, hermitian, general, permuted };
 
-struct TernaryEntries {
-  using Unknown = int;
-
-  template <class Scalar>
-  KOKKOS_FUNCTION Scalar off_diagonal(int a, int b, const Scalar*) const {
-    const int upper = smaller(a, b) / block_size, lower = larger(a, b) / block_size;
-    if (upper != lower && upper != (lower - 1) / 3) return Scalar();
-    return make_scalar<Scalar>((a * b % 7 - 3) / 4.0, ((a + b) % 5 - 2) / 4.0);
+/// A ring with some chords, of which each row has about `chords`.
+Whole random_sparse(MatrixKind kind, Index n, double chords, bool complex, std::mt19937& random) {
+  std::normal_distribution<double> normal;
+  const auto draw = [&] { return Complex(normal(random), complex ? normal(random) : 0); };
+  const bool conjugates = kind == MatrixKind::hermitian || kind == MatrixKind::definite;
+  Whole a(n, n);
+  for (Index count = 0; count < n * (1 + chords / 2); ++count) {
+    const Index i = count % n, j = count < n ? (i + 1) % n : static_cast<Index>(random() % n);
+    if (i == j || (kind == MatrixKind::saddle && i % 3 == 0 && j % 3 == 0)) continue;
+    a(i, j) = draw();
+    if (kind < MatrixKind::general) a(j, i) = conjugates ? std::conj(a(i, j)) : a(i, j);
   }
-  KOKKOS_FUNCTION double size_of_row(int, const void*) const { return 1; }
-};
-
-/// Rank 0 keeps the root. Each rank is to have one of its three subtrees, or one rank all.
-AssemblyTree<int> ternary_tree(const Communicator& comm, std::vector<int>& kept) {
-  const auto rows_of = [](int block) {
-    FrontRows<int> rows;
-    for (int n = 0; n < block_size; ++n) rows.unknowns.push_back(block * block_size + n);
-    for (int n = 0; n < block_size && block > 0; ++n) {
-      rows.unknowns.push_back((block - 1) / 3 * block_size + n);
-      rows.in_parent.push_back(n);
-    }
-    return rows;
-  };
-  const auto keep = [&](int unknown) {
-    kept.push_back(unknown);
-    return static_cast<int>(kept.size()) - 1;
-  };
-  AssemblyTree<int> tree;
-  const std::function<void(int, int)> add = [&](int block, int parent) {
-    const int number = tree.add_front(parent, rows_of(block), keep);
-    for (int child = 3 * block + 1; child <= 3 * block + 3 && child < ternary_blocks; ++child)
-      add(child, number);
-  };
-  if (comm.size() > 1) tree.shared.push_back({rows_of(0), {}, comm.rank()});
-  for (int n = 0; n < block_size && comm.size() > 1 && comm.rank() == 0; ++n)
-    tree.shared[0].slots.push_back(keep(n));
-  add(comm.size() > 1 ? 1 + comm.rank() : 0, -1);
-  return tree;
+  for (Index i = 0; i < n; ++i) {
+    a(i, i) = conjugates ? normal(random) : draw();
+    if (n > 2 && (kind == MatrixKind::hollow || (kind == MatrixKind::saddle && i % 3 == 0)))
+      a(i, i) = 0;
+    if (kind == MatrixKind::definite) a(i, i) = 0.01 + one_norm(part_of(a, {0, n}, {i, i + 1}));
+  }
+  for (Index i = 0; kind == MatrixKind::permuted && i < n; ++i) {
+    for (Index j = 0, other = static_cast<Index>(random() % n); j < n; ++j)
+      std::swap(a(i, j), a(other, j));
+  }
+  return a;
 }
 
 template <class Scalar>
-void expect_known_solution(const Communicator& comm) {
-  const auto known = [](int unknown) { return make_scalar<Scalar>(1 + unknown % 3, unknown % 2); };
-  std::vector<int> kept;
-  Multifrontal<Scalar, TernaryEntries, Exec> fronts(Exec(), comm, ternary_tree(comm, kept));
-  const auto slots = static_cast<Index>(kept.size());
-  std::vector<Scalar> diagonal(slots), x(slots);
-  for (Index slot = 0; slot < slots; ++slot) {
-    const int row = kept[slot];
-    diagonal[slot] = Scalar(row % 2 == 0 ? 20 : -20);
-    for (int column = 0; column < ternary_order; ++column) {
-      x[slot] += known(column) *
-                 (column == row ? diagonal[slot]
-                                : TernaryEntries().off_diagonal<Scalar>(row, column, nullptr));
+struct KnownSystem {
+  KnownSystem(const Communicator& comm, const Whole& a)
+      : whole(a),
+        rows(Range{0, a.rows}.share(comm.rank(), comm.size())),
+        A(Exec(), comm, rows.size(), entries()) {}
+
+  std::vector<MatrixEntry<Scalar>> entries() const {
+    std::vector<MatrixEntry<Scalar>> own;
+    for (Index j = rows.begin; j < rows.end; ++j) {
+      for (Index i = 0; i < whole.rows; ++i) {
+        if (whole(i, j) != 0.0)
+          own.push_back({i, j, make_scalar<Scalar>(whole(i, j).real(), whole(i, j).imag())});
+      }
+    }
+    return own;
+  }
+
+  Array<Scalar, Exec> own_part(const Whole& x) const {
+    std::vector<Scalar> own;
+    for (const Complex& entry : part_of(x, rows, {0, x.columns}).entries)
+      own.push_back(make_scalar<Scalar>(entry.real(), entry.imag()));
+    return copy_to("test", Exec(), own.data(), own.size());
+  }
+
+  Whole whole_of(const Array<Scalar, Exec>& part, Index columns) const {
+    std::vector<Scalar> own(part.size());
+    download(Exec(), own.data(), part.data(), own.size());
+    Whole x(whole.rows, columns);
+    for (Index at = 0; at < static_cast<Index>(own.size()); ++at)
+      x(rows.begin + at % rows.size(), at / rows.size()) = {real_part(own[at]),
+                                                            imaginary_part(own[at])};
+    A.comm().sum(reinterpret_cast<double*>(x.entries.data()), 2 * x.rows * columns);
+    return x;
+  }
+
+  /// Each row must hold beside its own terms.
+  void expect_solved(DirectSolver<Scalar, Exec>& solver, Op op, Index columns) const {
+    const Whole a = with_op(op, whole),
+                b = a * random_matrix(a.rows, columns, is_complex<Scalar>, 5);
+    const auto found = own_part(b);
+    for (const KrylovReport& report : solver.solve(Exec(), own_part(b), found, columns, op))
+      ASSERT_TRUE(report) << report.cause;
+    const Whole x = whole_of(found, columns), r = b - a * x;
+    for (Index i = 0; i < a.rows; ++i) {
+      double terms = 0;
+      for (Index j = 0; j < a.rows; ++j) terms += std::abs(a(i, j) * x(j, columns - 1));
+      ASSERT_LE(std::abs(r(i, columns - 1)), 1e-12 * terms) << "row " << i;
     }
   }
-  const auto on_device = [&](const std::vector<Scalar>& values) {
-    return copy_to("test", Exec(), values.data(), slots);
-  };
-  const auto stored = on_device(diagonal), b = on_device(x);
-  EXPECT_TRUE(
-      fronts.factor(Exec(), {}, Tile<Scalar>::contiguous(stored.data(), 1, slots), nullptr));
-  fronts.solve(Exec(), Tile<Scalar>::contiguous(b.data(), 1, slots));
-  download(Exec(), x.data(), b.data(), slots);
-  EXPECT_EQ(comm.sum(static_cast<double>(slots)), ternary_order);
-  for (Index slot = 0; slot < slots; ++slot)
-    EXPECT_LT(modulus(x[slot] - known(kept[slot])), 100 * unit_roundoff<Scalar>) << kept[slot];
+
+  Whole whole;
+  Range rows;
+  SparseMatrix<Scalar, Exec> A;
+};
+
+template <class Scalar>
+void expect_random_system(unsigned seed) {
+  SCOPED_TRACE(testing::Message() << "seed " << seed);
+  std::mt19937 random(seed);
+  const auto kind = static_cast<MatrixKind>(seed % 7);
+  const auto n = static_cast<Index>(1 + random() % (seed % 3 == 0 ? 12 : 150));
+  Whole a = random_sparse(kind, n, 1 + random() % 4, is_complex<Scalar>, random);
+  const double log_determinant = Oracle(a).log_determinant;
+  if (Oracle(a).reciprocal_condition < 1e-7) return;
+  std::vector<int> exponents(2 * n);
+  for (int& exponent : exponents)
+    exponent = seed % 5 == 0 ? static_cast<int>(random() % 17) - 8 : 0;
+  if (kind < MatrixKind::general) std::copy_n(exponents.begin(), n, exponents.begin() + n);
+  for (Index at = 0; at < n * n; ++at)
+    a.entries[at] *= std::ldexp(1, exponents[at % n] + exponents[n + at / n]);
+
+  const DirectOptions options{static_cast<Ordering>(random() % 3), random() % 3 == 0};
+  const ForceDeviceShape shape(random() % 4 == 0);
+  on_ranks(static_cast<int>(1 + random() % 6), {}, [&](const Communicator& comm) {
+    const KnownSystem<Scalar> system(comm, a);
+    DirectSolver<Scalar, Exec> solver(Exec(), system.A, options);
+    ASSERT_EQ(solver.factor(Exec(), system.A), Status::ok);
+    EXPECT_NEAR(
+        solver.log_determinant(),
+        log_determinant + std::log(2) * std::accumulate(exponents.begin(), exponents.end(), 0),
+        options.mixed ? 0.1 : 1e-6);
+    if (kind == MatrixKind::definite) {
+      EXPECT_EQ(solver.factorization(), Factorization::cholesky);
+    }
+    for (const Op op : {Op::plain, Op::transpose, Op::adjoint})
+      system.expect_solved(solver, op, op == Op::plain ? 1 : 1 + seed % 37);
+  });
 }
 
-TEST(SparseMultifrontal, AnyTreeIsSolvedInEveryScalar) {
-  for (const int ranks : {1, 3}) {
+TEST(SparseMultifrontal, RandomMatricesAreSolvedInEveryRow) {
+  for (unsigned seed = 0; seed < 56; ++seed) {
+    expect_random_system<double>(seed);
+    expect_random_system<Kokkos::complex<double>>(1000 + seed);
+  }
+}
+
+TEST(SparseMultifrontal, FrontsOfSeveralPanelsAreSolvedInBothKernelShapes) {
+  using Scalar = Kokkos::complex<double>;
+  for (const MatrixKind kind : {MatrixKind::saddle, MatrixKind::hermitian, MatrixKind::general}) {
+    // Two full blocks that a third joins.
+    std::mt19937 random(7);
+    Whole a = random_sparse(kind, 700, 700, true, random);
+    for (Index at = 0; at < 700 * 700; ++at) {
+      const auto [first, second] = std::minmax({at % 700, at / 700});
+      if (first < 270 && second >= 270 && second < 570) a.entries[at] = 0;
+    }
     for (const bool device_shape : {false, true}) {
       const ForceDeviceShape shape(device_shape);
-      on_ranks(ranks, {}, expect_known_solution<float>);
-      on_ranks(ranks, {}, expect_known_solution<double>);
-      on_ranks(ranks, {}, expect_known_solution<Kokkos::complex<float>>);
-      on_ranks(ranks, {}, expect_known_solution<Kokkos::complex<double>>);
+      on_ranks(1, {}, [&](const Communicator& comm) {
+        const KnownSystem<Scalar> system(comm, a);
+        DirectSolver<Scalar, Exec> solver(Exec(), system.A, {Ordering::nested_dissection});
+        ASSERT_EQ(solver.factor(Exec(), system.A), Status::ok);
+        EXPECT_EQ(solver.delayed_pivots(), 0);
+        system.expect_solved(solver, Op::plain, 1);
+        system.expect_solved(solver, Op::transpose, 6);
+      });
     }
   }
+}
+
+/// The Laplacian of a grid of side × side nodes without a boundary condition, less a `shift`.
+Whole free_membrane(Index side, double shift) {
+  Whole a(side * side, side * side);
+  for (Index node = 0; node < side * side; ++node) {
+    a(node, node) -= shift;
+    for (const Index other : {node % side > 0 ? node - 1 : -1, node - side}) {
+      if (other < 0) continue;
+      a(node, other) = a(other, node) = -1;
+      a(node, node) += 1;
+      a(other, other) += 1;
+    }
+  }
+  return a;
+}
+
+TEST(SparseMultifrontal, TheInertiaCountsTheModesBelowAShift) {
+  constexpr Index side = 14;
+  // A shift of 2 or 3 makes many parts of the grid resonate, though not the whole.
+  for (const double shift : {-0.1, 0.0, 0.37, 3.0, 5.0}) {
+    Inertia expected;
+    for (Index mode = 0; mode < side * side; ++mode) {
+      const double value = 4 - 2 * std::cos(M_PI * (mode % side) / side) -
+                           2 * std::cos(M_PI * (mode / side) / side) - shift;
+      ++(std::fabs(value) < 1e-12 ? expected.zero
+         : value < 0              ? expected.negative
+                                  : expected.positive);
+    }
+    for (const int ranks : {1, 4}) {
+      on_ranks(ranks, {}, [&](const Communicator& comm) {
+        const KnownSystem<double> system(comm, free_membrane(side, shift));
+        const SparseSolver<double, Exec> solver(Exec(), system.A);
+        EXPECT_EQ(solver.factor(Exec()).inertia(), expected) << shift;
+        const auto b = system.own_part(system.whole * random_matrix(side * side, 1, false));
+        EXPECT_EQ(solver.solve(Exec(), b, system.A.make_vector(Exec())).status,
+                  expected.zero > 0 ? Status::singular : Status::ok)
+            << shift;
+      });
+    }
+  }
+}
+
+TEST(SparseMultifrontal, NewValuesNeedNoAnalysisAndNoView) {
+  on_ranks(1, {}, [](const Communicator& comm) {
+    const KnownSystem<double> first(comm, free_membrane(12, -1)),
+        second(comm, free_membrane(12, 0.3));
+    DirectSolver<double, Exec> solver(Exec(), first.A);
+    ASSERT_EQ(solver.factor(Exec(), first.A), Status::ok);
+    {
+      const Observer observer;
+      ASSERT_EQ(solver.factor(Exec(), second.A), Status::ok);
+      EXPECT_EQ(observer.allocations, decltype(observer.allocations)());
+    }
+    second.expect_solved(solver, Op::plain, 2);
+    EXPECT_EQ(solver.analyses(), 1);
+
+    std::mt19937 random(1);
+    for (const Whole& other :
+         {1e-200 * second.whole, random_sparse(MatrixKind::permuted, 144, 3, false, random)}) {
+      const KnownSystem<double> changed(comm, other);
+      ASSERT_EQ(solver.factor(Exec(), changed.A), Status::ok);
+      changed.expect_solved(solver, Op::plain, 2);
+    }
+    EXPECT_EQ(solver.analyses(), 3);
+  });
+}
+
+TEST(SparseMultifrontal, AMatrixWithoutAFactorSaysWhy) {
+  Whole crowded = identity(9), unknown = identity(9);
+  crowded(4, 4) = 0;
+  crowded(4, 2) = 1;
+  unknown(3, 5) = NAN;
+  on_ranks(2, {}, [&](const Communicator& comm) {
+    for (const auto& [a, status] : {std::pair(crowded, Status::singular),
+                                    {unknown, Status::not_finite},
+                                    {Whole(0, 0), Status::ok}}) {
+      const KnownSystem<double> system(comm, a);
+      DirectSolver<double, Exec> solver(Exec(), system.A);
+      const auto b = system.own_part(random_matrix(a.rows, 1, false)),
+                 x = system.A.make_vector(Exec());
+      EXPECT_THROW(static_cast<void>(solver.solve(Exec(), b, x)), InvalidArgument);
+      EXPECT_EQ(solver.factor(Exec(), system.A), status);
+      EXPECT_EQ(solver.solve(Exec(), b, x).at(0).status, status);
+    }
+  });
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-/* Lytikos for C: dense LU and Cholesky on block-cyclic memory, and the Helmholtz equation.
+/* Lytikos for C: dense factorizations on block-cyclic memory, and the Helmholtz equation.
  *
  * Start MPI first. A call that takes a communicator or a handle is collective unless it says
  * otherwise, and returns the same status on every rank. Destroy all handles before MPI_Finalize.
@@ -41,7 +41,7 @@ const char* lytikos_message(void);
 /// A handle to a process grid: the ranks of a communicator, arranged in rows and columns.
 typedef struct lytikos_grid lytikos_grid;
 
-/// A handle to an LU or Cholesky factorization.
+/// A handle to an LU, Cholesky or LDLT factorization.
 typedef struct lytikos_factor lytikos_factor;
 
 /// Arranges the ranks of `comm` in `rows` x `columns`, and stores the new handle in `*grid`. A zero
@@ -121,6 +121,15 @@ lytikos_status lytikos_lu(const lytikos_grid* grid, const lytikos_matrix* a, con
 lytikos_status lytikos_cholesky(const lytikos_grid* grid, const lytikos_matrix* a,
                                 const char* options, lytikos_factor** factor);
 
+/// Computes the LDLT factorization of the symmetric or Hermitian matrix `a`, which need not be
+/// definite. The call takes what `lytikos_cholesky` takes. The option `symmetry=symmetric` or
+/// `symmetry=hermitian` tells which a complex matrix is, if only its lower triangle is given.
+///
+/// Returns `LYTIKOS_SINGULAR` or `LYTIKOS_NOT_FINITE` if the matrix cannot be factored. After any
+/// failure `*factor` is NULL.
+lytikos_status lytikos_ldlt(const lytikos_grid* grid, const lytikos_matrix* a, const char* options,
+                            lytikos_factor** factor);
+
 /// Destroys a factor, or does nothing for NULL. The caller may then reuse the matrix's memory.
 void lytikos_factor_destroy(lytikos_factor* factor);
 
@@ -142,6 +151,10 @@ lytikos_status lytikos_log_determinant(lytikos_factor* factor, double* value);
 
 /// Stores an estimate of the reciprocal condition number of A, in the 1-norm, in `*value`.
 lytikos_status lytikos_reciprocal_condition(lytikos_factor* factor, double* value);
+
+/// Stores the numbers of negative, zero and positive eigenvalues of A in `counts`. Returns
+/// `LYTIKOS_INVALID_ARGUMENT` for an LU factor, and for a complex matrix that is not Hermitian.
+lytikos_status lytikos_inertia(lytikos_factor* factor, int64_t counts[3]);
 
 /* Waves. Every rank gives and gets whole arrays, in host memory, in which z runs fastest. */
 

@@ -1,4 +1,4 @@
-"""Dense LU and Cholesky, sparse Krylov solvers, and the Helmholtz equation, on CPUs and GPUs.
+"""Dense factorizations, sparse solvers, and the Helmholtz equation, on CPUs and GPUs.
 
     x = lytikos.lu(a).solve(b)
     x = lytikos.SparseSolver(a).solve(b)
@@ -10,7 +10,7 @@ whole arrays, share the work, and get the same results or the same exception.
 
 from . import _core
 from ._arrays import DeviceArray, to_device
-from ._dense import Factor, cholesky, lu
+from ._dense import Factor, Inertia, cholesky, ldlt, lu
 from ._errors import (
     AccuracyWarning,
     InaccurateError,
@@ -35,6 +35,7 @@ __all__ = [
     "Factor",
     "Helmholtz",
     "InaccurateError",
+    "Inertia",
     "Inversion",
     "KrylovReport",
     "NotConvergedError",
@@ -49,6 +50,7 @@ __all__ = [
     "WaveReport",
     "backend",
     "cholesky",
+    "ldlt",
     "lu",
     "to_device",
 ]

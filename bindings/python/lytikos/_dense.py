@@ -1,6 +1,6 @@
-"""LU and Cholesky."""
+"""LU, Cholesky and LDLT."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,20 @@ from ._linear import LinearMap
 from ._team import Comm, Option, Team, option_texts
 
 OPERATIONS = ("N", "T", "H")
+#: In the order of the library's Factorization.
+FACTORIZATIONS = ("lu", "cholesky", "ldlt")
+
+
+class Inertia(NamedTuple):
+    """The numbers of negative, zero and positive eigenvalues."""
+
+    negative: int
+    zero: int
+    positive: int
 
 
 class Factor(LinearMap):
-    """What `lu` and `cholesky` return. As a LinearOperator it is the inverse of the matrix."""
+    """What `lu`, `cholesky` and `ldlt` return. As a LinearOperator it is the matrix's inverse."""
 
     #: After a solve with `refine`, a bound for each column on its largest error over its largest
     #: entry. A real factor takes the real and imaginary parts of b as columns of their own.
@@ -33,7 +43,7 @@ class Factor(LinearMap):
     def __init__(
         self,
         a: AnyArray,
-        is_cholesky: bool,
+        kind: str,
         overwrite: bool,
         comm: Comm | None,
         options: dict[str, Option],
@@ -44,13 +54,13 @@ class Factor(LinearMap):
             if given.ndim != 2 or given.shape[0] != given.shape[1]:
                 raise ValueError(f"a must be a square matrix, not of the shape {given.shape}")
             matrix = readable(given, scalar_for(given.dtype), "a")
-            arguments.update(a=matrix, factorization=is_cholesky)
+            arguments.update(a=matrix, factorization=kind)
         self.shape, self.dtype = (matrix.shape[0], matrix.shape[1]), matrix.dtype
         self._on_device, self._by_columns = isinstance(matrix, DeviceArray), is_by_columns(matrix)
         takes = matrix is not given or (overwrite and is_writeable(matrix))
         self._memory = matrix if takes and self._team.is_alone else None
         self._factor = _core.Factor(
-            self._team.ranks, is_cholesky, matrix, bool(takes), option_texts(options)
+            self._team.ranks, FACTORIZATIONS.index(kind), matrix, bool(takes), option_texts(options)
         )
 
     def solve(self, b: AnyArray, trans: Literal["N", "T", "H"] = "N") -> Any:
@@ -88,6 +98,11 @@ class Factor(LinearMap):
         """An estimate of 1 over the condition number in the 1-norm."""
         return self._factor.reciprocal_condition()
 
+    def inertia(self) -> Inertia:
+        """Counts the eigenvalues by sign. It raises ValueError for `lu`, and for a complex matrix
+        that is not Hermitian."""
+        return Inertia(*self._factor.inertia())
+
     def matvec(self, x: AnyArray) -> Any:
         """solve(x)."""
         return self.solve(x)
@@ -116,7 +131,7 @@ def lu(
     options: pivoting, kernels and pipeline, as the program `lytikos lu` takes them.
     """
     return Factor(
-        a, False, overwrite, comm, {"refine": bool(refine), "precision": precision, **options}
+        a, "lu", overwrite, comm, {"refine": bool(refine), "precision": precision, **options}
     )
 
 
@@ -141,4 +156,30 @@ def cholesky(
         "precision": precision,
         "lower": bool(lower),
     }
-    return Factor(a, True, overwrite, comm, {**given, **options})
+    return Factor(a, "cholesky", overwrite, comm, {**given, **options})
+
+
+def ldlt(
+    a: AnyArray,
+    *,
+    overwrite: bool = False,
+    refine: bool = False,
+    precision: Literal["full", "mixed"] = "full",
+    lower: bool = False,
+    symmetry: Literal["auto", "symmetric", "hermitian"] = "auto",
+    comm: Comm | None = None,
+    **options: Option,
+) -> Factor:
+    """Factors a symmetric or Hermitian matrix that need not be definite, in half the work of `lu`.
+
+    It raises SingularError or NotFiniteError. `symmetry` tells which of the two a complex matrix
+    is. It is needed only if the upper triangle is not given. The other arguments are those of
+    `cholesky`.
+    """
+    given: dict[str, Option] = {
+        "refine": bool(refine),
+        "precision": precision,
+        "lower": bool(lower),
+        "symmetry": symmetry,
+    }
+    return Factor(a, "ldlt", overwrite, comm, {**given, **options})

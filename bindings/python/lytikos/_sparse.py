@@ -1,12 +1,14 @@
-"""Krylov solvers for SciPy's sparse matrices."""
+"""Direct and Krylov solvers for SciPy's sparse matrices."""
 
-from typing import Any, Literal, NamedTuple, NoReturn
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import AnyArray, DeviceArray, Operand, readable, scalar_for
+from ._dense import OPERATIONS, Inertia
 from ._errors import SolveError
 from ._linear import LinearMap
 from ._team import Comm, Team, alone, option_texts
@@ -33,15 +35,51 @@ def canonical_arrays(a: Any) -> list[NDArray[Any]]:
     return [rows.indptr.astype(np.int64), rows.indices.astype(np.int64), rows.data]
 
 
+def shape_and_scalar(a: Any) -> tuple[tuple[int, int], np.dtype[Any]]:
+    if not hasattr(a, "tocoo"):
+        raise TypeError(f"a must be a sparse matrix of SciPy, not {type(a).__name__}")
+    if len(a.shape) != 2 or a.shape[0] != a.shape[1]:
+        raise ValueError(f"a must be a square matrix, not of the shape {a.shape}")
+    return a.shape, np.result_type(scalar_for(a.dtype), np.float64)
+
+
+def in_place(preconditioner: Any, dtype: np.dtype[Any]) -> Callable[[NDArray[Any], bool], None]:
+    """The preconditioner as the library calls it: on the real parts of a vector, to overwrite them."""
+    apply = getattr(preconditioner, "matvec", getattr(preconditioner, "dot", preconditioner))
+    if not callable(apply):
+        raise TypeError(
+            "the preconditioner must be 'jacobi', 'none', a SparseSolver, a matrix, "
+            f"a LinearOperator or a function, not {type(preconditioner).__name__}"
+        )
+
+    def overwrite(parts: NDArray[Any], transposes: bool) -> None:
+        x = parts.view(dtype)
+        if transposes and not hasattr(preconditioner, "rmatvec"):
+            raise TypeError(
+                "BiCG needs a preconditioner that has rmatvec; GMRES and BiCGSTAB do not"
+            )
+        y = np.conj(preconditioner.rmatvec(x.conj())) if transposes else np.asarray(apply(x.copy()))
+        if y.size != x.size:
+            raise ValueError(f"the preconditioner must return {x.size} entries, not {y.size}")
+        np.copyto(x, y.reshape(x.shape))
+
+    return overwrite
+
+
 class SparseSolver(LinearMap):
     """Solves with a square sparse matrix. As a LinearOperator it is the matrix's inverse.
 
     a: in any of SciPy's formats. It is copied, as float64 or complex128.
-    method: "auto" is COCG if a equals a.T, and otherwise BiCG.
-    tolerance: for ‖b - a @ x‖ / ‖b‖.
+    method: "auto" factors the matrix, unless that does not fit or an iteration should be quicker.
+        The iteration is COCG if a equals a.T, and otherwise BiCG. If it stalls, "auto" factors.
+    preconditioner: also the SparseSolver of a nearby matrix, whose factor is then used, or a matrix,
+        a LinearOperator or a function that approximates the inverse. "auto" then starts with GMRES.
+    tolerance: for ‖b - a @ x‖ / ‖b‖ of an iteration. A factor always gives working precision.
     restart: the steps of GMRES between restarts.
     estimate_error: also solves each row beside its own size, and estimates the error of x by a
         second solve.
+    ordering: of a factor: nested dissection by "metis", or minimum degree by "amd".
+    precision: "mixed" factors in single precision, and refines to double.
     comm: the ranks that share the work. Without it, this process does all.
     """
 
@@ -49,54 +87,72 @@ class SparseSolver(LinearMap):
         self,
         a: Any,
         *,
-        method: Literal["auto", "bicg", "cocg", "bicgstab", "gmres"] = "auto",
-        preconditioner: Literal["jacobi", "none"] = "jacobi",
+        method: Literal["auto", "direct", "bicg", "cocg", "bicgstab", "gmres"] = "auto",
+        preconditioner: Any = "jacobi",
         tolerance: float = 1e-6,
         max_iterations: int = 20000,
         restart: int = 30,
         estimate_error: bool = True,
+        ordering: Literal["auto", "metis", "amd"] = "auto",
+        precision: Literal["full", "mixed"] = "full",
         comm: Comm | None = None,
     ) -> None:
         self._team = Team(comm)
-        ranks = self._team.ranks
         with self._team.agreeing() as arguments:
-            if not hasattr(a, "tocoo"):
-                raise TypeError(f"a must be a sparse matrix of SciPy, not {type(a).__name__}")
-            if len(a.shape) != 2 or a.shape[0] != a.shape[1]:
-                raise ValueError(f"a must be a square matrix, not of the shape {a.shape}")
-            self.shape = a.shape
-            self.dtype = np.result_type(scalar_for(a.dtype), np.float64)
-            if ranks.size > 1:
-                arguments["a"] = canonical_arrays(a)
-            entries = a.tocoo()
-            # By rows, since ranks may hold the same entries in different orders.
-            begin, end = (a.shape[0] * each // ranks.size for each in (ranks.rank, ranks.rank + 1))
-            own = slice(None) if ranks.size == 1 else (begin <= entries.row) & (entries.row < end)
-            rows, columns = (np.array(each[own], np.int64) for each in (entries.row, entries.col))
-            values = np.ascontiguousarray(entries.data[own], self.dtype)
+            self.shape, self.dtype = shape_and_scalar(a)
+            entries = self._own_entries(a, arguments)
+            nearby, self._preconditioner = None, preconditioner
+            if isinstance(preconditioner, SparseSolver):
+                if (preconditioner.shape, preconditioner.dtype) != (self.shape, self.dtype):
+                    raise ValueError("the preconditioner must have the shape and the type of a")
+                nearby = preconditioner._system
+            is_own = nearby is None and not isinstance(preconditioner, str)
+            self._function = in_place(preconditioner, self.dtype) if is_own else None
+            arguments["preconditioner"] = type(preconditioner).__name__
         options = option_texts(
             {
                 "method": method,
-                "preconditioner": preconditioner,
+                "preconditioner": preconditioner if isinstance(preconditioner, str) else "none",
                 "tolerance": tolerance,
                 "max_iterations": max_iterations,
                 "restart": restart,
                 "estimate_error": bool(estimate_error),
+                "ordering": ordering,
+                "precision": precision,
             }
         )
         system = _core.RealSystem if self.dtype.kind == "f" else _core.ComplexSystem
-        self._system = system(ranks, self.shape[0], rows, columns, values, options)
+        self._system: _core.RealSystem = system(
+            self._team.ranks, self.shape[0], *entries, options, nearby, self._function
+        )
         #: One for each column of the last solve. A real matrix takes the real and imaginary parts
         #: of b as columns of their own.
         self.reports: list[KrylovReport] = []
 
-    def solve(self, b: AnyArray, x0: AnyArray | None = None) -> Any:
-        """The x of a @ x = b, for a vector or for each column of a matrix, starting from `x0`.
+    def refactor(self, a: Any) -> None:
+        """Replaces the matrix. A factor keeps its analysis, unless the pattern has changed."""
+        with self._team.agreeing() as arguments:
+            shape, dtype = shape_and_scalar(a)
+            if shape != self.shape:
+                raise ValueError(f"a must have the shape {self.shape}, not {shape}")
+            if not np.can_cast(dtype, self.dtype):
+                raise TypeError("a must be real, as the first matrix was")
+            entries = self._own_entries(a, arguments)
+        self._system.refactor(*entries)
 
-        It raises NotConvergedError or InaccurateError if the tolerance is not met. The error's
-        `solution` is then the last iterate, from which another solve can start.
+    def solve(
+        self, b: AnyArray, x0: AnyArray | None = None, trans: Literal["N", "T", "H"] = "N"
+    ) -> Any:
+        """The x of a @ x = b, for a vector or for each column of a matrix. An iteration starts from
+        `x0`. With `trans`, a factor solves with a.T or with a.conj().T.
+
+        It raises SingularError, NotConvergedError or InaccurateError if there is no answer. The
+        error's `solution` is then the last iterate, from which another solve can start.
         """
         with self._team.agreeing() as arguments:
+            if trans not in OPERATIONS:
+                raise ValueError(f"trans must be 'N', 'T' or 'H', not {trans!r}")
+            arguments["trans"] = trans
             arguments["x0"] = start = None if x0 is None else self._vectors(x0, "x0")
             if start is not None and start.shape != self._vectors(b, "b").shape:
                 raise ValueError(f"x0 must have the shape of b, not {start.shape}")
@@ -105,16 +161,14 @@ class SparseSolver(LinearMap):
 
         def work(b: Operand, x: Operand) -> None:
             _core.copy(alone(), self._start_for(x, start), x)
-            for column in range(x.shape[1] if x.ndim == 2 else 1):
-                try:
-                    method, iterations, residual, history, *errors = self._system.solve(
-                        b, x, column
-                    )
-                    self.reports.append(
-                        KrylovReport(method, iterations, residual, np.array(history), *errors)
-                    )
-                except SolveError as failure:
-                    failures.append(failure)
+            try:
+                self._system.solve(b, x, OPERATIONS.index(trans))
+            except SolveError as failure:
+                failures.append(failure)
+            self.reports = [
+                KrylovReport(method, iterations, residual, np.array(history), *errors)
+                for method, iterations, residual, history, *errors in self._system.reports()
+            ]
 
         x = self._map(b, "b", work)
         if failures:
@@ -122,13 +176,43 @@ class SparseSolver(LinearMap):
             raise failures[0]
         return x
 
+    def factorization(self) -> str:
+        """Returns "cholesky", "ldlt", "ldlh" or "lu". It factors the matrix if that is not done."""
+        return self._system.factor()[0]
+
+    def inertia(self) -> Inertia:
+        """Counts the eigenvalues by sign. It factors the matrix if that is not done."""
+        counts = self._system.factor()[1]
+        if counts is None:
+            raise ValueError(
+                "the inertia needs a real symmetric or Hermitian matrix with sound pivots"
+            )
+        return Inertia(*counts)
+
+    def log_determinant(self) -> float:
+        """log |det a|, or NaN if that is unsure. It factors the matrix if that is not done."""
+        return self._system.factor()[2]
+
     def matvec(self, x: AnyArray) -> Any:
         """solve(x)."""
         return self.solve(x)
 
-    def rmatvec(self, x: AnyArray) -> NoReturn:
-        """It has none."""
-        raise NotImplementedError("for the conjugate transpose, make a SparseSolver of a.conj().T")
+    def rmatvec(self, x: AnyArray) -> Any:
+        """solve(x, trans="H")."""
+        return self.solve(x, trans="H")
+
+    def _own_entries(
+        self, a: Any, arguments: dict[str, Any]
+    ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """By rows, since ranks may hold the same entries in different orders."""
+        ranks = self._team.ranks
+        if ranks.size > 1:
+            arguments["a"] = canonical_arrays(a)
+        entries = a.tocoo()
+        begin, end = (a.shape[0] * each // ranks.size for each in (ranks.rank, ranks.rank + 1))
+        own = slice(None) if ranks.size == 1 else (begin <= entries.row) & (entries.row < end)
+        rows, columns = (np.array(each[own], np.int64) for each in (entries.row, entries.col))
+        return rows, columns, np.ascontiguousarray(entries.data[own], self.dtype)
 
     def _start_for(self, x: Operand, start: Operand | None) -> Operand:
         if start is None:

@@ -42,8 +42,11 @@ void deliver_column(const Communicator& comm, const Array<Scalar, DefaultExecuti
   Scalar* const top = static_cast<Scalar*>(array.data) + column * array.column_step;
   const DefaultExecution exec;
   if (part.data() == top + rows.begin) exec.fence();
+  else if (array.on_device)
+    copy_elements<DefaultExecution, DefaultExecution>(exec, top + rows.begin, part.data(),
+                                                      rows.size());
   else download(exec, top + rows.begin, part.data(), rows.size());
-  if (comm.size() == 1) return;
+  if (comm.size() == 1) return exec.fence();
   auto* const reals = reinterpret_cast<Real<Scalar>*>(top);
   std::fill(reals, reals + parts * rows.begin, 0);
   std::fill(reals + parts * rows.end, reals + parts * array.rows, 0);

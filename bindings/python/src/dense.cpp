@@ -10,20 +10,18 @@ namespace {
 
 using PythonFactor = Held<AnyDenseSolver>;
 
-PythonFactor factor_array(const Ranks& ranks, bool is_cholesky, const AnyArray& matrix,
-                          bool overwrite, const OptionTexts& options) {
+PythonFactor factor_array(const Ranks& ranks, int kind, const AnyArray& matrix, bool overwrite,
+                          const OptionTexts& options) {
   const WholeArray a = whole(matrix);
   return PythonFactor::from([&] {
     OptionReader reader(ranks->all(), options);
-    const Factorization kind = is_cholesky ? Factorization::cholesky : Factorization::lu;
-    const DenseChoices choices(kind, reader);
+    const DenseChoices choices(static_cast<Factorization>(kind), reader);
     reader.finish();
     const Distribution layout(*ranks, a.rows, a.columns);
     return with_scalar(a.type, [&](auto scalar) {
       using Scalar = decltype(scalar);
       return new AnyDenseSolver(
-          std::make_unique<DenseSolver<Scalar>>(kind,
-                                                overwrite ? WholeArrays<Scalar>::taking(a, layout)
+          std::make_unique<DenseSolver<Scalar>>(overwrite ? WholeArrays<Scalar>::taking(a, layout)
                                                           : WholeArrays<Scalar>::copy_of(a, layout),
                                                 choices));
     });
@@ -82,6 +80,12 @@ double reciprocal_condition_of(const PythonFactor& factor) {
   return value;
 }
 
+std::vector<Index> inertia_of(const PythonFactor& factor) {
+  Inertia counts;
+  with_solver(factor, [&](auto& solver, Warnings&) { counts = solver.inertia(); });
+  return {counts.negative, counts.zero, counts.positive};
+}
+
 }  // namespace
 
 void bind_dense(nb::module_& module) {
@@ -89,6 +93,7 @@ void bind_dense(nb::module_& module) {
       .def(nb::new_(&factor_array))
       .def("solve", solve_array)
       .def("inverse", invert_array)
+      .def("inertia", inertia_of)
       .def("log_determinant", log_determinant_of)
       .def("reciprocal_condition", reciprocal_condition_of);
 }

@@ -82,7 +82,7 @@ bool Call::fits_blocks() const {
 int Call::check() const {
   const int context = a.whole->context;
   if (Place(context).rows == -1) return bad_entry(a, context_entry);
-  const std::string letters = traits_of(kind).is_hermitian() ? "LU" : "NTC";
+  const std::string letters = traits_of(kind).reads_lower() ? "LU" : "NTC";
   const auto known = std::find_if(letters.begin(), letters.end(),
                                   [&](char capital) { return has_letter(capital); });
   int info = known == letters.end() ? -1 : 0;

@@ -47,6 +47,7 @@ void copy_in_full(const Exec& exec, Structure structure, Tile<Scalar> from, Tile
           if (from.data != to.data) to(i, j) = from(i, j);
         } else if (structure == Structure::hermitian)
           to(i, j) = i == j ? Scalar(real_part(from(i, i))) : conjugate(from(j, i));
+        else if (structure == Structure::symmetric) to(i, j) = from(j, i);
         else if (i < j) to(i, j) = 0;
         else to(i, j) = structure == Structure::lower ? from(i, i) : Scalar(1);
       });

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dense/internal/copy.hpp"
+
 namespace lytikos {
 namespace {
 
@@ -41,6 +43,18 @@ void scale_lower(const Exec& exec, double beta, Tile<Scalar> tile, Placement pla
         if (i >= placement.first_lower_row(j))
           tile(i, j) = factor == 0 ? Scalar(0) : factor * tile(i, j);
       });
+}
+
+template <class Scalar, class Exec>
+void copy_lower(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to, Placement placement) {
+  if (to.empty()) return;
+  const Range below{std::clamp<Index>(placement.first_lower_row(to.columns - 1), 0, to.rows),
+                    to.rows};
+  for_each_entry(
+      "lytikos::copy_lower", exec, below.begin, to.columns, KOKKOS_LAMBDA(Index i, Index j) {
+        if (i >= placement.first_lower_row(j)) to(i, j) = from(i, j);
+      });
+  copy_tile(exec, from.rows_in(below), to.rows_in(below));
 }
 
 template <class Scalar, class Exec>
@@ -90,6 +104,7 @@ void update_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update
 
 #define INSTANTIATE(S, Exec)                                          \
   template void scale_lower(const Exec&, double, Tile<S>, Placement); \
+  template void copy_lower(const Exec&, Tile<S>, Tile<S>, Placement); \
   template void make_diagonal_real(const Exec&, Tile<S>, Placement);  \
   template void update_all(const Queue<S, Exec>&, const Update<S>&);  \
   template void update_lower(const Queue<S, Exec>&, const Update<S>&, const Placement&);

@@ -1,5 +1,6 @@
 #include <lytikos/core/region.hpp>
 #include <lytikos/dense/factor_traits.hpp>
+#include <lytikos/dense/multiply.hpp>
 
 #include "dense/internal/balance.hpp"
 #include "dense/src/line_sums.hpp"
@@ -7,6 +8,37 @@
 #include "dense/src/solve/batches.hpp"
 
 namespace lytikos {
+namespace {
+
+template <class Scalar>
+struct EntriesOfOne {
+  KOKKOS_FUNCTION Scalar operator()(Index, Index) const { return 1; }
+};
+
+/// Ruiz's iteration, which keeps the symmetry and needs no diagonal.
+template <class Scalar, class Exec>
+Equilibration balance_symmetrically(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
+                                    Structure structure) {
+  MatrixOn<Scalar, Exec> x(a.distribution().with_columns(1), Uninitialized());
+  LineFigures scales(a.rows(), 1);
+  for (int pass = 0; pass < 30; ++pass) {
+    x.fill(exec, EntriesOfOne<Scalar>());
+    rescale<Scalar>(exec, scales, x);
+    multiply<Scalar>(exec, a, x, x, {1, 0, structure, Op::plain, Kernels::automatic, true});
+    LineFigures sums = line_sums<Scalar>(exec, x, Norm::infinity, nullptr);
+    for (Index i = 0; i < a.rows(); ++i) sums[i] *= scales[i];
+    const Extremes extremes(a.grid().all(), sums);
+    if (extremes.least == 0 || (extremes.are_alike() && extremes.are_moderate())) {
+      if (pass == 0) return {};
+      break;
+    }
+    for (Index i = 0; i < a.rows(); ++i)
+      scales[i] = normalizing_scale<Scalar>(std::sqrt(2 * sums[i]) / scales[i]);
+  }
+  return {scales, scales};
+}
+
+}  // namespace
 
 template <class Scalar, class Exec>
 Equilibration find_equilibration(const Exec& exec, Factorization kind,
@@ -15,7 +47,9 @@ Equilibration find_equilibration(const Exec& exec, Factorization kind,
   require_system(a, a);
   const Communicator& comm = a.grid().all();
   comm.require_same("the kind of factorization", kind);
-  if (!traits_of(kind).is_hermitian()) {
+  if (traits_of(kind).has_block_diagonal())
+    return balance_symmetrically<Scalar>(exec, a, traits_of(kind).structure);
+  if (!traits_of(kind).reads_lower()) {
     const auto sums = [&](Norm norm, const LineFigures& weights) {
       const Distribution& layout = a.distribution();
       const BlockCyclic& across = norm == Norm::one ? layout.rows() : layout.columns();

@@ -22,10 +22,12 @@ Equilibration checked_scales(const ScaledFactor<Scalar, Exec>& given,
   return given.scales;
 }
 
-/// The largest entry of U over ‖S‖₁, by which rounding in the factors exceeds that in S.
+/// The largest entry of U or D over ‖S‖₁, by which rounding in the factors exceeds that in S.
 template <class Scalar, class Exec>
 double growth_of(const Exec& exec, const ScaledSystem<Scalar, Exec>& system) {
   if (!traits_of(system.kind()).pivots || system.a.rows() == 0) return 1;
+  if (traits_of(system.kind()).has_block_diagonal())
+    return worst_of(system.pivot_sizes(exec)) / system.norm();
   return worst_of(upper_maxima<Scalar>(exec, system.full_factor().matrix())) / system.norm();
 }
 

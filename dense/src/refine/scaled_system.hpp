@@ -67,12 +67,16 @@ class ScaledSystem {
   }
 
   std::vector<double> pivot_sizes(const Exec& exec) const {
-    return narrow_ ? diagonal_moduli<Single<Scalar>>(exec, narrow_->matrix())
-                   : diagonal_moduli<Scalar>(exec, full_->matrix());
+    return transformed(with_factor([&](const auto& factor) { return factor.pivot_values(exec); }),
+                       [](double value) { return std::fabs(value); });
   }
+  /// Returns its column in A.
   Index smallest_pivot(const Exec& exec) const {
-    const std::vector<double> pivots = pivot_sizes(exec);
-    return std::min_element(pivots.begin(), pivots.end()) - pivots.begin();
+    const std::vector<double> sizes = pivot_sizes(exec);
+    const Index place = std::min_element(sizes.begin(), sizes.end()) - sizes.begin();
+    if (!traits_of(kind_).has_block_diagonal()) return place;
+    return with_factor(
+        [&](const auto& factor) { return place_before_swaps(factor.pivots(), place); });
   }
 
   /// y = alpha A x + beta y, or the same with |A|.
@@ -129,7 +133,7 @@ class ScaledSystem {
     return local_factors(exec, a.grid().all(), a.distribution().rows(), all);
   }
 
-  /// Puts S in `storage`, and factors it. For Cholesky it leaves out the blocks above the diagonal.
+  /// Puts S in `storage`, and factors it. It leaves out the blocks that are not read.
   template <class Entry>
   Factor<Entry, Exec> factor_in(const Exec& exec, MatrixOn<Entry, Exec>&& storage,
                                 const FactorOptions& options) const {
@@ -138,7 +142,7 @@ class ScaledSystem {
     const Tile<Entry> to = storage.tile();
     for (Index left = 0; left < to.columns; left += columns.block) {
       const Range block = Range{0, to.columns}.piece(left, columns.block);
-      const Range read{traits_of(kind_).is_hermitian() ? rows.local(columns.global(left)) : 0,
+      const Range read{traits_of(kind_).reads_lower() ? rows.local(columns.global(left)) : 0,
                        to.rows};
       copy_scaled(exec, scales ? row_scales.get() + read.begin : nullptr, a.tile().at(read, block),
                   scales ? right.get() + left : nullptr, to.at(read, block));

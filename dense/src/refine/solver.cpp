@@ -138,6 +138,11 @@ double RefinedSolver<Scalar, Exec>::scaled_reciprocal_condition(const Exec& exec
 }
 
 template <class Scalar, class Exec>
+std::optional<Inertia> RefinedSolver<Scalar, Exec>::inertia(const Exec& exec) {
+  return state().inertia(exec);
+}
+
+template <class Scalar, class Exec>
 bool RefinedSolver<Scalar, Exec>::is_nearly_singular(const Exec& exec) {
   return state().is_singular(exec);
 }

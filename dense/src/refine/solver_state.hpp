@@ -136,6 +136,16 @@ class RefinedSolver<Scalar, Exec>::State {
     return *scaled_estimate_;
   }
 
+  /// A narrow factor that resolves the inverse has the inertia of the matrix.
+  std::optional<Inertia> inertia(const Exec& exec) {
+    if (is_sound() && !resolve_inverse(exec)) return {};
+    if (!system_.has_factor() || failure_.status == Status::not_finite) return {};
+    const double rounding = unit_roundoff<Scalar> * system_.a.rows() * system_.norm();
+    const double negligible = traits_of(system_.kind()).pivots && is_singular(exec) ? rounding : 0;
+    return system_.with_factor(
+        [&](const auto& factor) { return factor.inertia(exec, negligible); });
+  }
+
   bool is_singular(const Exec& exec) {
     return sensitivity(exec) >= singular_sensitivity || !is_sound();
   }
@@ -143,11 +153,13 @@ class RefinedSolver<Scalar, Exec>::State {
  private:
   /// Returns a column in which the two triangles are not both finite.
   std::optional<Index> check_upper_triangle(const Exec& exec) {
-    if (!traits_of(system_.kind()).is_hermitian() || options_.lower) return {};
-    const std::optional<Asymmetry> asymmetry = check_hermitian<Scalar>(exec, system_.a);
+    if (!traits_of(system_.kind()).reads_lower() || options_.lower) return {};
+    const bool hermitian = system_.structure() == Structure::hermitian;
+    const std::optional<Asymmetry> asymmetry = hermitian ? check_hermitian<Scalar>(exec, system_.a)
+                                                         : check_symmetric<Scalar>(exec, system_.a);
     if (!asymmetry) return {};
     if (std::isinf(asymmetry->gap)) return asymmetry->column;
-    warnings_.push_back(warning_of(*asymmetry, is_complex<Scalar>));
+    warnings_.push_back(warning_of(*asymmetry, hermitian && is_complex<Scalar>));
     return {};
   }
 
@@ -157,8 +169,7 @@ class RefinedSolver<Scalar, Exec>::State {
       const double least = *std::min_element(pivots.begin(), pivots.end());
       // A pivot that a narrow factor has lost is about 10⁻⁷ of the norm.
       const double small = (system_.is_narrow() ? 100 : 1) * std::sqrt(unit_roundoff<Scalar>);
-      has_small_pivot_ = (traits_of(system_.kind()).is_hermitian() ? least * least : least) <
-                         small * system_.norm();
+      has_small_pivot_ = least < small * system_.norm();
     }
     return *has_small_pivot_;
   }

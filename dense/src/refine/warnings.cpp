@@ -56,8 +56,8 @@ std::string NearSingularity::warning_of_determinant() const {
                                 : ", so its determinant may be zero");
 }
 
-std::string warning_of(const Asymmetry& asymmetry, bool complex) {
-  return sentence("the matrix is ", complex ? "Hermitian" : "symmetric",
+std::string warning_of(const Asymmetry& asymmetry, bool hermitian) {
+  return sentence("the matrix is ", hermitian ? "Hermitian" : "symmetric",
                   " only to some digits, so its lower triangle is used: the largest difference "
                   "from a mirror image is ",
                   two_digits(asymmetry.gap), ", in row ", asymmetry.row + 1, ", column ",

@@ -21,7 +21,7 @@ struct NearSingularity {
   std::string warning_of_determinant() const;
 };
 
-std::string warning_of(const Asymmetry& asymmetry, bool complex);
+std::string warning_of(const Asymmetry& asymmetry, bool hermitian);
 std::string warning_of_unsolved_rows(double forward_error);
 
 }  // namespace lytikos

@@ -119,11 +119,14 @@ void multiply(const Exec& exec, const MatrixOn<Scalar, Exec>& a, const MatrixOn<
     batches.take_term(x.tile(), in);
     batches.sum(batches.grid.along_row(), in);
     set_to_zero(exec, out);
-    if (options.structure == Structure::hermitian) {
-      if (options.op == Op::transpose) conjugate_tile(exec, in);  // Aᵀ is the conjugate of A
+    if (options.structure == Structure::hermitian || options.structure == Structure::symmetric) {
+      // Of A's two transposes, one is A and the other is its conjugate.
+      const Op mirror = options.structure == Structure::hermitian ? Op::adjoint : Op::transpose;
+      const bool conjugates = options.op != Op::plain && options.op != mirror;
+      if (conjugates) conjugate_tile(exec, in);
       product.add(Op::plain, true, in, out);
-      product.add(Op::adjoint, false, in, out);
-      if (options.op == Op::transpose) conjugate_tile(exec, out);
+      product.add(mirror, false, in, out);
+      if (conjugates) conjugate_tile(exec, out);
     } else {
       product.add(options.op, true, in, out);
     }

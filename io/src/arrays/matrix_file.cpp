@@ -1,13 +1,20 @@
+#include <algorithm>
+
 #include <lytikos/io/matrix_file.hpp>
 #include <lytikos/io/text_file.hpp>
 
 namespace lytikos::io {
 
 MatrixFile::MatrixFile(const Communicator& comm, std::string path) : path_(std::move(path)) {
-  if (extension_of(path_) == ".npy") {
+  const std::string extension = extension_of(path_);
+  if (extension == ".npy") {
     shape_ = npy.emplace(comm, path_).shape();
   } else {
-    require(extension_of(path_) == ".mtx", path_ + ": expected a name that ends in .mtx or .npy");
+    require(extension == ".mtx" || extension == ".npz" ||
+                std::count(boeing_extensions.begin(), boeing_extensions.end(), extension) != 0,
+            path_ +
+                ": expected a name that ends in .mtx or .npy, in .npz for SciPy, or in .rb, .hb or "
+                "a type such as .rua for Harwell-Boeing");
     const MarketHeader& header = market.emplace(comm, path_).header();
     shape_ = {header.rows, header.columns};
   }
@@ -36,8 +43,9 @@ Index MatrixFile::right_hand_sides(Index order) const {
 
 std::string MatrixFile::shape_text() const {
   if (npy) return "the shape " + npy->header().shape_text();
+  const Index line = market->header().size_line;
   return "the shape " + std::to_string(shape_[0]) + " x " + std::to_string(shape_[1]) +
-         " in line " + std::to_string(market->header().size_line);
+         (line > 0 ? " in line " + std::to_string(line) : "");
 }
 
 }  // namespace lytikos::io

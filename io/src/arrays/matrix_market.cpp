@@ -131,8 +131,7 @@ bool MarketParser::read_entry(std::vector<MarketEntry>& entries) {
     entry.value = Kokkos::complex<double>{number(words_[words_.size() - 2]), number(words_.back())};
   else if (!pattern) entry.value = number(words_.back());
   watch_for_cut();
-  if (header_.symmetry == Symmetry::general) entries.push_back(entry);
-  else add_mirrored(entry, entries);
+  add(lines_, entry, "write 'general' in the banner", entries);
   return true;
 }
 
@@ -146,30 +145,6 @@ void MarketParser::watch_for_cut() {
   if (2 * longer < read_) return;
   warning_ = lines_.about("the last line has no end, and its number " + in_quotes(last) +
                           " is shorter than most others, so the file may be cut short");
-}
-
-void MarketParser::add_mirrored(MarketEntry entry, std::vector<MarketEntry>& entries) {
-  const Kokkos::complex<double> image = header_.symmetry == Symmetry::skew ? -entry.value
-                                        : header_.symmetry == Symmetry::hermitian
-                                            ? conjugate(entry.value)
-                                            : entry.value;
-  if (entry.row == entry.column) {
-    if (modulus(image - entry.value) > 1e-13 * modulus(entry.value)) {
-      lines_.refuse(header_.symmetry == Symmetry::skew
-                        ? "a skew-symmetric matrix has zeros on its diagonal"
-                        : "a Hermitian matrix has a real diagonal");
-    }
-    if (header_.symmetry == Symmetry::hermitian) entry.value = entry.value.real();
-    return entries.push_back(entry);
-  }
-  Index& first = entry.row > entry.column ? first_below_ : first_above_;
-  if (first == 0) first = lines_.number();
-  if (first_below_ != 0 && first_above_ != 0) {
-    lines_.refuse(
-        "this entry and that of line " + std::to_string(smaller(first_below_, first_above_)) +
-        " lie in different triangles: store one triangle, or write 'general' in the banner");
-  }
-  entries.insert(entries.end(), {entry, {entry.column, entry.row, image}});
 }
 
 void MarketParser::require_words(std::size_t count, const char* what) const {
@@ -196,12 +171,7 @@ Index MarketParser::index(const std::string& word, Index size, const char* what)
 }
 
 double MarketParser::number(const std::string& word) const {
-  if (const auto value = to_real(word)) return *value;
-  // Fortran leaves out the letter before an exponent of three digits.
-  const std::size_t sign = word.find_last_of("+-");
-  if (sign != std::string::npos && word.find('.') < sign && word.size() == sign + 4) {
-    if (const auto value = to_real(std::string(word).insert(sign, "e"))) return *value;
-  }
+  if (const auto value = to_fortran_real(word)) return *value;
   const std::string name = lower_case(word.substr(word[0] == '-' || word[0] == '+' ? 1 : 0));
   if (name == "nan") return NAN;
   if (name == "inf" || name == "infinity") return word[0] == '-' ? -HUGE_VAL : HUGE_VAL;

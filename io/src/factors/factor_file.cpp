@@ -84,8 +84,10 @@ void write_factor(const OutputFile& file, const ScaledFactor<Scalar>& scaled) {
     for_each_strip(matrix, [&](Range rows, DenseMatrix<Scalar>& strip, const auto& on_host) {
       gather<Scalar>(DefaultExecution(), strip, on_host, 0);
       on_first_rank(comm, [&] {
-        for (Index i = 0; i < rows.size() && traits_of(factor.kind()).is_hermitian(); ++i) {
-          for (Index j = rows.begin + i + 1; j < summary.columns; ++j) on_host(i, j) = 0;
+        const FactorTraits& traits = traits_of(factor.kind());
+        const Index first_unused = rows.begin + (traits.has_block_diagonal() ? 2 : 1);
+        for (Index i = 0; i < rows.size() && traits.reads_lower(); ++i) {
+          for (Index j = first_unused + i; j < summary.columns; ++j) on_host(i, j) = 0;
         }
         store->write_rows(rows, on_host.data());
       });
@@ -99,8 +101,10 @@ FactorFile::FactorFile(const Communicator& comm, std::string path, Factorization
   require_seen_by_first(comm, path_, "cannot read " + path_, "file");
   on_first_rank(comm, [&] {
     summary_ = open_store(path_)->summary();
-    require(summary_.kind == kind, path_ + " holds a factor by " + traits_of(summary_.kind).name +
-                                       ", and not by " + traits_of(kind).name);
+    const bool both_ldlt = kind == Factorization::ldlt && summary_.kind == Factorization::ldlh;
+    require(summary_.kind == kind || both_ldlt, path_ + " holds a factor by " +
+                                                    traits_of(summary_.kind).name +
+                                                    ", and not by " + traits_of(kind).name);
   });
   const auto broadcast = [&](auto&... values) { (comm.broadcast(&values, sizeof values, 0), ...); };
   broadcast(summary_.kind, summary_.complex, summary_.single, summary_.rows, summary_.columns,

@@ -230,7 +230,9 @@ class Hdf5Factors final : public FactorStore {
     read_attribute("kind", Hdf5Handle(kind_name_type(), H5Tclose), kind.data());
     read_attribute("checksum", H5T_NATIVE_UINT64, &checksum);
     kind.back() = '\0';
-    if (kind.data() == std::string(cholesky_traits.name)) summary_.kind = Factorization::cholesky;
+    for (const auto known : {Factorization::cholesky, Factorization::ldlt, Factorization::ldlh}) {
+      if (kind.data() == std::string(traits_of(known).name)) summary_.kind = known;
+    }
     require(kind.data() == std::string(traits_of(summary_.kind).name),
             name_ + " holds an unknown kind of factor");
     read_shape();

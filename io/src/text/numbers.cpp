@@ -36,6 +36,13 @@ std::optional<double> to_real(std::string word) {
                                                               : std::nullopt;
 }
 
+std::optional<double> to_fortran_real(const std::string& word) {
+  if (const auto value = to_real(word)) return value;
+  const std::size_t sign = word.find_last_of("+-");
+  if (sign == std::string::npos || word.find('.') > sign || word.size() != sign + 4) return {};
+  return to_real(std::string(word).insert(sign, "e"));
+}
+
 std::string trimmed(std::string text) {
   text.erase(text.find_last_not_of(" \t") + 1);
   return text.erase(0, text.find_first_not_of(" \t"));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include <lytikos/core/region.hpp>
 #include <lytikos/core/scalar.hpp>
@@ -23,26 +24,54 @@ RowAndColumn place_of(const MatrixEntry<Scalar>& entry) {
 /// This rank's entries by row and then by column, with those at one place summed. Collective.
 template <class Scalar>
 Entries<Scalar> assembled(const Communicator& comm, const Shares& rows, Entries<Scalar> entries) {
-  const auto own = deliver(comm, entries, [&](const MatrixEntry<Scalar>& entry) {
-    return owner_among(rows, entry.row);
-  });
+  const Range mine = rows.of(comm.rank());
+  const auto is_foreign = [&](const MatrixEntry<Scalar>& entry) {
+    return !mine.contains(entry.row);
+  };
+  if (comm.any(std::any_of(entries.begin(), entries.end(), is_foreign))) {
+    const auto foreign =
+        std::stable_partition(entries.begin(), entries.end(), std::not_fn(is_foreign));
+    Entries<Scalar> leaving;
+    comm.collectively([&] { leaving.assign(foreign, entries.end()); });
+    entries.erase(foreign, entries.end());
+    const auto arrived = deliver(comm, leaving, [&](const MatrixEntry<Scalar>& entry) {
+      return owner_among(rows, entry.row);
+    });
+    // In the order of the ranks, which is the order in which terms at one place are summed.
+    const auto* const items = arrived.items.data();
+    const Index before = arrived.shares.of(comm.rank()).begin, all = arrived.shares.total();
+    comm.collectively([&] {
+      entries.reserve(entries.size() + all);
+      entries.insert(entries.begin(), items, items + before);
+      entries.insert(entries.end(), items + before, items + all);
+    });
+  }
   comm.collectively([&] {
-    MatrixEntry<Scalar>*const first = own.items.data(), *const last = first + own.items.size();
-    std::stable_sort(first, last,
-                     [](const auto& a, const auto& b) { return place_of(a) < place_of(b); });
-    entries.clear();
-    for (const MatrixEntry<Scalar>* term = first; term != last; ++term) {
-      if (entries.empty() || place_of(entries.back()) != place_of(*term)) entries.push_back(*term);
-      else entries.back().value += term->value;
+    std::vector<Index> ends(mine.size() + 1);
+    for (const MatrixEntry<Scalar>& term : entries) ++ends[term.row - mine.begin + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    for (const MatrixEntry<Scalar>& term : std::exchange(entries, Entries<Scalar>(entries.size())))
+      entries[ends[term.row - mine.begin]++] = term;
+    const auto by_column = [](const auto& a, const auto& b) { return a.column < b.column; };
+    auto kept = entries.begin();
+    for (Index i = 0; i < mine.size(); ++i) {
+      const auto begin = entries.begin() + (i == 0 ? 0 : ends[i - 1]),
+                 end = entries.begin() + ends[i];
+      if (!std::is_sorted(begin, end, by_column)) std::stable_sort(begin, end, by_column);
+      for (auto term = begin; term != end; ++term) {
+        if (term != begin && kept[-1].column == term->column) kept[-1].value += term->value;
+        else *kept++ = *term;
+      }
     }
+    entries.erase(kept, entries.end());
   });
   return entries;
 }
 
-/// Compares this rank's rows of A and of Aᵀ.
+/// Compares this rank's rows of A with those of Aᵀ, or with their conjugates.
 template <class Scalar>
 std::optional<RowAndColumn> first_difference(const Entries<Scalar>& a, const Entries<Scalar>& b,
-                                             Range rows) {
+                                             Range rows, bool conjugates) {
   std::vector<double> largest(rows.size());
   for (const MatrixEntry<Scalar>& entry : a) {
     if (entry.row == entry.column) continue;  // a penalty there would hide any difference
@@ -52,8 +81,9 @@ std::optional<RowAndColumn> first_difference(const Entries<Scalar>& a, const Ent
   for (auto x = a.begin(), y = b.begin(); x != a.end() || y != b.end();) {
     const RowAndColumn in_a = x == a.end() ? beyond : place_of(*x);
     const RowAndColumn in_b = y == b.end() ? beyond : place_of(*y), place = std::min(in_a, in_b);
+    const Scalar image = in_b == place ? y++->value : Scalar(0);
     const Scalar gap =
-        (in_a == place ? x++->value : Scalar(0)) - (in_b == place ? y++->value : Scalar(0));
+        (in_a == place ? x++->value : Scalar(0)) - (conjugates ? conjugate(image) : image);
     if (modulus(gap) > 1000 * unit_roundoff<Scalar> * largest[place[0] - rows.begin]) return place;
   }
   return std::nullopt;
@@ -94,13 +124,21 @@ SparseMatrix<Scalar, Exec>::SparseMatrix(const Exec& exec, const Communicator& c
     mirrored.reserve(entries.size());
     for (const auto& [row, column, value] : entries) {
       if (row == column) diagonal[row - rows_.begin] = value;
+      is_finite_ = is_finite_ && lytikos::is_finite(value);
       mirrored.push_back({column, row, value});
     }
     diagonal_ = copy_to<Scalar>("lytikos::diagonal", exec, diagonal.data(), local_rows);
   });
   mirrored = assembled(comm, rows, std::move(mirrored));
   RowAndColumn place{order_, 0};
-  comm.collectively([&] { place = first_difference(entries, mirrored, rows_).value_or(place); });
+  comm.collectively(
+      [&] { place = first_difference(entries, mirrored, rows_, false).value_or(place); });
+  comm.collectively([&] {
+    is_hermitian_ =
+        is_complex<Scalar> ? !first_difference(entries, mirrored, rows_, true) : place[0] == order_;
+  });
+  is_hermitian_ = !comm.any(!is_hermitian_);
+  is_finite_ = !comm.any(!is_finite_);
   const std::vector<RowAndColumn> places = comm.all_gather(place);
   place = *std::min_element(places.begin(), places.end());
   scales_ = find_scales(exec, comm, rows, entries, mirrored, place[0] == order_);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <lytikos/core/scalar.hpp>
+
 #include "core/internal/compat/spmv.hpp"
 
 namespace lytikos {
@@ -25,6 +27,36 @@ struct RowLists {
   }
   bool has_open_row() const { return static_cast<int>(columns.size()) > starts.back(); }
   void close_row() { starts.push_back(static_cast<int>(columns.size())); }
+
+  template <class Exec>
+  CompressedRows<Scalar, Exec> copy(const Exec& exec) const {
+    return {copy_of_list(exec, starts), copy_of_list(exec, columns), copy_of_list(exec, values)};
+  }
+};
+
+template <class Scalar>
+struct SumModuli {
+  const int *starts, *columns;
+  const Scalar *values, *x;
+  Scalar* y;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    double sum = 0;
+    for (int at = starts[i]; at < starts[i + 1]; ++at) sum += modulus(values[at] * x[columns[at]]);
+    y[i] = sum;
+  }
+};
+
+template <class Scalar, bool Adds>
+struct MoveListed {
+  const int* list;
+  const Scalar* from;
+  Scalar* to;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    if (Adds) to[list[k]] += from[k];
+    else to[k] = from[list[k]];
+  }
 };
 
 template <class Scalar>
@@ -47,12 +79,11 @@ int owner_among(const Shares& shares, Index index) {
 }
 
 template <class Scalar, class Exec>
-struct RowBlock<Scalar, Exec>::Compressed {
-  Compressed(const Exec& exec, const RowLists<Scalar>& lists, Index columns)
+struct RowBlock<Scalar, Exec>::Product {
+  Product(const CompressedRows<Scalar, Exec>& rows, Index columns)
       : multiply(compat::CrsMatrix<Scalar, Exec>(
-            "lytikos::crs", static_cast<int>(lists.starts.size()) - 1, static_cast<int>(columns),
-            lists.starts.back(), copy_of_list(exec, lists.values), copy_of_list(exec, lists.starts),
-            copy_of_list(exec, lists.columns))) {}
+            "lytikos::crs", static_cast<int>(rows.starts.size()) - 1, static_cast<int>(columns),
+            static_cast<int>(rows.values.size()), rows.values, rows.starts, rows.columns)) {}
 
   compat::SparseProduct<Scalar, Exec> multiply;
 };
@@ -60,9 +91,9 @@ struct RowBlock<Scalar, Exec>::Compressed {
 template <class Scalar, class Exec>
 RowBlock<Scalar, Exec>::RowBlock(const Exec& exec, const Communicator& comm, const Shares& rows,
                                  const std::vector<MatrixEntry<Scalar>>& entries)
-    : comm_(comm), transport_(comm) {
-  const Range own = rows.of(comm.rank());
-  std::vector<Index> ghosts;
+    : comm_(comm), transport_(comm), own_(rows.of(comm.rank())) {
+  const Range own = own_;
+  std::vector<Index>& ghosts = ghost_columns_;
   comm.collectively([&] {
     require(entries.size() <= INT32_MAX, "a rank can hold 2^31 entries at most: use more ranks");
     ghosts = ghost_columns(entries, own);
@@ -73,6 +104,9 @@ RowBlock<Scalar, Exec>::RowBlock(const Exec& exec, const Communicator& comm, con
     auto entry = entries.begin();
     for (Index row = own.begin; row < own.end; ++row) {
       for (; entry != entries.end() && entry->row == row; ++entry) {
+        pattern_hash_ = (pattern_hash_ ^ pattern_hash_ >> 29 ^ (row << 31 ^ entry->column)) *
+                            0x9E3779B97F4A7C15U +
+                        1;
         if (own.contains(entry->column)) {
           inner.add(entry->column - own.begin, entry->value);
         } else {
@@ -85,8 +119,10 @@ RowBlock<Scalar, Exec>::RowBlock(const Exec& exec, const Communicator& comm, con
       border.close_row();
       border_rows.push_back(static_cast<int>(row - own.begin));
     }
-    inner_ = std::make_shared<Compressed>(exec, inner, own.size());
-    border_ = std::make_shared<Compressed>(exec, border, ghosts.size());
+    inner_ = inner.copy(exec);
+    border_ = border.copy(exec);
+    inner_product_ = std::make_shared<Product>(inner_, own.size());
+    border_product_ = std::make_shared<Product>(border_, ghosts.size());
     border_rows_ = copy_of_list(exec, border_rows);
     border_sums_ = allocate<Scalar, Exec>("lytikos::crs", border_rows.size());
   });
@@ -105,22 +141,46 @@ RowBlock<Scalar, Exec>::RowBlock(const Exec& exec, const Communicator& comm, con
 }
 
 template <class Scalar, class Exec>
-void RowBlock<Scalar, Exec>::apply(const Exec& exec, const Array<const Scalar, Exec>& x,
-                                   const Array<Scalar, Exec>& y) const {
-  const int *wanted = wanted_.data(), *border_rows = border_rows_.data();
-  const Scalar *in = x.data(), *border_sums = border_sums_.data();
-  Scalar *out = y.data(), *sent = sent_.items.data();
-  for_each_index(
-      "lytikos::pack_ghosts", exec, wanted_.size(),
-      KOKKOS_LAMBDA(Index k) { sent[k] = in[wanted[k]]; });
+template <class Multiply>
+void RowBlock<Scalar, Exec>::apply_parts(const Exec& exec, const Array<const Scalar, Exec>& x,
+                                         const Array<Scalar, Exec>& y,
+                                         const Multiply& multiply) const {
+  for_each_index("lytikos::pack_ghosts", exec, wanted_.size(),
+                 MoveListed<Scalar, false>{wanted_.data(), x.data(), sent_.items.data()});
   Transfer transfer = transport_.exchange(exec, comm_, sent_.buffers(), ghosts_.buffers());
-  if (y.size() > 0) inner_->multiply(exec, x, y);
+  if (y.size() > 0) multiply(false, x, y);
   transfer.wait();
   if (border_rows_.size() == 0) return;
-  border_->multiply(exec, ghosts_.items, border_sums_);
-  for_each_index(
-      "lytikos::add_border", exec, border_rows_.size(),
-      KOKKOS_LAMBDA(Index k) { out[border_rows[k]] += border_sums[k]; });
+  multiply(true, ghosts_.items, border_sums_);
+  for_each_index("lytikos::add_border", exec, border_rows_.size(),
+                 MoveListed<Scalar, true>{border_rows_.data(), border_sums_.data(), y.data()});
+}
+
+template <class Scalar, class Exec>
+void RowBlock<Scalar, Exec>::apply(const Exec& exec, const Array<const Scalar, Exec>& x,
+                                   const Array<Scalar, Exec>& y) const {
+  apply_parts(exec, x, y, [&](bool border, const auto& in, const auto& out) {
+    (border ? border_product_ : inner_product_)->multiply(exec, in, out);
+  });
+}
+
+template <class Scalar, class Exec>
+void RowBlock<Scalar, Exec>::apply_moduli(const Exec& exec, const Array<const Scalar, Exec>& x,
+                                          const Array<Scalar, Exec>& y) const {
+  apply_parts(exec, x, y, [&](bool border, const auto& in, const auto& out) {
+    const CompressedRows<Scalar, Exec>& rows = border ? border_ : inner_;
+    for_each_index("lytikos::sum_moduli", exec, out.size(),
+                   SumModuli<Scalar>{rows.starts.data(), rows.columns.data(), rows.values.data(),
+                                     in.data(), out.data()});
+  });
+}
+
+template <class Scalar, class Exec>
+std::vector<Scalar> RowBlock<Scalar, Exec>::values_on_host() const {
+  std::vector<Scalar> all(inner_.values.size() + border_.values.size());
+  download(Exec(), all.data(), inner_.values.data(), inner_.values.size());
+  download(Exec(), all.data() + inner_.values.size(), border_.values.data(), border_.values.size());
+  return all;
 }
 
 #define INSTANTIATE(Scalar, Exec) template class RowBlock<Scalar, Exec>;

@@ -2,36 +2,60 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 namespace lytikos {
 namespace {
 
+using Room = StackRoom<Index>;
+
+/// Orders the fronts for one of the two stacks, and gives each its place in that stack.
 class FrontScheduler {
-  using Room = StackRoom<Index>;
-
  public:
-  FrontScheduler(FrontSchedule& tree, const FrontBlocking& blocking)
-      : tree_(tree), blocking_(blocking), pivots_within_(tree.fronts.size()) {
-    for (auto number = static_cast<int>(tree.fronts.size()); number-- > 0;) {
-      Front& front = tree.fronts[number];
-      pivots_within_[number] += front.pivots;
-      if (front.parent < 0) continue;
-      pivots_within_[front.parent] += pivots_within_[number];
-      front.next_sibling = std::exchange(tree.fronts[front.parent].first_child, number);
-    }
-  }
+  FrontScheduler(FrontSchedule& tree, const FrontBlocking& blocking, Index Room::*stack)
+      : tree_(tree), blocking_(blocking), stack_(stack) {}
 
-  void schedule(int front, int depth) {
-    std::vector<std::vector<int>> levels{{front}};
-    if (pivots_within_[front] > blocking_.batch_pivots) {
-      for (const int child : children_of({front})) schedule(child, depth + 1);
-    } else {
-      while (!levels.back().empty()) levels.push_back(children_of(levels.back()));
-      levels.pop_back();
+  std::vector<FrontSchedule::Step> run(Index batch_pivots) && {
+    std::vector<Index> pivots_within(tree_.fronts.size());
+    for (auto number = tree_.fronts.size(); number-- > 0;) {
+      const Front& front = tree_.fronts[number];
+      pivots_within[number] += front.pivots;
+      if (front.parent >= 0) pivots_within[front.parent] += pivots_within[number];
     }
-    for (auto level = static_cast<int>(levels.size()); level-- > 0;)
-      add_step(levels[level], depth + level);
+    // Siblings whose subtrees go together. A chain of fronts may be too long for recursion.
+    struct Task {
+      std::vector<int> roots;
+      int depth;
+      bool has_children_done;
+    };
+    std::vector<Task> tasks{{{0}, 0, false}};
+    while (!tasks.empty()) {
+      const Task task = std::move(tasks.back());
+      tasks.pop_back();
+      if (task.has_children_done) {
+        add_step(task.roots, task.depth);
+      } else if (pivots_within[task.roots[0]] <= batch_pivots) {
+        add_by_levels(task.roots, task.depth);
+      } else {
+        tasks.push_back({task.roots, task.depth, true});
+        const std::vector<int> children = children_of(task.roots);
+        Index batch = batch_pivots + 1;
+        for (auto child = children.rbegin(); child != children.rend(); ++child) {
+          if ((batch += pivots_within[*child]) > batch_pivots) {
+            tasks.push_back({{}, task.depth + 1, false});
+            batch = pivots_within[*child];
+          }
+          tasks.back().roots.push_back(*child);
+        }
+      }
+    }
+    for (Front& front : tree_.fronts) {
+      for (Room* place : {&front.held, &front.scratch}) {
+        if (place->*stack_ < 0) place->*stack_ += tree_.stack_size.*stack_;
+      }
+    }
+    return std::move(steps_);
   }
 
  private:
@@ -44,13 +68,20 @@ class FrontScheduler {
     return children;
   }
 
+  void add_by_levels(const std::vector<int>& roots, int depth) {
+    std::vector<std::vector<int>> levels{roots};
+    while (!levels.back().empty()) levels.push_back(children_of(levels.back()));
+    for (auto level = static_cast<int>(levels.size()) - 1; level-- > 0;)
+      add_step(std::move(levels[level]), depth + level);
+  }
+
   /// Even depths stack up from the start, and odd ones down from the end. So the children of a step
   /// lie on top of the other end, and can be dropped after it. A place that counts from the
   /// end is negative, until the size of the stack is known.
-  Room push(int depth, const Room& room) {
-    const Room before = tops_[depth % 2], after = tops_[depth % 2] = before + room;
-    tree_.stack_size.cover(tops_[0] + tops_[1]);
-    return depth % 2 == 0 ? before : Room{-after.updates, -after.vectors};
+  Index push(int depth, const Room& room) {
+    const Index before = tops_[depth % 2], after = tops_[depth % 2] += room.*stack_;
+    tree_.stack_size.*stack_ = larger(tree_.stack_size.*stack_, tops_[0] + tops_[1]);
+    return depth % 2 == 0 ? before : -after;
   }
 
   void add_step(std::vector<int> level, int depth) {
@@ -60,46 +91,66 @@ class FrontScheduler {
     const auto begin = static_cast<Index>(tree_.order.size());
     const Index middle = begin + (first_large - level.begin());
     tree_.order.insert(tree_.order.end(), level.begin(), level.end());
-    tree_.steps.push_back({{begin, middle},
-                           {middle, static_cast<Index>(tree_.order.size())},
-                           tree_.steps.empty() ? 0 : tree_.steps.back().products_so_far});
+    steps_.push_back({{begin, middle},
+                      {middle, static_cast<Index>(tree_.order.size())},
+                      steps_.empty() ? 0 : steps_.back().products_so_far});
 
     for (const int number : level) {
       Front& front = tree_.fronts[number];
-      tree_.steps.back().products_so_far += blocking_.products(front.pivots, front.boundary);
-      front.factor = tree_.factor_entries;
-      tree_.factor_entries += Index{front.rows()} * front.pivots;
-      front.held = push(depth, Room::held(front.pivots, front.boundary));
+      steps_.back().products_so_far += blocking_.products(front.pivots, front.boundary);
+      front.held.*stack_ = push(depth, Room::held(front.pivots, front.boundary, front.strip));
     }
-    const Room lasting = tops_[depth % 2];
+    const Index lasting = tops_[depth % 2];
     for (const int number : level) {
       Front& front = tree_.fronts[number];
-      front.scratch = push(depth, Room::scratch(front.pivots, front.boundary, blocking_.panel));
+      front.scratch.*stack_ =
+          push(depth, Room::scratch(front.pivots, front.boundary, blocking_.panel));
     }
     tops_[depth % 2] = lasting;
     for (const int child : children_of(level)) {
-      const Room room = Room::held(tree_.fronts[child].pivots, tree_.fronts[child].boundary);
-      push(depth + 1, {-room.updates, -room.vectors});
+      const Front& front = tree_.fronts[child];
+      tops_[1 - depth % 2] -= Room::held(front.pivots, front.boundary, front.strip).*stack_;
     }
   }
 
   FrontSchedule& tree_;
   FrontBlocking blocking_;
-  std::vector<Index> pivots_within_;
-  std::array<Room, 2> tops_;
+  Index Room::*stack_;
+  std::vector<FrontSchedule::Step> steps_;
+  std::array<Index, 2> tops_{};
 };
 
 }  // namespace
 
+SharedFrontLoad::SharedFrontLoad(double s, double b, double ranks, double of_child) {
+  // Whole blocks are dealt out, and the dense layer holds some panels.
+  const double slack = 512 / std::sqrt(ranks);
+  const auto part = [&](double m, double n) {
+    return smaller(m * n, m * n / ranks + slack * (m + n));
+  };
+  products = s * (s * s / 6 + s * b + 0.6 * b * b) / ranks;
+  factor_entries = part(s, s) + part(s, b);
+  update = part(b, b);
+  peak_updates = of_child + update + part(s, b) + 2 * smaller(s, slack) * (s + b);
+  vectors = 4 * s + 2 * b;
+}
+
 FrontSchedule::FrontSchedule(std::vector<Front> given, const FrontBlocking& blocking)
     : fronts(std::move(given)) {
-  if (!fronts.empty()) FrontScheduler(*this, blocking).schedule(0, 0);
-  for (Front& front : fronts) {
-    for (StackRoom<Index>* place : {&front.held, &front.scratch}) {
-      if (place->updates < 0) place->updates += stack_size.updates;
-      if (place->vectors < 0) place->vectors += stack_size.vectors;
-    }
+  if (fronts.empty()) return;
+  for (auto number = static_cast<int>(fronts.size()); number-- > 1;) {
+    fronts[number].next_sibling = std::exchange(fronts[fronts[number].parent].first_child, number);
   }
+  // The root hands its update on as one tile.
+  for (Front& front : fronts)
+    front.strip = front.parent < 0 ? larger(front.boundary, 1)
+                                   : static_cast<int>(blocking.strip(front.boundary));
+  factoring = FrontScheduler(*this, blocking, &Room::updates).run(blocking.batch_pivots);
+  for (const int number : order) {
+    fronts[number].factor = factor_entries;
+    factor_entries += Index{fronts[number].rows()} * fronts[number].pivots;
+  }
+  solving = FrontScheduler(*this, blocking, &Room::vectors).run(blocking.solving_batch_pivots);
 }
 
 }  // namespace lytikos

@@ -1,24 +1,45 @@
 // The order in which a rank eliminates the fronts of its own subtree, and where each lies.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include <lytikos/core/index.hpp>
 
 namespace lytikos {
 
+/// The panels whose terms reach a front's update in one product.
+constexpr Index panels_in_update = 4;
+
+/// The entries of an update that a rank sends at once. A host's stay in its cache.
+constexpr Index entries_in_flight(bool device) { return Index{1} << (device ? 24 : 18); }
+
+/// A host takes a triangle of so many rows in strips of this width. A strip wastes half a square,
+/// and packs its left factor anew. The width balances the two.
+inline Index strip_of_triangle(Index rows) {
+  return larger<Index>(static_cast<Index>(std::sqrt(40.0 * rows)) / 24, 2) * 24;
+}
+
 /// How fronts are grouped and blocked.
 struct FrontBlocking {
   /// `threads` count on a host.
   FrontBlocking(bool device_shape, Index threads)
       : small_rows(device_shape ? 384 : 128),
-        batch_pivots(device_shape ? Index{1} << 17 : 1024 * threads),
-        panel(device_shape ? 256 : 128) {}
+        batch_pivots(device_shape ? Index{1} << 18 : 1024 * threads),
+        solving_batch_pivots(device_shape ? Index{1} << 21 : batch_pivots),
+        panel(device_shape ? 256 : 128),
+        has_strips(!device_shape) {}
 
-  /// The complex multiplications that eliminate a front of s pivots with a boundary of b.
+  /// The multiplications that eliminate a front of s pivots with a boundary of b.
   double products(double s, double b) const {
     const double width = smaller<double>(s, panel);
     return s * (s * s / 6 + (s + b) * b / 2 + (s / 2 + b) * width / 2 + width * width);
+  }
+
+  /// The width of the strips in which an update is stored. A device would need launches for each.
+  Index strip(Index boundary) const {
+    return has_strips && boundary > small_rows ? strip_of_triangle(boundary)
+                                               : larger<Index>(boundary, 1);
   }
 
   /// A front with no more rows falls to one thread of a host, or to one team of a device.
@@ -26,8 +47,11 @@ struct FrontBlocking {
   /// A subtree with no more pivots is taken level by level, so that its small fronts go in batches.
   /// A larger one is taken child by child, which needs less memory and stays in cache.
   Index batch_pivots;
+  /// The same for a solve, whose stack is far smaller.
+  Index solving_batch_pivots;
   /// The pivots that are eliminated together.
   Index panel;
+  bool has_strips;
 };
 
 /// Room in the two stacks: the entries of updates while factoring, and the rows of vectors while
@@ -44,23 +68,34 @@ struct StackRoom {
   }
 
   /// What a front holds until its parent has taken it.
-  static StackRoom held(Count pivots, Count boundary) {
-    return {boundary * boundary, pivots + boundary};
+  static StackRoom held(Count pivots, Count boundary, Count strip) {
+    return {boundary * (boundary + strip) / 2, pivots + boundary};
   }
   /// What it needs besides during its own step.
   static StackRoom scratch(Count pivots, Count boundary, Count panel) {
-    const Count width = smaller(pivots, panel);
-    return {larger(pivots + boundary, 2 * width) * width, width};
+    const Count depth = smaller<Count>(pivots, panels_in_update * panel);
+    return {larger((pivots + boundary) * smaller(pivots, panel), boundary * depth), pivots};
   }
+};
+
+/// What a front that several ranks share costs each of them, for one side.
+struct SharedFrontLoad {
+  /// `of_child` is the update that the rank holds meanwhile.
+  SharedFrontLoad(double s, double b, double ranks, double of_child);
+
+  double products, factor_entries, update, peak_updates, vectors;
 };
 
 struct Front {
   int pivots, boundary;
   /// The number of a front is −1 where there is none.
   int parent;
-  /// Where it starts in the lists of rows. A FrontSchedule fills in the rest.
+  /// Where it starts in the lists of pivots and of rows. A FrontSchedule fills in the rest.
+  int first_pivot;
   Index first_row;
   int first_child = -1, next_sibling = -1;
+  /// The width of its update's strips.
+  int strip = 1;
   /// Where it starts in the factor, and in the stacks.
   Index factor = 0;
   StackRoom<Index> held = {}, scratch = {};
@@ -78,9 +113,13 @@ struct FrontSchedule {
     double products_so_far;
   };
 
+  Index pivots() const {
+    return fronts.empty() ? 0 : fronts.back().first_pivot + fronts.back().pivots;
+  }
+
   std::vector<Front> fronts;
   std::vector<int> order;
-  std::vector<Step> steps;
+  std::vector<Step> factoring, solving;
   Index factor_entries = 0;
   StackRoom<Index> stack_size;
 };

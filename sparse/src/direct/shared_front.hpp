@@ -1,6 +1,8 @@
-// A front that several ranks share, in the dense layer's matrices:
+// A front that several ranks share, in the dense layer's matrices. F₁₁ is factored by L D Lᵀ, or by
+// LU if the front has two sides. Each side has its F₂₁, of which the second is the transpose of
+// F₁₂:
 //
-//   P F₁₁ = L U,  Wᵀ = F₁₁⁻¹ F₂₁ᵀ,  F₂₂ −= F₂₁ Wᵀ
+//   W₀ᵀ = F₁₁⁻ᵀ F₂₁ᵀ,  W₁ᵀ = F₁₁⁻¹ F₁₂,  F₂₂ −= F₂₁ W₁ᵀ
 //
 // Each of its ranks has room for all its vectors. On the way up they hold terms of a sum over those
 // ranks, and on the way down the solution. All calls are collective over them.
@@ -8,27 +10,18 @@
 
 #include <optional>
 
-#include <lytikos/dense/lu.hpp>
+#include <lytikos/dense/algebra.hpp>
+#include <lytikos/dense/factor.hpp>
+#include <lytikos/dense/norms.hpp>
 #include <lytikos/dense/products.hpp>
 
-#include "sparse/src/direct/assembly_tree.hpp"
-#include "sparse/src/direct/front_steps.hpp"
+#include "dense/internal/copy.hpp"
+#include "dense/internal/queue.hpp"
+#include "sparse/src/direct/move_columns.hpp"
+#include "sparse/src/direct/multifrontal.hpp"
 #include "sparse/src/direct/shared_assembly.hpp"
 
 namespace lytikos {
-
-template <class Scalar, class Entries>
-struct SharedEntries {
-  Entries entries;
-  const typename Entries::Unknown* unknowns;
-  Tile<Scalar> diagonal;
-  Index top;
-
-  KOKKOS_FUNCTION Scalar operator()(Index i, Index j) const {
-    return top + i == j ? diagonal(0, j)
-                        : entries.off_diagonal(unknowns[top + i], unknowns[j], &diagonal(0, j));
-  }
-};
 
 /// Between a front's vectors and a rank's part of a matrix that has them as its columns.
 template <class Scalar>
@@ -57,72 +50,91 @@ struct PickOwn {
   }
 };
 
-template <class Scalar, class Entries, class Exec>
+template <class Scalar, class Exec>
 class SharedFront {
-  using Unknown = typename Entries::Unknown;
   using Matrix = MatrixOn<Scalar, Exec>;
 
  public:
-  /// `slots` are those of the pivots, on the rank that keeps them.
-  SharedFront(const Exec& exec, const Communicator& comm, const FrontRows<Unknown>& front,
-              const std::vector<int>& slots)
+  SharedFront(const Exec& exec, const Communicator& comm, AssemblyTree::Shared front,
+              FrontSymmetry symmetry)
       : grid_(comm),
         transport_(comm),
-        boundary_(static_cast<Index>(front.in_parent.size())),
-        pivots_(front.pivots()) {
+        front_(std::move(front)),
+        symmetry_(symmetry),
+        boundary_(static_cast<Index>(front_.in_parent.size())),
+        pivots_(front_.pivots) {
     comm.collectively([&] {
-      unknowns_ =
-          copy_to("lytikos::front_tree", exec, front.unknowns.data(), front.unknowns.size());
-      in_parent_ = copy_to("lytikos::front_tree", exec, front.in_parent.data(), boundary_);
-      slots_ = copy_to("lytikos::front_tree", exec, slots.data(), slots.size());
+      in_parent_ = copy_to("lytikos::front_tree", exec, front_.in_parent.data(), boundary_);
+      slots_ = copy_to("lytikos::front_tree", exec, front_.slots.data(), front_.slots.size());
     });
   }
 
+  const AssemblyTree::Shared& front() const { return front_; }
   const int* in_parent() const { return in_parent_.data(); }
-  /// Whether a pivot was zero or not finite, so that there is no factor.
-  bool failed() const { return !*factor_; }
+  const Factor<Scalar, Exec>& factor() const { return *factor_; }
 
-  /// The matrices of a front before its elimination.
-  struct Assembled {
-    Matrix F11, F21, F22;
+  /// The matrices of a front, with an F₂₂ for each side.
+  struct Assembled : SharedMatrices<Scalar, Exec> {
+    std::vector<Matrix> F22;
   };
 
-  /// `diagonal` is that of the matrix, by slots.
-  Assembled assemble(const Exec& exec, const Entries& entries, Tile<Scalar> diagonal,
-                     const ChildUpdate<Scalar>& child) {
-    reserve(diagonal.rows);
-    const Tile<Scalar> own = take_pivots(exec, diagonal);
-    transport_.sum(exec, grid_.all(), own.data, own.size());
-    const Distribution square(grid_, pivots_, pivots_);
+  /// Returns matrices of zeros, in the place of an earlier factor.
+  Assembled make_matrices() {
+    factor_.reset();
+    Wt_.clear();
+    const Distribution square(grid_, pivots_, pivots_,
+                              {Distribution(grid_, pivots_ + boundary_, 1).rows().block});
     const Blocking blocking{square.rows().block};
-    Assembled front{{square, Uninitialized()},
-                    {Distribution(grid_, boundary_, pivots_, blocking), Uninitialized()},
-                    {grid_, boundary_, boundary_, blocking}};
-    front.F11.fill(exec, SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own, 0});
-    front.F21.fill(exec, SharedEntries<Scalar, Entries>{entries, unknowns_.data(), own, pivots_});
-    const Range first{0, child.pivots}, rest{child.pivots, child.rows.size};
-    add_update<Scalar>(exec, child, {first, first, 0, 0}, front.F11);
-    add_update<Scalar>(exec, child, {first, first, 0, 0, /*mirrored=*/true}, front.F11);
-    add_update<Scalar>(exec, child, {rest, first, pivots_, 0}, front.F21);
-    add_update<Scalar>(exec, child, {rest, rest, pivots_, pivots_}, front.F22);
+    Assembled front{{Matrix(square), {}}, {}};
+    for (int side = 0; side < symmetry_.sides; ++side) {
+      front.F21.emplace_back(grid_, boundary_, pivots_, blocking);
+      front.F22.emplace_back(grid_, boundary_, boundary_, blocking);
+    }
     return front;
   }
 
-  /// Returns the update, in its lower triangle.
-  Matrix eliminate(const Exec& exec, Assembled front) {
-    factor_.emplace(lu<Scalar>(exec, std::move(front.F11)));
-    if (boundary_ == 0 || failed()) return std::move(front.F22);
-    Wt_.emplace(transpose<Scalar>(exec, front.F21));
-    factor_->solve(exec, *Wt_);
-    const Index block = front.F22.distribution().rows().block;
+  void add_child(const Exec& exec, int side, const ChildUpdate<Scalar>& child,
+                 Assembled& front) const {
+    const Range first{0, pivots_}, rest{pivots_, pivots_ + boundary_};
+    add_update<Scalar>(exec, child, {first, first, /*mirrored=*/side == 1}, front.F11);
+    add_update<Scalar>(exec, child, {rest, first}, front.F21[side]);
+    add_update<Scalar>(exec, child, {rest, rest}, front.F22[side]);
+  }
+
+  /// Returns each side's update, in its lower triangle. Without a factor it is not updated.
+  std::vector<Matrix> eliminate(const Exec& exec, Assembled front) {
+    const Factorization kind = symmetry_.sides == 2  ? Factorization::lu
+                               : symmetry_.hermitian ? Factorization::ldlh
+                                                     : Factorization::ldlt;
+    factor_.emplace(Factor<Scalar, Exec>::of(exec, kind, std::move(front.F11)));
+    if (boundary_ == 0 || pivots_ == 0 || !*factor_) return std::move(front.F22);
+    // A Hermitian front keeps W₁ᵀ, whose conjugate is W₀ᵀ.
+    for (int side = 0; side < symmetry_.sides; ++side) {
+      Wt_.push_back(transpose<Scalar>(exec, front.F21[side],
+                                      symmetry_.hermitian ? Op::adjoint : Op::transpose));
+      factor_->solve(exec, Wt_.back(), side == symmetry_.sides - 1 ? Op::plain : Op::transpose);
+    }
+    const Index block = front.F22[0].distribution().rows().block;
     const Index strip = divide_up(boundary_, 8 * block) * block;
-    for (Index left = 0; left < boundary_; left += strip) {
-      const Range rows{left, boundary_}, columns = rows.piece(left, strip), all{0, pivots_};
-      Matrix lower = front.F22.view(rows, columns);
-      gemm<Scalar>(exec, Op::plain, Op::plain, -1, front.F21.view(rows, all),
-                   Wt_->view(all, columns), 1, lower);
+    for (int side = 0; side < symmetry_.sides; ++side) {
+      for (Index left = 0; left < boundary_; left += strip) {
+        const Range rows{left, boundary_}, columns = rows.piece(left, strip), all{0, pivots_};
+        Matrix lower = front.F22[side].view(rows, columns);
+        gemm<Scalar>(exec, Op::plain, Op::plain, -1, front.F21[side].view(rows, all),
+                     Wt_[symmetry_.other(side)].view(all, columns), 1, lower);
+      }
     }
     return std::move(front.F22);
+  }
+
+  /// The largest entry of W, or infinity if F₁₁ has no factor.
+  double largest_multiplier(const Exec& exec) const {
+    double largest = *factor_ ? 0 : infinity;
+    for (const Matrix& Wt : Wt_) {
+      for (const double size : column_maxima<Scalar>(exec, Wt))
+        largest = larger(largest, nan_as_infinity(size));
+    }
+    return largest;
   }
 
   void reserve(Index columns) {
@@ -134,39 +146,47 @@ class SharedFront {
   }
 
   /// Takes this rank's terms from its child, and returns those for the parent.
-  Tile<Scalar> forward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, Tile<Scalar> from_child,
-                       const int* rows) {
+  Tile<Scalar> forward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, int side,
+                       Tile<Scalar> from_child, const int* rows) {
     const Exec& exec = queue.exec();
-    const Tile<Scalar> y1 = take_pivots(exec, x), y = vectors(x.rows);
+    const Tile<Scalar> y = vectors(x.rows), y1 = y.columns_in({0, pivots_}),
+                       y2 = y.columns_in({pivots_, y.columns});
+    set_to_zero(exec, y);
+    for_each_entry("lytikos::front", exec, y.rows, slots_.size(),
+                   MoveColumns<Scalar>{x, y, slots_.data()});
     for_each_entry("lytikos::front", exec, x.rows, from_child.columns,
                    MoveColumns<Scalar, true>{from_child, y, nullptr, rows});
     transport_.sum(exec, grid_.all(), y1.data, y1.size());
-    const Tile<Scalar> y2 = y.columns_in({pivots_, y.columns});
-    if (Wt_) subtract_product(queue, y1, Op::plain, y2);
+    if (Wt_.empty()) return y2;
+    if (symmetry_.hermitian) conjugate_tile(exec, y);
+    subtract_product(queue, y1, Wt_[side], Op::plain, y2);
+    if (symmetry_.hermitian) conjugate_tile(exec, y);
     return y2;
   }
 
   /// Returns its vectors, for its children.
-  Tile<Scalar> backward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, Tile<Scalar> above) {
+  Tile<Scalar> backward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, int side,
+                        Tile<Scalar> above) {
     const Exec& exec = queue.exec();
     const Index m = x.rows;
     const Tile<Scalar> v = vectors(m), x1 = v.columns_in({0, pivots_}),
                        x2 = v.columns_in({pivots_, v.columns});
-    if (!sides_ || sides_->columns() != m)
-      sides_.emplace(factor_->matrix().distribution().with_columns(m), Uninitialized());
+    if (!right_sides_ || right_sides_->columns() != m)
+      right_sides_.emplace(factor_->matrix().distribution().with_columns(m), Uninitialized());
     const auto transpose_own = [&](bool to_vectors) {
-      const Tile<Scalar> own = sides_->tile();
-      const Distribution& layout = sides_->distribution();
+      const Tile<Scalar> own = right_sides_->tile();
+      const Distribution& layout = right_sides_->distribution();
       for_each_entry("lytikos::front", exec, own.rows, own.columns,
                      TransposeOwn<Scalar>{x1, own, layout.rows(), layout.columns(), to_vectors});
     };
     transpose_own(/*to_vectors=*/false);
-    factor_->solve(exec, *sides_);  // in one batch, so that no group is interrupted by itself
-    for_each_entry("lytikos::front", exec, m, pivots_, ClearEntries<Scalar>{x1});
+    // In one batch, so that no group is interrupted by itself.
+    factor_->solve(exec, *right_sides_, side == 0 ? Op::plain : Op::transpose);
+    set_to_zero(exec, x1);
     transpose_own(/*to_vectors=*/true);
     for_each_entry("lytikos::front", exec, m, boundary_,
                    MoveColumns<Scalar>{above, x2, in_parent()});
-    if (Wt_) subtract_product(queue, x2, Op::transpose, x1);
+    if (!Wt_.empty()) subtract_product(queue, x2, Wt_[symmetry_.other(side)], Op::transpose, x1);
     transport_.sum(exec, grid_.all(), x1.data, x1.size());
     for_each_entry("lytikos::front", exec, m, slots_.size(),
                    MoveColumns<Scalar>{x1, x, nullptr, slots_.data()});
@@ -178,20 +198,11 @@ class SharedFront {
     return Tile<Scalar>::contiguous(storage_.data(), m, pivots_ + boundary_);
   }
 
-  /// Starts the vectors with the entries that this rank keeps, and returns the pivots' columns.
-  Tile<Scalar> take_pivots(const Exec& exec, Tile<Scalar> x) const {
-    const Tile<Scalar> y = vectors(x.rows);
-    for_each_entry("lytikos::front", exec, y.rows, y.columns, ClearEntries<Scalar>{y});
-    for_each_entry("lytikos::front", exec, y.rows, slots_.size(),
-                   MoveColumns<Scalar>{x, y, slots_.data()});
-    return y.columns_in({0, pivots_});
-  }
-
   /// Takes this rank's terms of `from` op(Wᵀ) from `to`.
-  void subtract_product(const Queue<Scalar, Exec>& queue, Tile<Scalar> from, Op op,
-                        Tile<Scalar> to) const {
-    if (Wt_->tile().empty()) return;
-    BlockCyclic inner = Wt_->distribution().rows(), outer = Wt_->distribution().columns();
+  void subtract_product(const Queue<Scalar, Exec>& queue, Tile<Scalar> from, const Matrix& Wt,
+                        Op op, Tile<Scalar> to) const {
+    if (Wt.tile().empty()) return;
+    BlockCyclic inner = Wt.distribution().rows(), outer = Wt.distribution().columns();
     if (op != Op::plain) std::swap(inner, outer);
     const Index m = from.rows;
     const auto factor =
@@ -200,18 +211,21 @@ class SharedFront {
         Tile<Scalar>::contiguous(factor.data + factor.size(), m, outer.local_size());
     for_each_entry("lytikos::front", queue.exec(), m, factor.columns,
                    PickOwn<Scalar>{from, factor, inner, /*subtracts_from_vectors=*/false});
-    queue.gemm(Op::plain, op, 1, factor, Wt_->tile(), 0, product);
+    queue.gemm(Op::plain, op, 1, factor, Wt.tile(), 0, product);
     for_each_entry("lytikos::front", queue.exec(), m, product.columns,
                    PickOwn<Scalar>{to, product, outer, /*subtracts_from_vectors=*/true});
   }
 
   ProcessGrid grid_;
   Transport<Exec> transport_;
+  AssemblyTree::Shared front_;
+  FrontSymmetry symmetry_;
   Index boundary_, pivots_;
-  Array<Unknown, Exec> unknowns_;
   Array<int, Exec> in_parent_, slots_;
   std::optional<Factor<Scalar, Exec>> factor_;
-  std::optional<Matrix> Wt_, sides_;
+  /// For each side, or none.
+  std::vector<Matrix> Wt_;
+  std::optional<Matrix> right_sides_;
   Array<Scalar, Exec> storage_;
 };
 

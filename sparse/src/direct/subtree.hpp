@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "sparse/src/direct/assembly_tree.hpp"
-#include "sparse/src/direct/front_steps.hpp"
+#include "sparse/src/direct/front_elimination.hpp"
+#include "sparse/src/direct/front_sweeps.hpp"
+#include "sparse/src/direct/lockstep.hpp"
 
 namespace lytikos {
 
@@ -17,47 +19,47 @@ struct FrontByTeam {
   }
 };
 
-template <class Scalar, class Entries, class Exec>
+template <class Scalar, class Exec>
 class Subtree {
-  using Unknown = typename Entries::Unknown;
-
  public:
-  Subtree(const Exec& exec, AssemblyTree<Unknown> tree, const FrontBlocking& blocking)
-      : tree_(std::move(tree.fronts), blocking),
-        unknowns_(std::move(tree.unknowns)),
+  Subtree(const Exec& exec, AssemblyTree tree, FrontSymmetry symmetry)
+      : device_shape_(has_device_shape<Exec>()),
+        blocking_(device_shape_, exec.concurrency()),
+        tree_(std::move(tree.fronts), blocking_),
         fronts_(listed(exec, tree_.fronts)),
         order_(listed(exec, tree_.order)),
         places_(listed(exec, tree.places)),
-        factor_(allocate<Scalar, Exec>("lytikos::fronts", tree_.factor_entries)),
-        tables_{fronts_.data(), places_.data(), factor_.data(), blocking.panel} {}
+        factor_(allocate<Scalar, Exec>("lytikos::fronts", tree_.factor_entries, symmetry.sides)),
+        pivots_(allocate<Pivot<Scalar>, Exec>("lytikos::pivots", tree_.pivots())),
+        tables_{fronts_.data(), places_.data(),  factor_.data(), tree_.factor_entries,
+                pivots_.data(), blocking_.panel, symmetry} {}
 
   bool empty() const { return tree_.fronts.empty(); }
+  const FrontTables<Scalar>& tables() const { return tables_; }
+  const FrontSchedule& schedule() const { return tree_; }
   /// For each unknown of the subtree's boundary, its row in the shared front above.
   const int* in_parent() const { return empty() ? nullptr : tables_.in_parent(tree_.fronts[0]); }
 
-  /// What the subtree adds to the front above, in its lower triangle.
-  struct Update {
-    Array<Scalar, Exec> storage;
-    Tile<Scalar> tile;
-  };
-
-  /// `diagonal` is that of the matrix, by slots. `progress` may throw.
-  Update factor(const Exec& exec, const Entries& entries, Tile<Scalar> diagonal,
-                const ProgressCallback& progress) {
+  /// Returns what each side adds to the front above, in its lower triangle. That lasts until
+  /// `free_updates`. `progress` may throw.
+  std::array<Tile<Scalar>, 2> factor(const Exec& exec, const PivotRules<Scalar>& rules,
+                                     const ProgressCallback& progress) {
     if (empty()) return {};
-    const auto unknowns = listed(exec, std::exchange(unknowns_, {}));
-    const auto stack = allocate<Scalar, Exec>("lytikos::updates", tree_.stack_size.updates);
-    const auto swaps = allocate<Index, Exec>("lytikos::pivots", tables_.panel);
+    const int sides = tables_.symmetry.sides;
+    if (updates_.size() == 0)
+      updates_ = allocate<Scalar, Exec>("lytikos::updates", tree_.stack_size.updates, sides);
     const Queue<Scalar, Exec> queue(exec, Kernels::automatic);
-    const FrontElimination<Scalar, Entries> elimination{tables_, entries, unknowns.data(), diagonal,
-                                                        stack.data()};
-    for (const FrontSchedule::Step& step : tree_.steps) {
-      take("lytikos::eliminate_fronts", {queue, swaps.data()}, step, elimination);
-      progress(step.products_so_far / tree_.steps.back().products_so_far);
+    const FrontElimination<Scalar> elimination{tables_, rules, updates_.data(),
+                                               tree_.stack_size.updates};
+    for (const FrontSchedule::Step& step : tree_.factoring) {
+      take("lytikos::eliminate_fronts", queue, step, elimination);
+      progress(step.products_so_far / larger(tree_.factoring.back().products_so_far, 1.0));
     }
     exec.fence();
-    return {stack, elimination.update_of(tree_.fronts[0])};
+    return {elimination.update_of(tree_.fronts[0], 0).strip_from(0),
+            elimination.update_of(tree_.fronts[0], sides - 1).strip_from(0)};
   }
+  void free_updates() { updates_ = {}; }
 
   void reserve(Index columns) {
     stack_ = {};
@@ -65,18 +67,19 @@ class Subtree {
   }
 
   /// Returns what the subtree adds to the vectors of the front above.
-  Tile<Scalar> forward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x) {
+  Tile<Scalar> forward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, int side) {
     if (empty()) return {};
-    const ForwardSweep<Scalar> sweep{{tables_, x, stack_.data(), find_silent(x)}};
-    for (const FrontSchedule::Step& step : tree_.steps)
-      take("lytikos::forward_sweep", {queue}, step, sweep);
+    const ForwardSweep<Scalar> sweep{{tables_, x, stack_.data(), side}, find_silent(x)};
+    for (const FrontSchedule::Step& step : tree_.solving)
+      take("lytikos::forward_sweep", queue, step, sweep);
     return sweep.boundary_of(tree_.fronts[0]);
   }
 
-  void backward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, Tile<Scalar> above) const {
-    const BackwardSweep<Scalar> sweep{{tables_, x, stack_.data(), nullptr}, above};
-    for (auto step = tree_.steps.rbegin(); step != tree_.steps.rend(); ++step)
-      take("lytikos::backward_sweep", {queue}, *step, sweep);
+  void backward(const Queue<Scalar, Exec>& queue, Tile<Scalar> x, int side,
+                Tile<Scalar> above) const {
+    const BackwardSweep<Scalar> sweep{{tables_, x, stack_.data(), side}, above};
+    for (auto step = tree_.solving.rbegin(); step != tree_.solving.rend(); ++step)
+      take("lytikos::backward_sweep", queue, *step, sweep);
   }
 
  private:
@@ -86,27 +89,29 @@ class Subtree {
   }
 
   template <class Work>
-  void take(const char* label, const WholeSpace<Scalar, Exec>& space,
-            const FrontSchedule::Step& step, const Work& work) const {
-    const Exec& exec = space.queue.exec();
-    if (has_device_shape<Exec>()) {
+  void take(const char* label, const Queue<Scalar, Exec>& queue, const FrontSchedule::Step& step,
+            const Work& work) const {
+    const Exec& exec = queue.exec();
+    if (device_shape_) {
       for_each_team(label, exec, step.small.size(), OneTeam<Exec>::threads,
                     FrontByTeam<Exec, Work>{work, order_.data() + step.small.begin});
+      run_in_lockstep(label, queue, tree_.fronts, tree_.order.data() + step.large.begin,
+                      order_.data() + step.large.begin, step.large.size(), work);
     } else if constexpr (!is_device<Exec>) {
       for_each_share(label, exec, step.small, threads_for(exec, step.small.size()),
                      [&](Range share, Index) {
                        for (Index n = share.begin; n < share.end; ++n)
                          work(OneThread(), tree_.fronts.data(), tree_.order[n]);
                      });
+      for (Index n = step.large.begin; n < step.large.end; ++n)
+        work(AllThreads<Scalar, Exec>{queue}, tree_.fronts.data(), tree_.order[n]);
     }
-    for (Index n = step.large.begin; n < step.large.end; ++n)
-      work(space, tree_.fronts.data(), tree_.order[n]);
   }
 
   /// A few point sources leave most of the forward sweep with nothing to do. A device would have to
   /// be waited for to tell.
   const char* find_silent(Tile<Scalar> x) {
-    if (has_device_shape<Exec>()) return nullptr;
+    if (device_shape_) return nullptr;
     silent_.assign(tree_.fronts.size(), 1);
     silent_[0] = 0;
     for (auto number = static_cast<int>(silent_.size()); number-- > 1;) {
@@ -121,11 +126,13 @@ class Subtree {
     return silent_.data();
   }
 
+  bool device_shape_;
+  FrontBlocking blocking_;
   FrontSchedule tree_;
-  std::vector<Unknown> unknowns_;
   Array<Front, Exec> fronts_;
   Array<int, Exec> order_, places_;
-  Array<Scalar, Exec> factor_, stack_;
+  Array<Scalar, Exec> factor_, updates_, stack_;
+  Array<Pivot<Scalar>, Exec> pivots_;
   FrontTables<Scalar> tables_;
   std::vector<char> silent_;
 };

@@ -61,31 +61,30 @@ Branch::Branch(const Extents& grid, int rank, int ranks) : own(Cuboid::whole(gri
   if (own.size() > 0) kept.push_back(own);
 }
 
-AssemblyTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
-                               const std::function<Index(const GridNode&)>& slot_of) {
+NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
+                            const std::function<Index(const GridNode&)>& slot_of) {
   const Branch branch(grid, rank, ranks);
-  AssemblyTree<GridNode> tree;
+  NamedTree<GridNode> named;
   FrontRows<GridNode> above;
   for (const auto& [box, group, separator] : branch.shared) {
     above = rows_of_front(grid, box, separator, above);
-    std::vector<int> slots(rank == group.begin ? above.pivots() : 0);
-    for (std::size_t row = 0; row < slots.size(); ++row) slots[row] = slot_of(above.unknowns[row]);
-    tree.shared.push_back({above, slots, group.share(0, 2).contains(rank) ? 0 : 1});
+    named.add_shared(above, rank == group.begin, group.share(0, 2).contains(rank) ? 0 : 1,
+                     static_cast<int>(group.size()), slot_of);
   }
   const SymbolicAnalysis::Tally sizes = SymbolicAnalysis(grid, {false, 1}).of(branch.own);
-  tree.fronts.reserve(static_cast<std::size_t>(sizes.fronts));
-  tree.unknowns.reserve(static_cast<std::size_t>(sizes.rows));
-  tree.places.reserve(tree.unknowns.capacity());
+  named.tree.fronts.reserve(static_cast<std::size_t>(sizes.fronts));
+  named.unknowns.reserve(static_cast<std::size_t>(sizes.rows));
+  named.tree.places.reserve(named.unknowns.capacity());
   const std::function<void(const Cuboid&, int, const FrontRows<GridNode>&)> add_fronts =
       [&](const Cuboid& box, int parent, const FrontRows<GridNode>& of_parent) {
         if (box.size() == 0) return;
         const Cut cut = cut_of(box);
         const FrontRows<GridNode> rows = rows_of_front(grid, box, cut.separator, of_parent);
-        const int number = tree.add_front(parent, rows, slot_of);
+        const int number = named.add_front(parent, rows, slot_of);
         for (const Cuboid& half : cut.halves) add_fronts(half, number, rows);
       };
   add_fronts(branch.own, -1, above);
-  return tree;
+  return named;
 }
 
 }  // namespace lytikos

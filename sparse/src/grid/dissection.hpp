@@ -77,7 +77,7 @@ struct Branch {
 
 /// Returns the assembly tree of one of so many `ranks`. slot_of(node) tells where that rank keeps a
 /// node's entries of vectors.
-AssemblyTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
-                               const std::function<Index(const GridNode&)>& slot_of);
+NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
+                            const std::function<Index(const GridNode&)>& slot_of);
 
 }  // namespace lytikos

@@ -1,5 +1,7 @@
 #include "sparse/src/grid/symbolic_analysis.hpp"
 
+#include <cmath>
+
 namespace lytikos {
 namespace {
 
@@ -31,10 +33,16 @@ const SymbolicAnalysis::Tally& SymbolicAnalysis::of(const Cuboid& box) {
   tally.rows = s + b + first.rows + second.rows;
   tally.factor_entries = (s + b) * s + first.factor_entries + second.factor_entries;
   tally.products = blocking_.products(s, b) + first.products + second.products;
-  tally.held = {StackRoom<double>::held(s, b)};
+  tally.held = {StackRoom<double>::held(s, b, blocking_.strip(static_cast<Index>(b)))};
   tally.scratch = {StackRoom<double>::scratch(s, b, blocking_.panel)};
 
-  if (box.size() > blocking_.batch_pivots) {
+  const bool by_levels = box.size() <= blocking_.batch_pivots;
+  const auto of_halves = [&](double Tally::*count) {
+    return by_levels ? larger(first.*count, second.*count) : first.*count + second.*count;
+  };
+  tally.steps = 1 + of_halves(&Tally::steps);
+  tally.panels = std::ceil(s / blocking_.panel) + of_halves(&Tally::panels);
+  if (!by_levels) {
     tally.peak = first.peak;
     tally.peak.cover(first.held[0] + second.peak);
     tally.peak.cover(first.held[0] + second.held[0] + tally.held[0] + tally.scratch[0]);

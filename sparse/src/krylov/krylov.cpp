@@ -16,6 +16,13 @@ const char* to_string(Method method) {
   return "unknown";
 }
 
+void KrylovOptions::check() const {
+  require(tolerance >= 0, "the tolerance must be zero or more");
+  require(max_iterations >= 0, "the number of iterations must be zero or more");
+  require(restart > 0, "GMRES needs at least one step between restarts");
+  require(patience >= 0, "the patience must be zero or more");
+}
+
 template <class Scalar, class Exec>
 KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, Exec>& A,
                            const Operator<Scalar, Exec>* preconditioner,
@@ -24,7 +31,8 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
   const Region region(std::string("lytikos::") + to_string(method));
   A.comm().collectively([&] {
     const Index size = A.local_size();
-    require(method != Method::direct, "the direct method is no Krylov method; see HelmholtzSolver");
+    require(method != Method::direct,
+            "the direct method is no Krylov method; see SparseSolver or HelmholtzSolver");
     require(static_cast<Index>(b.size()) == size && static_cast<Index>(x.size()) == size,
             "b and x must have the operator's " + std::to_string(size) + " entries on this rank");
     require(size == 0 || b.data() + size <= x.data() || x.data() + size <= b.data(),
@@ -34,10 +42,7 @@ KrylovReport Krylov::solve(const Exec& exec, const DistributedOperator<Scalar, E
     require(method != Method::cocg ||
                 (A.is_symmetric() && (!preconditioner || preconditioner->is_symmetric())),
             "COCG needs a symmetric operator and preconditioner; BiCG, BiCGSTAB and GMRES do not");
-    require(options.tolerance >= 0, "the tolerance must be zero or more");
-    require(options.max_iterations >= 0, "the number of iterations must be zero or more");
-    require(options.restart > 0, "GMRES needs at least one step between restarts");
-    require(options.patience >= 0, "the patience must be zero or more");
+    options.check();
   });
   A.comm().require_same("the method and its options", static_cast<int>(method), options.tolerance,
                         options.max_iterations, preconditioner != nullptr, options.restart,

@@ -2,7 +2,7 @@
 #include <lytikos/core/message.hpp>
 #include <lytikos/sparse/cost.hpp>
 
-#include "sparse/src/direct/shared_assembly.hpp"
+#include "sparse/src/direct/front_tables.hpp"
 #include "sparse/src/grid/slot_layout.hpp"
 #include "sparse/src/grid/symbolic_analysis.hpp"
 #include "sparse/src/solver/strategies.hpp"
@@ -45,39 +45,46 @@ IterativePlan iterative_plan(const WaveTask& task, const StrategyChoice& choice)
 struct DirectLoad {
   explicit DirectLoad(const WaveTask& task) {
     const Extents grid = task.medium.grid();
-    SymbolicAnalysis analysis(grid, FrontBlocking(task.device, task.threads));
-    for (int rank = 0; rank < task.ranks; ++rank)
-      cover(analysis, grid, Branch(grid, rank, task.ranks));
+    FrontBlocking blocking(task.device, task.threads);
+    SymbolicAnalysis factoring(grid, blocking);
+    blocking.batch_pivots = blocking.solving_batch_pivots;
+    SymbolicAnalysis solving(grid, blocking);
+    for (int rank = 0; rank < task.ranks; ++rank) {
+      const Branch branch(grid, rank, task.ranks);
+      cover(factoring.of(branch.own), solving.of(branch.own), grid, branch);
+    }
+    if (task.ranks > 1)
+      table_bytes += 3 * 16 * smaller<double>(entries_in_flight(task.device), update_entries);
   }
 
   double products = 0, factor_entries = 0, update_entries = 0, vector_rows = 0, table_bytes = 0;
+  /// On a device.
+  double factoring_launches = 0, solving_launches = 0;
 
  private:
-  void cover(SymbolicAnalysis& analysis, const Extents& grid, const Branch& branch) {
-    const SymbolicAnalysis::Tally& own = analysis.of(branch.own);
+  void cover(const SymbolicAnalysis::Tally& own, const SymbolicAnalysis::Tally& solving,
+             const Extents& grid, const Branch& branch) {
+    factoring_launches = larger(factoring_launches, 5 * own.panels + 5 * own.steps);
+    solving_launches = larger(solving_launches, 4 * solving.panels + 9 * solving.steps);
     double work = own.products, kept = own.factor_entries, updates = own.peak.updates;
-    double of_child = updates, rows = own.peak.vectors + branch.own.size();
+    double of_child = updates, rows = solving.peak.vectors + branch.own.size();
     for (auto front = branch.shared.rbegin(); front != branch.shared.rend(); ++front) {
-      // Whole blocks are dealt out, and the dense layer holds some panels.
-      const double share = 1.0 / front->ranks.size(), slack = 512 * std::sqrt(share);
-      const double s = front->separator.size(), b = front->box.boundary_size(grid);
-      const auto part = [&](double m, double n) {
-        return smaller(m * n, m * n * share + slack * (m + n));
-      };
-      work += share * s * (s * s / 3 + s * b + 0.6 * b * b);
-      kept += part(s, s) + part(s, b);
-      updates =
-          larger(updates, of_child + part(b, b) + part(s, b) + 2 * smaller(s, slack) * (s + b));
-      of_child = part(b, b);
-      rows += 4 * s + 2 * b;
+      const SharedFrontLoad load(front->separator.size(), front->box.boundary_size(grid),
+                                 front->ranks.size(), of_child);
+      work += load.products;
+      kept += load.factor_entries;
+      updates = larger(updates, load.peak_updates);
+      of_child = load.update;
+      rows += load.vectors;
     }
     products = larger(products, work);
     factor_entries = larger(factor_entries, kept);
     update_entries = larger(update_entries, updates);
     vector_rows = larger(vector_rows, rows);
-    table_bytes = larger(table_bytes, 2 * (own.fronts * sizeof(Front) +
-                                           own.rows * (sizeof(GridNode) + sizeof(int))) +
-                                          (branch.shared.empty() ? 0 : 128.0 * entries_in_flight));
+    table_bytes =
+        larger(table_bytes,
+               2 * (own.fronts * sizeof(Front) + own.rows * (sizeof(GridNode) + sizeof(int))) +
+                   branch.own.size() * sizeof(Pivot<Kokkos::complex<double>>));
   }
 };
 
@@ -102,12 +109,15 @@ WavePlan direct_plan(const WaveTask& task, const DirectLoad& load, bool mixed, I
   const Machine machine = machine_for(task);
   const double product = inner / 2 / machine.processor.gemm_rate_at(usual_width),
                byte = 1 / machine.processor.memory_bandwidth;
+  const double launch = task.device ? machine.processor.launch_latency : 0;
   const double waits =
-      100 * (machine.processor.launch_latency + machine.reduction_seconds(task.ranks, outer));
+      100 * (machine.processor.launch_latency + machine.reduction_seconds(task.ranks, outer)) +
+      load.solving_launches * launch / block;
   // Boxes that resonate cost a single factor its digits, and a 2D grid has far more of them.
   const double passes = !mixed ? 1 : task.medium.planar ? 8 : 2.3;
-  plan.setup_seconds =
-      load.products * product + passes_in_setup * load.factor_entries * inner * byte + 4e-7 * nodes;
+  plan.setup_seconds = load.products * product +
+                       passes_in_setup * load.factor_entries * inner * byte + 4e-7 * nodes +
+                       load.factoring_launches * launch;
   plan.seconds_per_shot = passes * (2 * load.factor_entries * product * (1 + 8.0 / block) +
                                     nodes * bytes_for_a_node * byte + waits);
   return plan;

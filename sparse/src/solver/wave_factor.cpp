@@ -2,6 +2,8 @@
 
 #include <lytikos/core/region.hpp>
 
+#include "dense/internal/copy.hpp"
+#include "sparse/src/direct/move_columns.hpp"
 #include "sparse/src/direct/multifrontal.hpp"
 #include "sparse/src/grid/cell_stencil.hpp"
 #include "sparse/src/grid/grid_matrix.hpp"
@@ -28,13 +30,14 @@ class FrontFactors final : public WaveFactor<Scalar, Exec> {
  public:
   FrontFactors(const Exec& exec, const Slabs& slabs) : slabs_(slabs) {
     const Communicator& comm = slabs.comm();
-    AssemblyTree<GridNode> tree;
     comm.collectively([&] {
       layout_.emplace(exec, slabs);
-      tree = dissect(slabs.grid(), comm.rank(), comm.size(),
-                     [&](const GridNode& node) { return layout_->slot_of(node); });
+      named_ = dissect(slabs.grid(), comm.rank(), comm.size(),
+                       [&](const GridNode& node) { return layout_->slot_of(node); });
     });
-    fronts_.emplace(exec, comm, std::move(tree));
+    for (const AssemblyTree::Shared& front : named_.tree.shared)
+      shared_slots_.push_back(front.slots);
+    fronts_.emplace(exec, comm, std::move(named_.tree));
   }
 
   /// Returns whether there is a factor.
@@ -49,8 +52,16 @@ class FrontFactors final : public WaveFactor<Scalar, Exec> {
       tables.emplace(exec, Box{grid[0], grid[1], grid[2]}, 0, H.scheme().axes(),
                      H.scheme().weights());
     });
-    const bool exists =
-        fronts_->factor(exec, {tables->lattice, count > 1}, layout_->slots(count), progress);
+    const GridLaplacian laplacian{tables->lattice, count > 1};
+    const Array<Real<Inner>, Exec> floors = fill_own(exec, laplacian, layout_->slots(count));
+    PivotRules<Inner> rules;
+    rules.floors = floors.data();
+    const bool exists = fronts_->factor(
+        exec, rules,
+        [&](std::size_t depth, SharedMatrices<Inner, Exec>& front) {
+          fill_shared(exec, laplacian, layout_->slots(count), depth, front);
+        },
+        progress);
     reserve(1);
     return exists;
   }
@@ -92,6 +103,50 @@ class FrontFactors final : public WaveFactor<Scalar, Exec> {
     exec.fence();
   }
 
+  /// Returns the floors of the pivots.
+  Array<Real<Inner>, Exec> fill_own(const Exec& exec, const GridLaplacian& laplacian,
+                                    Tile<Inner> diagonal) {
+    const FrontSchedule& schedule = fronts_->schedule();
+    Array<Real<Inner>, Exec> floors;
+    slabs_.comm().collectively([&] {
+      const auto unknowns = listed(exec, std::exchange(named_.unknowns, {}));
+      floors = allocate<Real<Inner>, Exec>("lytikos::pivots", schedule.pivots());
+      for_each_team("lytikos::fill_fronts", exec, schedule.pivots(), 64,
+                    FillGridFronts<Inner, Exec>{laplacian, fronts_->tables(),
+                                                static_cast<int>(schedule.fronts.size()),
+                                                unknowns.data(), diagonal, floors.data()});
+      exec.fence();
+    });
+    return floors;
+  }
+
+  void fill_shared(const Exec& exec, const GridLaplacian& laplacian, Tile<Inner> diagonal,
+                   std::size_t depth, SharedMatrices<Inner, Exec>& front) const {
+    const Communicator& group = front.F11.grid().all();
+    const Index pivots = front.F11.rows();
+    Array<GridNode, Exec> unknowns;
+    Array<int, Exec> slots;
+    Array<Inner, Exec> storage;
+    group.collectively([&] {
+      unknowns = listed(exec, named_.shared_unknowns[depth]);
+      slots = listed(exec, shared_slots_[depth]);
+      storage = allocate<Inner, Exec>("lytikos::pivots", diagonal.rows, pivots);
+    });
+    const auto own = Tile<Inner>::contiguous(storage.data(), diagonal.rows, pivots);
+    set_to_zero(exec, own);
+    for_each_entry("lytikos::front", exec, own.rows, slots.size(),
+                   MoveColumns<Inner>{diagonal, own, slots.data()});
+    Transport<Exec>(group).sum(exec, group, own.data, own.size());
+    front.F11.fill(exec, SharedGridEntries<Inner>{laplacian, unknowns.data(), own, 0});
+    front.F21[0].fill(exec, SharedGridEntries<Inner>{laplacian, unknowns.data(), own, pivots});
+    exec.fence();
+  }
+
+  template <class Item>
+  static Array<Item, Exec> listed(const Exec& exec, const std::vector<Item>& items) {
+    return copy_to("lytikos::front_tree", exec, items.data(), items.size());
+  }
+
   void reserve(Index columns) const {
     columns_ = 0;
     slabs_.comm().collectively([&] { layout_->reserve(columns); });
@@ -100,7 +155,9 @@ class FrontFactors final : public WaveFactor<Scalar, Exec> {
 
   Slabs slabs_;
   mutable std::optional<SlotLayout<Inner, Exec>> layout_;
-  mutable std::optional<Multifrontal<Inner, GridLaplacian, Exec>> fronts_;
+  NamedTree<GridNode> named_;
+  std::vector<std::vector<int>> shared_slots_;
+  mutable std::optional<Multifrontal<Inner, Exec>> fronts_;
   mutable Index columns_ = 0;
 };
 

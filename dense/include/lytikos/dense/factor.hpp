@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <lytikos/dense/matrix.hpp>
@@ -17,8 +18,17 @@ struct Failure {
   Index column = -1;
 };
 
-/// The factorization P A = L U or A = L Lᴴ that `lu` or `cholesky` returns. It lives in the storage
-/// that held A.
+/// The numbers of negative, zero and positive eigenvalues of a real symmetric or Hermitian matrix.
+struct Inertia {
+  Index negative = 0, zero = 0, positive = 0;
+
+  bool operator==(const Inertia& other) const {
+    return negative == other.negative && zero == other.zero && positive == other.positive;
+  }
+};
+
+/// The factorization that `lu`, `cholesky`, `ldlt` or `ldlh` returns. It lives in the storage that
+/// held A.
 ///
 /// Every call that takes an execution space is collective and returns when its work is done.
 /// Solves, products and inverses throw `InvalidArgument` if the factorization failed or A was not
@@ -35,7 +45,7 @@ class Factor {
     double norm = 0;
     /// The value of log |det A|.
     double log_determinant = 0;
-    /// The row swaps of LU, as `Factor::pivots()` returns them.
+    /// The row swaps, as `Factor::pivots()` returns them.
     std::vector<Index> pivots;
     /// The kernels that the solves use.
     Kernels kernels = Kernels::automatic;
@@ -44,7 +54,7 @@ class Factor {
     bool gemm3m = false;
   };
 
-  /// Factors `a` in place by calling `lu` or `cholesky`, as `kind` says.
+  /// Factors `a` in place by the factorization `kind`.
   [[nodiscard]] static Factor of(const Exec& exec, Factorization kind, Matrix&& a,
                                  const FactorOptions& options = {});
 
@@ -73,7 +83,7 @@ class Factor {
   void multiply_lower(const Exec& exec, Matrix& b, Op op = Op::plain) const;
 
   /// Returns A⁻¹, with both triangles filled, in the storage of the factors. The call consumes the
-  /// factor, even if it throws `OutOfMemory`.
+  /// factor, even if it throws `OutOfMemory`. L D Lᵀ needs a second matrix meanwhile.
   Matrix inverse(const Exec& exec) &&;
   /// Returns the diagonal of A⁻¹ on every rank, in half the work of the whole inverse. This
   /// overload works on a copy of the factors, so it needs memory for a second matrix.
@@ -90,10 +100,16 @@ class Factor {
   /// Returns log |det A|. The value is minus infinity if A is singular, and NaN after any other
   /// failure.
   double log_determinant() const { return findings_.log_determinant; }
+  /// Returns the n pivots: the moduli of U's diagonal for LU, the squares of L's diagonal for
+  /// Cholesky, and the eigenvalues of D for L D Lᴴ. The product of their moduli is |det A|.
+  std::vector<double> pivot_values(const Exec& exec) const;
+  /// Returns the inertia of A, where a pivot of at most `negligible` in size counts as zero. It
+  /// returns nothing for LU, for a complex `ldlt`, and after a failure other than `singular`.
+  std::optional<Inertia> inertia(const Exec& exec, double negligible = 0) const;
   /// Returns the 1-norm of A.
   double norm() const { return findings_.norm; }
-  /// Returns the row swaps of LU. For i = 0, 1, … in turn, row i was swapped with row
-  /// `pivots()[i]`. Every rank has the whole list. Cholesky has no pivots.
+  /// Returns the row swaps. For i = 0, 1, … in turn, row i was swapped with row `pivots()[i]`.
+  /// `ldlt` swaps the columns too. Every rank has the whole list. Cholesky has no pivots.
   const std::vector<Index>& pivots() const { return findings_.pivots; }
 
   /// Returns the factors, packed into one matrix as LAPACK packs them.

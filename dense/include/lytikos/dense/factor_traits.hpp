@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lytikos/dense/norms.hpp>
 #include <lytikos/dense/triangle.hpp>
 
 namespace lytikos {
@@ -22,15 +23,30 @@ struct FactorTraits {
   /// The member of `Tuning` that holds the tuned settings of this factorization.
   DenseTuning Tuning::*tuning;
 
-  bool is_hermitian() const { return structure == Structure::hermitian; }
+  /// Returns whether only the lower triangle of A is read.
+  bool reads_lower() const { return structure != Structure::general; }
+  /// Returns whether the factors hold a block diagonal matrix D.
+  bool has_block_diagonal() const { return reads_lower() && pivots; }
 };
 
-/// The traits of LU and of Cholesky.
-extern const FactorTraits lu_traits, cholesky_traits;
+/// The traits of each kind.
+extern const FactorTraits lu_traits, cholesky_traits, ldlt_traits, ldlh_traits;
 
 /// Returns the traits of the factorization `kind`.
 inline const FactorTraits& traits_of(Factorization kind) {
-  return kind == Factorization::lu ? lu_traits : cholesky_traits;
+  switch (kind) {
+  case Factorization::lu: return lu_traits;
+  case Factorization::cholesky: return cholesky_traits;
+  case Factorization::ldlt: return ldlt_traits;
+  default: return ldlh_traits;
+  }
+}
+
+/// Returns the norm that gives ‖A‖₁ from the entries that the factorization `kind` reads.
+inline Norm one_norm_for(Factorization kind) {
+  const Structure structure = traits_of(kind).structure;
+  if (structure == Structure::general) return Norm::one;
+  return structure == Structure::hermitian ? Norm::hermitian : Norm::symmetric;
 }
 
 }  // namespace lytikos

@@ -1,4 +1,5 @@
-// Cholesky reads only the lower triangle. This check tells whether the upper one agrees with it.
+// Cholesky and L D Lᵀ read only the lower triangle. These checks tell whether the upper one agrees
+// with it.
 #pragma once
 
 #include <optional>
@@ -32,6 +33,11 @@ struct Asymmetry {
 /// collective.
 template <class Scalar, class Exec>
 std::optional<Asymmetry> check_hermitian(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
+                                         double roundoff = unit_roundoff<Scalar>);
+
+/// Does the same for a symmetric matrix, whose entries equal their mirror images.
+template <class Scalar, class Exec>
+std::optional<Asymmetry> check_symmetric(const Exec& exec, const MatrixOn<Scalar, Exec>& a,
                                          double roundoff = unit_roundoff<Scalar>);
 
 }  // namespace lytikos

@@ -15,7 +15,9 @@ enum class Norm {
   infinity,
   /// The 1-norm, which equals the infinity norm, of a Hermitian matrix whose lower triangle is
   /// stored.
-  hermitian
+  hermitian,
+  /// The same for a symmetric matrix, whose diagonal may be complex.
+  symmetric
 };
 
 /// The norm of a matrix, and the place of its first NaN or infinity.

@@ -6,16 +6,18 @@
 
 namespace lytikos {
 
-/// The kinds of dense factorization.
-enum class Factorization { lu, cholesky };
+/// The kinds of dense factorization. `ldlt` is for a symmetric matrix, and `ldlh` is for a
+/// Hermitian one. Those two are the same for a real matrix.
+enum class Factorization { lu, cholesky, ldlt, ldlh };
 
 /// Selects op(A): A itself, its transpose, or its conjugate transpose.
 enum class Op { plain, transpose, adjoint };
 
 /// How the stored entries of a square matrix are read. `general` reads them all. The others ignore
 /// the entries above the diagonal: `hermitian` mirrors the lower triangle, `lower` takes zeros
-/// there, and `unit_lower` also takes ones on the diagonal.
-enum class Structure { general, hermitian, lower, unit_lower };
+/// there, and `unit_lower` also takes ones on the diagonal. `symmetric` mirrors the lower triangle
+/// without conjugating it.
+enum class Structure { general, hermitian, lower, unit_lower, symmetric };
 
 /// How LU chooses its pivots.
 enum class Pivoting {
@@ -30,7 +32,8 @@ enum class Pivoting {
 /// takes the route that is quicker for the panel's size.
 enum class PanelRoute { automatic, ring, tree };
 
-/// The options of `lu` and `cholesky`.
+/// The options of `lu`, `cholesky` and `ldlt`. The last ignores the pipeline, the panel, the route
+/// and the pivoting.
 struct FactorOptions {
   /// Which work overlaps the update of the trailing matrix.
   Pipeline pipeline = Pipeline::automatic;

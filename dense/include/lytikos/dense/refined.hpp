@@ -60,14 +60,14 @@ struct RefinedOptions {
   /// Whether to compute `RefinedReport::forward_errors`, which costs about six solves with one
   /// column.
   bool bounds = true;
-  /// Whether Cholesky ignores the upper triangle. If false, the solver refuses a matrix whose two
-  /// triangles disagree, as `check_hermitian` does.
+  /// Whether Cholesky and L D Lᵀ ignore the upper triangle. If false, the solver refuses a matrix
+  /// whose two triangles disagree, as `check_hermitian` does.
   bool lower = false;
 };
 
 /// A tag that asks a `RefinedSolver` to overwrite the matrix with its factors.
 struct InPlace {
-  /// Whether Cholesky ignores the upper triangle, as with `RefinedOptions::lower`.
+  /// Whether the upper triangle is ignored, as with `RefinedOptions::lower`.
   bool lower = false;
 };
 
@@ -125,7 +125,7 @@ class RefinedSolver {
   /// Equilibrates and factors a copy of `a`. The solver borrows `a`, which must neither change nor
   /// move while the solver lives. Check `failure()` for the outcome.
   ///
-  /// Throws `InvalidArgument` if `a` is not square, if Cholesky finds that it is not Hermitian, or
+  /// Throws `InvalidArgument` if `a` is not square, if it lacks the symmetry that `kind` needs, or
   /// if `options.mixed` is set for a single-precision `Scalar`. Throws `OutOfMemory` if the copy
   /// does not fit.
   RefinedSolver(const Exec& exec, Factorization kind, const Matrix& a,
@@ -190,6 +190,10 @@ class RefinedSolver {
   /// not that of the unscaled A, tells how nearly singular A is. Failures and mixed precision are
   /// treated as in `reciprocal_condition`.
   double scaled_reciprocal_condition(const Exec& exec);
+  /// Returns the inertia of A, as `Factor::inertia` does. If A is singular to working precision,
+  /// the pivots that are only rounding error count as zero. If a single-precision factor cannot
+  /// tell the inertia, the solver falls back on double precision, or returns nothing if it may not.
+  std::optional<Inertia> inertia(const Exec& exec);
   /// Returns whether rounding alone could make the matrix singular, so that an answer may have no
   /// correct digit. To be quick, the call assumes that a factor without a small pivot is sound. It
   /// returns true after a failed factorization, and false while the factor of a mixed-precision

@@ -24,6 +24,14 @@ inline const ChoiceSetting<Pivoting> pivoting_setting{
 inline const Setting lower_setting{"lower", "Lower Triangle",
                                    "Read the lower triangle alone, whatever the upper one holds"};
 
+/// The setting that chooses between `ldlt` and `ldlh`. Its default leaves that to
+/// `indefinite_factorization_for`.
+inline const ChoiceSetting<std::optional<Factorization>> symmetry_setting{
+    {"symmetry", "", "Of a complex matrix; auto compares its two triangles"},
+    {{"auto", std::nullopt},
+     {"symmetric", Factorization::ldlt},
+     {"hermitian", Factorization::ldlh}}};
+
 /// The setting for `RefinedOptions::mixed`.
 inline const ChoiceSetting<bool> precision_setting{
     {"precision", "", "mixed factors in single precision and refines to double"},

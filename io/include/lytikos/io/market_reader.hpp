@@ -8,7 +8,13 @@
 
 namespace lytikos::io {
 
-/// Reads a Matrix Market file on rank 0, one batch of entries at a time.
+/// The extensions of Harwell-Boeing and Rutherford-Boeing files.
+inline const std::vector<std::string> boeing_extensions{".rb",  ".hb",  ".rua", ".rsa", ".rra",
+                                                        ".rza", ".cua", ".csa", ".cha", ".cra",
+                                                        ".cza", ".pua", ".psa", ".pra"};
+
+/// Reads a file that lists a matrix's entries on rank 0, one batch at a time. The extension `.npz`
+/// selects SciPy's format, one of `boeing_extensions` selects those, and any other Matrix Market.
 class MarketReader {
  public:
   /// Reads only the header, and shares it with all ranks. Throws `InvalidArgument` if the file
@@ -21,7 +27,7 @@ class MarketReader {
   /// `visit` equally often, so it may communicate, but only rank 0 gets any entries. Throws
   /// `InvalidArgument` if the file is malformed or its header has changed. The call is collective.
   void stream(const std::function<void(const std::vector<MarketEntry>&)>& visit) const;
-  /// Returns the `MarketParser::warning` of the last `stream`, on every rank. It is empty if there
+  /// Returns the `EntryParser::warning` of the last `stream`, on every rank. It is empty if there
   /// was none.
   const std::string& warning() const { return warning_; }
 

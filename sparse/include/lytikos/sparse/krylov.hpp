@@ -41,7 +41,7 @@ enum class Method {
   cocg,  ///< BiCG at half the cost, for a symmetric matrix and preconditioner
   bicgstab,
   gmres,  ///< flexible and restarted; its residual never grows
-  direct  ///< nested dissection, which only a `HelmholtzSolver` has
+  direct  ///< a factor, which only a `SparseSolver` or a `HelmholtzSolver` has
 };
 
 const char* to_string(Method method);
@@ -65,6 +65,9 @@ struct KrylovOptions {
   /// Whether a solve must also meet the tolerance row by row, and have an estimated error below the
   /// tolerance's square root. The estimate takes a second solve, for a random right-hand side.
   bool estimates_error = true;
+
+  /// Throws `InvalidArgument` for a value that is out of range.
+  void check() const;
 };
 
 /// Records that a solve started again from the recomputed residual.

@@ -16,7 +16,7 @@ template <class Scalar, class Exec>
 class RowBlock;
 
 /// Stores any square sparse matrix in compressed rows. Each rank holds consecutive rows. `Scalar`
-/// is `double` or `Kokkos::complex<double>`.
+/// is `double` or `Kokkos::complex<double>`. Copies of a matrix share its entries.
 template <class Scalar, class Exec = DefaultExecution>
 class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   static_assert(std::is_same_v<Real<Scalar>, double>, "use double or Kokkos::complex<double>");
@@ -47,6 +47,14 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   /// Returns on every rank the first row and column at which A and Aᵀ differ by more than 1000 ε
   /// times the row's largest off-diagonal entry. The result is empty for a symmetric matrix.
   const std::optional<std::array<Index, 2>>& asymmetry() const { return asymmetry_; }
+  /// Returns whether A = Aᴴ, to the same tolerance.
+  bool is_hermitian() const { return is_hermitian_; }
+  /// Returns whether no entry is a NaN or an infinity.
+  bool is_finite() const { return is_finite_; }
+  /// Returns this rank's rows of A, or of Aᵀ, in the library's own form.
+  const RowBlock<Scalar, Exec>& stored(bool transposed = false) const {
+    return transposed ? *transposed_ : *plain_;
+  }
   ConstVector diagonal() const { return diagonal_; }
 
   /// Returns this rank's part of a vector of zeros. The call is collective.
@@ -65,6 +73,7 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   Range rows_;
   Index entry_count_ = 0;
   std::optional<std::array<Index, 2>> asymmetry_;
+  bool is_hermitian_ = false, is_finite_ = true;
   Vector diagonal_;
   std::shared_ptr<const RowBlock<Scalar, Exec>> plain_, transposed_;
   std::shared_ptr<const OperatorScales<Exec>> scales_;

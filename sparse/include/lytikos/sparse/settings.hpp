@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include <lytikos/core/setting.hpp>
+#include <lytikos/sparse/direct_options.hpp>
 #include <lytikos/sparse/solver.hpp>
 
 namespace lytikos {
@@ -40,8 +41,17 @@ inline const ChoiceSetting<bool> jacobi_setting{
     {"preconditioner", "", "jacobi divides by the diagonal"}, {{"jacobi", true}, {"none", false}}};
 
 inline ChoiceSetting<std::optional<Method>> sparse_method_setting() {
-  return or_auto(method_setting, "auto is cocg if the matrix is symmetric, or bicg");
+  auto setting =
+      or_auto(method_setting, "auto factors, unless an iteration is quicker and does not stall");
+  setting.choices.emplace_back(to_string(Method::direct), Method::direct);
+  return setting;
 }
+
+inline const ChoiceSetting<Ordering> ordering_setting{
+    {"ordering", "", "Of the direct method: nested dissection by METIS, or minimum degree by AMD"},
+    {{"auto", Ordering::automatic},
+     {"metis", Ordering::nested_dissection},
+     {"amd", Ordering::minimum_degree}}};
 
 inline const ChoiceSetting<int> stencil_setting{
     {"stencil", "", "Its points; 7 is the classic operator, and far less accurate"},
