@@ -32,9 +32,9 @@ nav:
   - Overview: index.md
   - First steps: [first-matrix.md, first-waves.md, first-embedding.md]
   - Dense systems:
-      [lu-and-cholesky.md, accuracy.md, dense.md, algebra.md, inverses.md, saved-factors.md,
-       dense-tuning.md, hpl.md]
-  - sparse.md
+      [lu-and-cholesky.md, ldlt.md, accuracy.md, dense.md, algebra.md, inverses.md,
+       saved-factors.md, dense-tuning.md, hpl.md]
+  - Sparse systems: [sparse.md, sparse-direct.md, sparse-iterative.md]
   - Waves:
       [helmholtz.md, models.md, wave-accuracy.md, surveys.md, tables.md, resuming.md,
        wave-solvers.md, inversion.md, waves-in-cpp.md]

@@ -4,6 +4,7 @@ target_sources(lytikos-tests PRIVATE
   conventions.cpp
   device_costs.cpp
   direct.cpp
+  front_launches.cpp
   inversion.cpp
   krylov.cpp
   matrix.cpp

@@ -149,7 +149,7 @@ struct FrontElimination {
       }
       eliminate_panel(executor, front, first, width);
     }
-    const Index depth = panels_in_update * tables.panel;
+    const Index depth = depth_of_update(tables.panel);
     for (Index first = 0; first < front.pivots && front.boundary > 0; first += depth) {
       for (int side = 0; side < sides; ++side)
         update_boundary(executor, front, side, Range{0, front.pivots}.piece(first, depth));

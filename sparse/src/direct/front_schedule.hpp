@@ -8,8 +8,8 @@
 
 namespace lytikos {
 
-/// The panels whose terms reach a front's update in one product.
-constexpr Index panels_in_update = 4;
+/// The pivots whose terms reach a front's update in one product. A device has the wider panels.
+KOKKOS_INLINE_FUNCTION Index depth_of_update(Index panel) { return (panel > 128 ? 8 : 4) * panel; }
 
 /// The entries of an update that a rank sends at once. A host's stay in its cache.
 constexpr Index entries_in_flight(bool device) { return Index{1} << (device ? 24 : 18); }
@@ -73,7 +73,7 @@ struct StackRoom {
   }
   /// What it needs besides during its own step.
   static StackRoom scratch(Count pivots, Count boundary, Count panel) {
-    const Count depth = smaller<Count>(pivots, panels_in_update * panel);
+    const Count depth = smaller<Count>(pivots, depth_of_update(static_cast<Index>(panel)));
     return {larger((pivots + boundary) * smaller(pivots, panel), boundary * depth), pivots};
   }
 };

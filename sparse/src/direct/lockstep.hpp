@@ -11,6 +11,9 @@
 
 namespace lytikos {
 
+/// The vendor's GEMM takes a triangle in so many strips.
+constexpr Index vendor_strips = 4;
+
 /// How the threads of a device share a product.
 template <class Scalar>
 struct ProductShape {
@@ -21,7 +24,7 @@ struct ProductShape {
 
   /// From this size on, a launch of its own costs less than the vendor's kernel gains.
   KOKKOS_FUNCTION bool is_for_vendor() const {
-    return double(product.c.rows) * double(product.c.columns) * double(product.a.columns) > 0x1p29;
+    return double(product.c.rows) * double(product.c.columns) * double(product.a.columns) > 0x1p30;
   }
   /// Whether there are few entries with long sums along columns, so that a team takes each.
   KOKKOS_FUNCTION bool is_by_teams() const { return product.c.rows <= 4 && !product.transposes_b; }
@@ -107,7 +110,11 @@ class PhaseList {
     std::vector<FrontProduct<Scalar>> for_vendor;
   };
 
-  void start_front() { calls_ = 0; }
+  template <class Work>
+  PhaseList(const Work& work, const std::vector<Front>& fronts, const int* batch, Index count) {
+    for (Index n = 0; n < count; ++n, calls_ = 0) work(*this, fronts.data(), batch[n]);
+  }
+
   const std::vector<Phase>& phases() const { return phases_; }
 
   template <class Body>
@@ -158,11 +165,7 @@ template <class Scalar, class Exec, class Work>
 void run_in_lockstep(const char* label, const Queue<Scalar, Exec>& queue,
                      const std::vector<Front>& fronts, const int* on_host, const int* on_device,
                      Index count, const Work& work) {
-  PhaseList<Scalar> list;
-  for (Index n = 0; n < count; ++n) {
-    list.start_front();
-    work(list, fronts.data(), on_host[n]);
-  }
+  const PhaseList<Scalar> list(work, fronts, on_host, count);
   constexpr int threads = OnePhase<Exec>::threads;
   constexpr Index teams_that_fill_device = 8192;
   int number = 0;
@@ -172,7 +175,7 @@ void run_in_lockstep(const char* label, const Queue<Scalar, Exec>& queue,
     for_each_team(label, queue.exec(), count * parts, threads,
                   FrontsInPhase<Exec, Work>{work, on_device, number++, parts});
     for (const FrontProduct<Scalar>& product : phase.for_vendor)
-      queue_product(queue, product, divide_up(product.c.columns, 4 * 128) * 128);
+      queue_product(queue, product, divide_up(product.c.columns, vendor_strips * 128) * 128);
   }
 }
 
