@@ -52,6 +52,28 @@ class Sparse(BindingTest):
         a = diffusion() - scipy.sparse.diags(diffusion() @ np.ones(N))
         with self.assertRaises(lytikos.SingularError):
             solver(a).solve(random((N,)))
+        # The third constraint is the sum of the others.
+        b = np.array([[-2.0, -3, 0], [3, 2, -3], [1, -1, -3]])
+        h = 1e-4 * (2 * np.eye(3) - np.eye(3, k=1) - np.eye(3, k=-1))
+        system = solver(scipy.sparse.csr_matrix(np.block([[h, b.T], [b, 0 * h]])))
+        with self.assertRaises(lytikos.SingularError):
+            system.solve(np.ones(6))
+        self.assertFalse(np.isfinite(system.log_determinant()))
+
+    def test_a_huge_column_hides_no_asymmetry(self):
+        a, scales = np.array([[1, 2, 0.1], [-2, 1, 0.1], [0.1, 0.1, 1]]), np.array([1, 1, 1e15])
+        system = solver(scipy.sparse.csr_matrix(scales[:, None] * a * scales))
+        self.assert_near(a.T @ (scales * system.solve(scales, trans="T")), np.ones(3), 1e-14)
+
+    def test_matrices_whose_leading_blocks_are_singular_or_nearly(self):
+        for seed in range(8, 14):
+            draw = np.random.default_rng(seed)
+            half = draw.standard_normal((150, 150)) * (draw.random((150, 150)) < 4 / 150)
+            half += np.eye(150)[draw.permutation(150)]
+            for a in (1j * (half - half.T), half + half.T + 1e-6 * np.eye(150)):
+                system = solver(scipy.sparse.csr_matrix(a))
+                self.assertAlmostEqual(system.log_determinant(), np.linalg.slogdet(a)[1], 5)
+                self.assertEqual(system.inertia().negative, sum(np.linalg.eigvalsh(a) < 0))
 
     def test_a_preconditioner_of_the_callers_own_saves_iterations(self):
         a, b = diffusion(0.2), random((N,))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import AnyArray, DeviceArray, Operand, readable, scalar_for
 from ._dense import OPERATIONS, Inertia
-from ._errors import SolveError
+from ._errors import SingularError, SolveError
 from ._linear import LinearMap
 from ._team import Comm, Team, alone, option_texts
 
@@ -54,11 +54,17 @@ def in_place(preconditioner: Any, dtype: np.dtype[Any]) -> Callable[[NDArray[Any
 
     def overwrite(parts: NDArray[Any], transposes: bool) -> None:
         x = parts.view(dtype)
-        if transposes and not hasattr(preconditioner, "rmatvec"):
+        if not transposes:
+            y = np.asarray(apply(x.copy()))
+        elif hasattr(preconditioner, "rmatvec"):
+            y = np.conj(preconditioner.rmatvec(x.conj()))
+        elif hasattr(preconditioner, "T"):
+            y = np.asarray(preconditioner.T @ x)
+        else:
             raise TypeError(
-                "BiCG needs a preconditioner that has rmatvec; GMRES and BiCGSTAB do not"
+                "BiCG, which also follows a breakdown of COCG, needs a preconditioner that has "
+                "rmatvec; GMRES and BiCGSTAB do not"
             )
-        y = np.conj(preconditioner.rmatvec(x.conj())) if transposes else np.asarray(apply(x.copy()))
         if y.size != x.size:
             raise ValueError(f"the preconditioner must return {x.size} entries, not {y.size}")
         np.copyto(x, y.reshape(x.shape))
@@ -183,6 +189,8 @@ class SparseSolver(LinearMap):
     def inertia(self) -> Inertia:
         """Counts the eigenvalues by sign. It factors the matrix if that is not done."""
         counts = self._system.factor()[1]
+        if counts is None and self.log_determinant() == -np.inf:
+            raise SingularError("the matrix is singular by its pattern, and was not factored")
         if counts is None:
             raise ValueError(
                 "the inertia needs a real symmetric or Hermitian matrix with sound pivots"

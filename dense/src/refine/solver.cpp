@@ -73,7 +73,7 @@ RefinedReport RefinedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b) {
 template <class Scalar, class Exec>
 RefinedReport RefinedSolver<Scalar, Exec>::solve(const Exec& exec, Matrix& b, Op op) {
   b.grid().all().require_same("the transposition", op);
-  return op == Op::plain ? solve(exec, b) : state().solve_transposed(exec, b, op);
+  return state().is_unchanged_by(op) ? solve(exec, b) : state().solve_transposed(exec, b, op);
 }
 
 template <class Scalar, class Exec>

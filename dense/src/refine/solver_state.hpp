@@ -69,6 +69,13 @@ class RefinedSolver<Scalar, Exec>::State {
     return report;
   }
 
+  bool is_unchanged_by(Op op) const {
+    const Structure structure = traits_of(system_.kind()).structure;
+    const Op mirror = structure == Structure::hermitian ? Op::adjoint : Op::transpose;
+    return op == Op::plain ||
+           (structure != Structure::general && (op == mirror || !is_complex<Scalar>));
+  }
+
   RefinedReport solve_transposed(const Exec& exec, Matrix& b, Op op) {
     require_system(system_.a, b);
     factor(exec);

@@ -72,10 +72,12 @@ Entries<Scalar> assembled(const Communicator& comm, const Shares& rows, Entries<
 template <class Scalar>
 std::optional<RowAndColumn> first_difference(const Entries<Scalar>& a, const Entries<Scalar>& b,
                                              Range rows, bool conjugates) {
-  std::vector<double> largest(rows.size());
+  std::vector<double> largest(rows.size()), diagonal(rows.size(), infinity);
   for (const MatrixEntry<Scalar>& entry : a) {
-    if (entry.row == entry.column) continue;  // a penalty there would hide any difference
-    largest[entry.row - rows.begin] = larger(largest[entry.row - rows.begin], modulus(entry.value));
+    // A penalty on the diagonal would hide any difference, and so would one huge column.
+    const Index i = entry.row - rows.begin;
+    if (entry.row != entry.column) largest[i] = larger(largest[i], modulus(entry.value));
+    else if (entry.value != Scalar(0)) diagonal[i] = modulus(entry.value);
   }
   const RowAndColumn beyond{rows.end, 0};
   for (auto x = a.begin(), y = b.begin(); x != a.end() || y != b.end();) {
@@ -84,7 +86,10 @@ std::optional<RowAndColumn> first_difference(const Entries<Scalar>& a, const Ent
     const Scalar image = in_b == place ? y++->value : Scalar(0);
     const Scalar gap =
         (in_a == place ? x++->value : Scalar(0)) - (conjugates ? conjugate(image) : image);
-    if (modulus(gap) > 1000 * unit_roundoff<Scalar> * largest[place[0] - rows.begin]) return place;
+    const Index i = place[0] - rows.begin;
+    if (modulus(gap) > smaller(1000 * unit_roundoff<Scalar> * largest[i],
+                               1e-8 * larger(diagonal[i], modulus(image))))
+      return place;
   }
   return std::nullopt;
 }

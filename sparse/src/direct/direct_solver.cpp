@@ -1,7 +1,7 @@
 // When a DirectSolver factors again, and how it judges an answer.
 //
 // The structure is fixed before the factorization, and a pivot is sought only within its panel.
-// Where that gives a tiny pivot or a large multiplier, the unknown is put off to the root, whose
+// Where that gives a tiny pivot or large growth, the unknown is put off to the root, whose
 // dense factorization may pivot freely, and the matrix is factored again.
 #include <lytikos/core/compat/device.hpp>
 #include <lytikos/core/message.hpp>
@@ -14,9 +14,12 @@
 namespace lytikos {
 namespace {
 
-/// The limits on multipliers. The next is taken if refinement fails.
-constexpr std::array multiplier_limits{1e7, 1e4, 1e2};
-constexpr double single_multiplier_limit = 1e4;
+/// The limits on growth. The next is taken if refinement fails.
+constexpr std::array growth_limits{1e7, 1e4, 1e2};
+constexpr double single_growth_limit = 1e4;
+/// Growth must not change the inverse by more than this share, unless that takes the least limit.
+/// Refinement mends a solution, but not the determinant or the inertia.
+constexpr double harm_of_growth = 1e-6;
 /// From this value of ε ‖S‖ ‖S⁻¹‖ on, rounding alone could make the matrix singular.
 constexpr double sensitivity_of_singular = 0.25;
 
@@ -51,8 +54,9 @@ void judge(KrylovReport& report, double sensitivity, double acceptable) {
     report.cause = cause;
   };
   report.status = Status::ok;
-  // An x that is huge and yet sure, as that of a graded triangle may be, is an answer.
-  if (sensitivity >= sensitivity_of_singular && !(report.error_estimate <= 1e-8))
+  // An x that is sure nevertheless, as that of a graded matrix may be, is an answer.
+  if (sensitivity >= sensitivity_of_singular &&
+      !(report.error_estimate <= 1e-8 && report.residual <= 1e-8))
     fail(Status::singular, "the matrix is singular to working precision");
   else if (!std::isfinite(report.backward_error))
     fail(Status::not_finite, "the right-hand side or the solution holds a NaN or an infinity");
@@ -142,6 +146,7 @@ class DirectSolver<Scalar, Exec>::State {
   bool has_sure_pivots() const {
     return status && status != Status::not_finite && !analysis->is_singular && is_sure_;
   }
+  bool has_sure_determinant() const { return has_sure_pivots() && sensitivity_ < 1e-3; }
 
   Matrix A;
   DirectOptions options;
@@ -202,9 +207,6 @@ class DirectSolver<Scalar, Exec>::State {
   }
 
   double roundoff() const { return is_single ? unit_roundoff<float> : unit_roundoff<double>; }
-  double multiplier_limit() const {
-    return is_single ? single_multiplier_limit : multiplier_limits[strictness_];
-  }
 
   /// Returns the outcome, or nothing if the scaling does not suit these values.
   std::optional<Status> factor_once(const Exec& exec) {
@@ -212,15 +214,22 @@ class DirectSolver<Scalar, Exec>::State {
     if (!factor_) make_factor(exec);
     largest_entry_ = factor_->largest_entry(exec, A);
     if (!has_own_analysis_ && !(largest_entry_ > 0x1p-20 && largest_entry_ < 0x1p20)) return {};
-    const bool exists = factor_->factor(exec, A, 64 * roundoff() * largest_entry_,
-                                        multiplier_limit(), options.progress);
-    pivots = factor_->summary(exec, multiplier_limit(), 0);
-    is_sure_ = !A.comm().any(!pivots.doubtful_slots.empty());
-    const bool has_small_pivot =
-        pivots.smallest < std::sqrt(roundoff()) * largest_entry_ || !is_sure_;
-    sensitivity_ = !exists           ? infinity
-                   : has_small_pivot ? roundoff() * largest_entry_ * factor_->inverse_norm(exec)
-                                     : 0;
+    const double least_limit = growth_limits.back(), rounding = roundoff() * largest_entry_;
+    const bool exists = factor_->factor(exec, A, 64 * rounding, least_limit, options.progress);
+    double limit = is_single ? single_growth_limit : growth_limits[strictness_];
+    pivots = factor_->summary(exec, limit, 0);
+    const bool is_definite =
+        A.is_hermitian() && pivots.inertia.negative == 0 && std::isfinite(pivots.growth);
+    const bool has_growth = pivots.growth > least_limit && !is_definite;
+    const bool has_small_pivot = pivots.smallest < std::sqrt(roundoff()) * largest_entry_;
+    sensitivity_ = !exists                         ? infinity
+                   : has_small_pivot || has_growth ? rounding * factor_->inverse_norm(exec)
+                                                   : 0;
+    if (has_growth && pivots.growth <= limit) {
+      limit = larger(least_limit, (is_single ? 0.1 : harm_of_growth) / sensitivity_);
+      if (pivots.growth > limit) pivots = factor_->summary(exec, limit, 0);
+    }
+    is_sure_ = !has_growth || pivots.growth <= limit;
     return std::isnan(pivots.smallest) ? Status::not_finite
            : exists                    ? Status::ok
                                        : Status::singular;
@@ -236,7 +245,7 @@ class DirectSolver<Scalar, Exec>::State {
       if (is_regular && is_sure_) break;
       if (!has_own_analysis_) analyse(exec);
       else if (is_single) widen(exec);
-      else if (is_sure_ || round >= 8 || !delay_doubtful(exec)) break;
+      else if (is_sure_ || !delay_doubtful(exec, /*all=*/round >= 8)) break;
     }
     if (!analysis->is_singular && sensitivity_ >= sensitivity_of_singular)
       pivots.inertia =
@@ -251,10 +260,16 @@ class DirectSolver<Scalar, Exec>::State {
   }
 
   /// Returns false if the root would dwarf the rest of the factor.
-  bool delay_doubtful(const Exec& exec) {
-    const double delayed =
-        analysis->delayed + A.comm().sum(static_cast<double>(pivots.doubtful_slots.size()));
-    if (delayed > larger(4000.0, 2 * std::sqrt(forecast.factor_entries))) return false;
+  bool delay_doubtful(const Exec& exec, bool all) {
+    if (all) {
+      pivots.doubtful_slots.resize(analysis->kept.of(A.comm().rank()).size());
+      std::iota(pivots.doubtful_slots.begin(), pivots.doubtful_slots.end(), 0);
+    }
+    const double delayed = (all ? 0 : analysis->delayed) +
+                           A.comm().sum(static_cast<double>(pivots.doubtful_slots.size()));
+    if (analysis->delayed == A.order() ||
+        delayed > larger(4000.0, 2 * std::sqrt(forecast.factor_entries)))
+      return false;
     factor_.reset();
     Analysis enlarged = *analysis;
     enlarged.delay(own_rows_of(A), pivots.doubtful_slots);
@@ -267,7 +282,7 @@ class DirectSolver<Scalar, Exec>::State {
   bool factor_better(const Exec& exec) {
     if (is_single) widen(exec);
     else if (!has_own_analysis_) analyse(exec);
-    else if (strictness_ + 1 < multiplier_limits.size()) ++strictness_;
+    else if (strictness_ + 1 < growth_limits.size()) ++strictness_;
     else return false;
     factor_soundly(exec);
     return true;
@@ -358,7 +373,7 @@ std::optional<Inertia> DirectSolver<Scalar, Exec>::inertia() const {
 template <class Scalar, class Exec>
 double DirectSolver<Scalar, Exec>::log_determinant() const {
   if (state_->status == Status::singular) return -infinity;
-  if (!state_->has_sure_pivots()) return NAN;
+  if (!state_->has_sure_determinant()) return NAN;
   const auto total = [](const std::vector<short>& exponents) {
     return std::accumulate(exponents.begin(), exponents.end(), 0.0);
   };

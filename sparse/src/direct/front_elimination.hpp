@@ -91,19 +91,25 @@ struct OverPivots {
   }
 };
 
-/// Marks the pivots whose multipliers exceed a limit. It looks at a run of rows.
+/// Notes the terms W D Wᵀ that exceed a limit. It looks at a run of rows.
 template <class Scalar>
-struct MarkGrowth {
+struct NoteGrowth {
   static constexpr Index run = 64;
-  Tile<Scalar> W;
+  Tile<Scalar> W, Y;
   Pivot<Scalar>* pivots;
   Real<Scalar> limit;
 
   KOKKOS_FUNCTION void operator()(Index part, Index j) const {
+    const int partner = pivots[j].partner;
+    const auto term = [&](Index i) {
+      return abs1(W(i, j)) * (abs1(Y(i, j)) + abs1(Y(i, j + partner))) / 2;
+    };
+    const Index end = smaller((part + 1) * run, W.rows);
     int exceeding = 0;
-    for (Index i = part * run, end = smaller(i + run, W.rows); i < end; ++i)
-      exceeding += abs1(W(i, j)) > limit;
-    if (exceeding > 0) pivots[j].is_doubtful = 1;
+    for (Index i = part * run; i < end; ++i) exceeding += term(i) > limit;
+    for (Index i = part * run; exceeding > 0 && i < end; ++i) {
+      if (term(i) > limit) Kokkos::atomic_fetch_max(&pivots[j].growth, static_cast<float>(term(i)));
+    }
   }
 };
 
@@ -215,9 +221,9 @@ struct FrontElimination {
                          Y = scratch(front, side, below, width);
       executor.multiply(FrontProduct<Scalar>{ProductForm::assign, Y, W, square(side)});
       executor.each(below, width, OverPivots<Scalar>{Y, W, pivots, symmetry});
-      if (rules.largest_multiplier == Real<Scalar>(infinity)) continue;
-      executor.each(divide_up(below, MarkGrowth<Scalar>::run), width,
-                    MarkGrowth<Scalar>{W, pivots, rules.largest_multiplier});
+      if (rules.notable_growth == Real<Scalar>(infinity)) continue;
+      executor.each(divide_up(below, NoteGrowth<Scalar>::run), width,
+                    NoteGrowth<Scalar>{W, Y, pivots, rules.notable_growth});
     }
   }
 };

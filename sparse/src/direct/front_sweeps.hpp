@@ -37,14 +37,18 @@ struct FrontVectors {
   template <class Executor>
   KOKKOS_FUNCTION void multiply_mirrored(const Executor& executor,
                                          const FrontProduct<Scalar>& product) const {
-    const auto conjugate_vectors = [&] {
-      if (!tables.symmetry.hermitian) return;
-      executor.each(x.rows, product.a.columns, ConjugateEntries<Scalar>{product.a});
-      executor.each(x.rows, product.c.columns, ConjugateEntries<Scalar>{product.c});
-    };
-    conjugate_vectors();
+    conjugate_vectors(executor, product);
     executor.multiply(product);
-    conjugate_vectors();
+    conjugate_vectors(executor, product);
+  }
+
+  LYTIKOS_ANY_CALLER
+  template <class Executor>
+  KOKKOS_FUNCTION void conjugate_vectors(const Executor& executor,
+                                         const FrontProduct<Scalar>& product) const {
+    if (!tables.symmetry.hermitian) return;
+    executor.each(x.rows, product.a.columns, ConjugateEntries<Scalar>{product.a});
+    executor.each(x.rows, product.c.columns, ConjugateEntries<Scalar>{product.c});
   }
 };
 

@@ -37,8 +37,9 @@ struct Pivot {
   int partner;
   /// For each side, the front's pivot that has moved here.
   int origin[2];
-  /// Whether it was raised, or gave a multiplier above the limit.
-  int is_doubtful;
+  /// The largest term that it has added to an entry, if that is notable. It is infinite if the
+  /// pivot was raised.
+  float growth;
 };
 
 template <class Scalar>
@@ -65,12 +66,12 @@ struct FrontTables {
   }
 };
 
-/// When a pivot is not trusted.
 template <class Scalar>
 struct PivotRules {
   /// A smaller pivot is raised to this size.
   Real<Scalar> floor = 0;
-  Real<Scalar> largest_multiplier = Real<Scalar>(infinity);
+  /// Terms above this size are noted as growth.
+  Real<Scalar> notable_growth = Real<Scalar>(infinity);
   /// A floor for each pivot, by Front::first_pivot, in place of the common one. It may be null.
   const Real<Scalar>* floors = nullptr;
 };

@@ -125,7 +125,7 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
     return comm_.max(maximum_over(exec, entries_.picks.shares.total(), picked(A, 0)));
   }
 
-  bool factor(const Exec& exec, const Matrix& A, double floor, double largest_multiplier,
+  bool factor(const Exec& exec, const Matrix& A, double floor, double notable_growth,
               const ProgressCallback& progress) override {
     fill_own_fronts(exec, A);
     const auto fill_shared = [&](std::size_t depth, SharedMatrices<Inner, Exec>& front) {
@@ -135,14 +135,13 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
                            n == 0 ? front.F11 : front.F21[n - 1]);
       }
     };
-    return fronts_.factor(exec, {Real<Inner>(floor), Real<Inner>(largest_multiplier)}, fill_shared,
+    return fronts_.factor(exec, {Real<Inner>(floor), Real<Inner>(notable_growth)}, fill_shared,
                           progress,
                           /*keeps_updates=*/true);
   }
 
-  PivotSummary summary(const Exec& exec, double largest_multiplier,
-                       double negligible) const override {
-    return fronts_.summary(exec, largest_multiplier, negligible);
+  PivotSummary summary(const Exec& exec, double growth_limit, double negligible) const override {
+    return fronts_.summary(exec, growth_limit, negligible);
   }
 
   double inverse_norm(const Exec& exec) override {

@@ -25,10 +25,9 @@ class MatrixFactor {
   virtual double largest_entry(const Exec& exec, const SparseMatrix<Scalar, Exec>& A) const = 0;
   /// Raises smaller pivots to `floor`. Returns false if a shared front is singular.
   virtual bool factor(const Exec& exec, const SparseMatrix<Scalar, Exec>& A, double floor,
-                      double largest_multiplier, const ProgressCallback& progress) = 0;
+                      double notable_growth, const ProgressCallback& progress) = 0;
   /// See Multifrontal::summary.
-  virtual PivotSummary summary(const Exec& exec, double largest_multiplier,
-                               double negligible) const = 0;
+  virtual PivotSummary summary(const Exec& exec, double growth_limit, double negligible) const = 0;
   /// Estimates ‖S⁻¹‖ by two steps of inverse iteration.
   virtual double inverse_norm(const Exec& exec) = 0;
 

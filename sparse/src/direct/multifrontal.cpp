@@ -138,7 +138,7 @@ bool Multifrontal<Scalar, Exec>::factor(const Exec& exec, const PivotRules<Scala
 }
 
 template <class Scalar, class Exec>
-PivotSummary Multifrontal<Scalar, Exec>::summary(const Exec& exec, double largest_multiplier,
+PivotSummary Multifrontal<Scalar, Exec>::summary(const Exec& exec, double growth_limit,
                                                  double negligible) const {
   const State& s = *state_;
   PivotSummary summary;
@@ -150,7 +150,8 @@ PivotSummary Multifrontal<Scalar, Exec>::summary(const Exec& exec, double larges
     for (const Front& front : schedule().fronts) {
       for (int n = front.first_pivot; n < front.first_pivot + front.pivots; ++n) {
         tally.add(&pivots[n]);
-        for (int side = 0; side < s.symmetry.sides && pivots[n].is_doubtful; ++side)
+        summary.growth = larger<double>(summary.growth, pivots[n].growth);
+        for (int side = 0; side < s.symmetry.sides && pivots[n].growth > growth_limit; ++side)
           summary.doubtful_slots.push_back(s.slots[front.first_pivot + pivots[n].origin[side]]);
       }
     }
@@ -162,13 +163,16 @@ PivotSummary Multifrontal<Scalar, Exec>::summary(const Exec& exec, double larges
       std::vector<double> values =
           overflowed ? std::vector<double>{NAN} : front.factor().pivot_values(exec);
       for (const double value : slots.empty() ? std::vector<double>() : values) tally.add(value);
-      if (!front.front().in_parent.empty() && front.largest_multiplier(exec) > largest_multiplier)
+      const double growth = front.front().in_parent.empty() ? 0 : front.largest_multiplier(exec);
+      summary.growth = larger(summary.growth, growth);
+      if (growth > growth_limit)
         summary.doubtful_slots.insert(summary.doubtful_slots.end(), slots.begin(), slots.end());
     }
   });
   s.comm.sum(tally.sums.data(), tally.sums.size());
   const auto count = [&](int sign) { return static_cast<Index>(tally.sums[sign + 1]); };
   summary.inertia = {count(-1), count(0), count(1)};
+  summary.growth = s.comm.max(summary.growth);
   summary.log_determinant = tally.sums[3];
   summary.smallest = s.comm.all_reduce(Reduction::min, tally.smallest);
   if (summary.smallest < 0) summary.smallest = NAN;

@@ -23,13 +23,15 @@ struct SharedMatrices {
 
 /// What the pivots tell of a factor. But for the slots, it is equal on all ranks.
 struct PivotSummary {
-  /// The slots of this rank's pivots that were raised, or gave multipliers above the limit.
+  /// The slots of this rank's pivots that were raised, or gave growth above the limit.
   std::vector<int> doubtful_slots;
   /// It has a meaning for a real symmetric or a Hermitian matrix.
   Inertia inertia;
   double log_determinant = 0;
   /// Its size, which is NaN if any pivot is not finite.
   double smallest = infinity;
+  /// The largest that was noted. For a shared front it is the largest multiplier.
+  double growth = 0;
 };
 
 /// Vectors have a column for each slot, and a row for each right-hand side. All calls that take an
@@ -55,7 +57,7 @@ class Multifrontal {
   bool factor(const Exec& exec, const PivotRules<Scalar>& rules, const FillShared& fill_shared,
               const ProgressCallback& progress, bool keeps_updates = false);
   /// A pivot of at most `negligible` in size counts as zero for the inertia.
-  PivotSummary summary(const Exec& exec, double largest_multiplier, double negligible = 0) const;
+  PivotSummary summary(const Exec& exec, double growth_limit, double negligible = 0) const;
 
   /// Overwrites the right-hand sides `x` with the solutions. A factor with one side ignores
   /// `transposed`.

@@ -131,8 +131,9 @@ struct PanelPivots {
 
   KOKKOS_FUNCTION void invert_entry(Index k) const {
     Pivot<Scalar>& pivot = pivots[k];
-    pivot.is_doubtful = !(abs1(diagonal(k)) >= floor(k));
-    pivot.own = pivot.is_doubtful ? Scalar(floor(k)) : diagonal(k);
+    const bool is_raised = !(abs1(diagonal(k)) >= floor(k));
+    pivot.growth = is_raised ? float(infinity) : 0;
+    pivot.own = is_raised ? Scalar(floor(k)) : diagonal(k);
     pivot.inverse_own = Scalar(1) / pivot.own;
   }
 
@@ -149,7 +150,7 @@ struct PanelPivots {
       pivot.inverse_own = scale * (scale * diagonal(k + 1 - n) / determinant);
       pivot.inverse_other = -scale * (scale * pivot.other / determinant);
       pivot.partner = 1 - 2 * n;
-      pivot.is_doubtful = is_raised;
+      pivot.growth = is_raised ? float(infinity) : 0;
     }
   }
 

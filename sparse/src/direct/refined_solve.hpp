@@ -37,13 +37,15 @@ struct ErrorOfRow {
   }
 };
 
-/// Turns random signs into a residual that rounding might have left.
+/// Turns random signs into a residual that rounding might have left. Its sizes vary, so that equal
+/// rows do not cancel.
 template <class Scalar>
 struct PossibleResidual {
   const Scalar *signs, *terms;
   Scalar* r;
   KOKKOS_FUNCTION void operator()(Index i) const {
-    r[i] = signs[i] * (modulus(r[i]) + unit_roundoff<Scalar> * real_part(terms[i]));
+    const double size = 0.75 + 0.5 * double(i * 633 % 1024) / 1024;
+    r[i] = signs[i] * size * (modulus(r[i]) + unit_roundoff<Scalar> * real_part(terms[i]));
   }
 };
 

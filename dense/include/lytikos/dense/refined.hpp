@@ -158,8 +158,8 @@ class RefinedSolver {
   /// Overwrites the right-hand sides `b` with A⁻¹ b, unless the factorization failed. Throws
   /// `InvalidArgument` unless the rows of `b` are distributed as those of A are.
   RefinedReport solve(const Exec& exec, Matrix& b);
-  /// Overwrites `b` with op(A)⁻¹ b, unless the factorization failed. Only a solve with `Op::plain`
-  /// is refined. For any other `op`, a mixed-precision solver falls back on a double-precision
+  /// Overwrites `b` with op(A)⁻¹ b, unless the factorization failed. Only a solve in which op(A) =
+  /// A is refined. For any other `op`, a mixed-precision solver falls back on a double-precision
   /// factor.
   RefinedReport solve(const Exec& exec, Matrix& b, Op op);
 

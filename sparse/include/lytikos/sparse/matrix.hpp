@@ -45,7 +45,8 @@ class SparseMatrix final : public DistributedOperator<Scalar, Exec> {
   /// Returns the number of stored entries on all ranks.
   Index entry_count() const { return entry_count_; }
   /// Returns on every rank the first row and column at which A and Aᵀ differ by more than 1000 ε
-  /// times the row's largest off-diagonal entry. The result is empty for a symmetric matrix.
+  /// times the row's largest off-diagonal entry, or by more than 10⁻⁸ times both the entry and the
+  /// row's nonzero diagonal entry. The result is empty for a symmetric matrix.
   const std::optional<std::array<Index, 2>>& asymmetry() const { return asymmetry_; }
   /// Returns whether A = Aᴴ, to the same tolerance.
   bool is_hermitian() const { return is_hermitian_; }

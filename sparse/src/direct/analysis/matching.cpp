@@ -34,7 +34,7 @@ class Assignment {
     }
     // Along a chain of entries the scales can grow without bound, and then only do harm.
     for (int n = 0; n < n_; ++n) {
-      if (std::fabs(found_.column_scales[n] - plain.column_scales[n]) > 100)
+      if (std::fabs(found_.column_scales[n] - plain.column_scales[n]) > 450)
         return Matching{found_.columns, plain.row_scales, plain.column_scales};
     }
     return std::move(found_);

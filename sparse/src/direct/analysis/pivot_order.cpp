@@ -94,9 +94,9 @@ void PivotOrder::set_order(FillOrder given) {
 void PivotOrder::delay(const std::vector<int>& unknowns) {
   std::vector<bool> goes(order.vertices.size());
   for (const int unknown : unknowns) goes[unknown] = true;
-  // A weak unknown would fail without its partner.
+  // A weak unknown would fail without its strong partner.
   for (std::size_t i = 0; i < goes.size(); ++i)
-    goes[i] = goes[i] || (partners[i] >= 0 && goes[partners[i]]);
+    goes[i] = goes[i] || (partners[i] >= 0 && partners[partners[i]] < 0 && goes[partners[i]]);
   const auto end = std::stable_partition(order.vertices.begin(), order.vertices.end() - delayed,
                                          [&](int unknown) { return !goes[unknown]; });
   delayed = static_cast<int>(order.vertices.end() - end);
