@@ -4,6 +4,7 @@ add_library(lytikos_trilinos
   comm/adapters/trilinos/teuchos.cpp
   dense/adapters/trilinos/dense_settings.cpp
   dense/adapters/trilinos/numbering.cpp
+  sparse/adapters/trilinos/direct_settings.cpp
   sparse/adapters/trilinos/krylov_settings.cpp
 )
 add_library(Lytikos::trilinos ALIAS lytikos_trilinos)

@@ -98,6 +98,11 @@ install_packages() {
       # Tpetra's and Belos's CMake files need the others.
       [[ $action == solve ]] ||
         packages+=(libtrilinos-{tpetra,belos,epetra,aztecoo,xpetra,thyra,epetraext,triutils,rtop}-dev)
+      # Likewise for MueLu, which an example uses.
+      [[ $action == solve ]] ||
+        packages+=(libtrilinos-{muelu,ifpack2,amesos2,stratimikos,intrepid2,teko,anasazi,shylu,ml}-dev
+          libtrilinos-{ifpack,zoltan,zoltan2,amesos,galeri,isorropia,trilinosss,shards,sacado}-dev
+          libmumps-dev libptscotch-dev libscotch-dev zlib1g-dev)
       ;;
     hip) command -v hipcc >/dev/null || packages+=(hipcc libamdhip64-dev) ;;
     cuda) command -v nvcc >/dev/null || fail "install the CUDA toolkit, and put nvcc on PATH" ;;

@@ -1,8 +1,10 @@
 target_sources(lytikos PRIVATE
+  src/batch.cpp
   src/cholesky.cpp
   src/cost.cpp
   src/distribution.cpp
   src/factor.cpp
+  src/factor_parts.cpp
   src/factorization.cpp
   src/hermitian.cpp
   src/host_copy.cpp

@@ -38,4 +38,8 @@ endif()
 if(TARGET Lytikos::belos)
   add_example(by_name 2 Lytikos::belos ARGUMENTS ${PROJECT_SOURCE_DIR}/by_name.xml)
   add_example(tpetra_belos 3 Lytikos::belos)
+  lytikos_find_in_trilinos(trilinos_muelu MueLu) # which brings the other packages
+  if(TARGET Lytikos::trilinos_muelu)
+    add_example(trilinos_packages 3 Lytikos::belos Lytikos::trilinos_muelu)
+  endif()
 endif()

@@ -1,7 +1,7 @@
 ! A ScaLAPACK program that knows nothing of Lytikos. It solves (I + 1 1^T) x = (n + 1) 1.
 program solve
   implicit none
-  integer, parameter :: n = 600, block = 64
+  integer, parameter :: n = 1600, block = 64
   integer, external :: numroc
   integer :: rank, ranks, context, columns, info, desc_a(9), desc_b(9), pivots(n + block)
   double precision, allocatable :: a(:, :)
@@ -19,6 +19,6 @@ program solve
 
   call pdgesv(n, 1, a, 1, 1, desc_a, pivots, b, 1, 1, desc_b, info)
 
-  if (info /= 0 .or. (rank == 0 .and. maxval(abs(b - 1)) > 1d-9)) error stop 'wrong answer'
+  if (info /= 0 .or. (rank == 0 .and. maxval(abs(b - 1)) > 1d-8)) error stop 'wrong answer'
   call blacs_exit(0)
 end program solve

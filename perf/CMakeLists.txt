@@ -21,6 +21,7 @@ if(LAPACK_FOUND)
   find_library(LYTIKOS_SCALAPACK NAMES scalapack-openmpi scalapack-mpich scalapack)
   if(LYTIKOS_SCALAPACK)
     lytikos_add_peer(scalapack peers/scalapack.cpp ${LYTIKOS_SCALAPACK} LAPACK::LAPACK)
+    lytikos_add_peer(routines peers/routines.cpp ${LYTIKOS_SCALAPACK} ${CMAKE_DL_LIBS})
   endif()
 endif()
 
@@ -44,6 +45,13 @@ if(LYTIKOS_MUMPS AND LYTIKOS_REAL_MUMPS)
   lytikos_add_peer(direct peers/direct.cpp ${LYTIKOS_MUMPS} ${LYTIKOS_REAL_MUMPS}
                    ${LYTIKOS_METIS_LIBRARY})
   target_include_directories(peer-direct SYSTEM PRIVATE ${LYTIKOS_METIS_INCLUDE})
+endif()
+
+if(TARGET Lytikos::belos)
+  lytikos_find_in_trilinos(trilinos_muelu MueLu)
+  if(TARGET Lytikos::trilinos_muelu)
+    lytikos_add_peer(trilinos peers/trilinos.cpp Lytikos::belos Lytikos::trilinos_muelu)
+  endif()
 endif()
 
 find_package(PkgConfig)

@@ -54,6 +54,13 @@ void DenseSolver<Scalar>::invert_into(Matrix&& storage, Warnings& warnings) {
 }
 
 template <class Scalar>
+auto DenseSolver<Scalar>::take_inverse(Warnings& warnings) -> Matrix {
+  InverseReport<Matrix> report = std::move(solver_).inverse(DefaultExecution());
+  pass_on_dense(report, warnings);
+  return std::move(*report.inverse);
+}
+
+template <class Scalar>
 double DenseSolver<Scalar>::log_determinant(Warnings& warnings) {
   const DeterminantReport report = solver_.determinant(DefaultExecution());
   pass_on_dense(report, warnings);
@@ -66,6 +73,14 @@ Inertia DenseSolver<Scalar>::inertia() {
   require(counts.has_value(),
           "the inertia needs a real symmetric or Hermitian matrix, factored by ldlt or cholesky");
   return *counts;
+}
+
+template <class Scalar>
+FactorParts<Scalar> DenseSolver<Scalar>::parts() {
+  const ScaledFactor<Scalar>& scaled = solver_.factor(DefaultExecution());
+  const Failure& failure = scaled.factor.failure();
+  if (!scaled.factor) throw Failed(failure.status, describe(failure), failure.column);
+  return FactorParts<Scalar>(scaled);
 }
 
 template class DenseSolver<float>;

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include <lytikos/dense/refined.hpp>
+#include <lytikos/dense/factor_parts.hpp>
 
 #include "bindings/common/option_reader.hpp"
 #include "bindings/common/outcome.hpp"
@@ -37,11 +37,15 @@ class DenseSolver {
   std::vector<double> solve(Matrix& b, Op op, Warnings& warnings);
   /// Writes A⁻¹ to the entries that `storage` views.
   void invert_into(Matrix&& storage, Warnings& warnings);
+  /// Returns A⁻¹ in the storage of the factor. Later calls throw InvalidArgument.
+  Matrix take_inverse(Warnings& warnings);
   /// A mixed solver factors in double precision for it.
   double log_determinant(Warnings& warnings);
   double reciprocal_condition() { return solver_.reciprocal_condition(DefaultExecution()); }
   /// Throws InvalidArgument for a matrix that has none.
   Inertia inertia();
+  /// A mixed solver factors in double precision for them.
+  FactorParts<Scalar> parts();
 
  private:
   Matrix a_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include <lytikos/comm/transport.hpp>
 #include <lytikos/dense/host_copy.hpp>
 
 namespace lytikos::bindings {
@@ -35,9 +36,11 @@ template <class Scalar>
 struct StoreEntry {
   Tile<Scalar> from;
   StridedEntries<Scalar> to;
+  BlockCyclic rows, columns;
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    to.at(i, j)[to.parts - 1] = imaginary_part(from(i, j));
-    to.at(i, j)[0] = real_part(from(i, j));
+    Real<Scalar>* const parts = to.at(rows.global(i), columns.global(j));
+    parts[to.parts - 1] = imaginary_part(from(i, j));
+    parts[0] = real_part(from(i, j));
   }
 };
 
@@ -150,12 +153,16 @@ void WholeArrays<Scalar>::deliver(const Matrix& result, const WholeArray& array)
     return;
   const DefaultExecution exec;
   const StridedEntries<Scalar> whole(array);
+  const Index count = whole.parts * array.rows * array.columns;
   if (array.on_device || array.row_step != 1) {
-    for_each_entry("lytikos::store", exec, array.rows, array.columns,
-                   StoreEntry<Scalar>{result.tile(), whole});
+    const Communicator& comm = layout.grid().all();
+    if (comm.size() > 1)
+      Kokkos::deep_copy(Array<Real<Scalar>, DefaultExecution>(whole.data, count), 0);
+    for_each_entry("lytikos::store", exec, result.tile().rows, result.tile().columns,
+                   StoreEntry<Scalar>{result.tile(), whole, layout.rows(), layout.columns()});
+    Transport<DefaultExecution>(comm).sum(exec, comm, whole.data, count);
     return exec.fence();
   }
-  const Index count = whole.parts * array.rows * array.columns;
   std::fill_n(whole.data, count, 0);
   store_strips(exec, result, [&](Range columns, Tile<Scalar> strip) {
     for (Index j = 0; j < strip.columns; ++j) {

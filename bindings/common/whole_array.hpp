@@ -26,7 +26,6 @@ struct WholeArray {
   Index rows, columns;
   /// In entries, of either sign.
   Index row_step, column_step;
-  /// If so, there is one rank.
   bool on_device;
 };
 
@@ -42,8 +41,8 @@ struct WholeArrays {
   static Matrix taking(const WholeArray& array, const Distribution& layout);
 
   /// Returns room for a result, which is the array's own memory where that will do. `deliver` then
-  /// completes the array on every rank. The array has no gaps. It may be stored by rows only where
-  /// there is one rank, and it lies where the library computes.
+  /// completes the array on every rank. The array has no gaps. It may be stored by rows only if
+  /// it lies where the library computes.
   static Matrix room_for(const WholeArray& array, const Distribution& layout);
   static void deliver(const Matrix& result, const WholeArray& array);
 

@@ -6,7 +6,7 @@
 namespace lytikos::trilinos {
 
 std::vector<std::string> solver_names() {
-  return {"LU", "Cholesky", "BiCG", "COCG", "BiCGSTAB", "GMRES"};
+  return {"LU", "Cholesky", "LDLT", "BiCG", "COCG", "BiCGSTAB", "GMRES"};
 }
 
 std::string solver_named(const std::string& name) {
@@ -18,7 +18,9 @@ std::string solver_named(const std::string& name) {
   throw InvalidArgument("Lytikos has no solver \"" + name + "\", but has " + known);
 }
 
-bool is_dense_solver(const std::string& name) { return name == "LU" || name == "Cholesky"; }
+bool is_direct_solver(const std::string& name) {
+  return name == "LU" || name == "Cholesky" || name == "LDLT";
+}
 
 Teuchos::ParameterList named_solver_parameters(const Teuchos::ParameterList& given) {
   Teuchos::ParameterList list;
@@ -37,7 +39,7 @@ Teuchos::ParameterList own_parameters(const std::string& name,
                                       const Teuchos::ParameterList& given) {
   Teuchos::ParameterList shared = named_solver_parameters(given);
   Teuchos::ParameterList own = shared.sublist("Lytikos");
-  if (is_dense_solver(name)) return own.set("Factorization", name);
+  if (is_direct_solver(name)) return own.set("Factorization", name);
   shared.remove("Lytikos");
   shared.set("Symmetric", name == "COCG");
   return own.setParametersNotAlreadySet(shared).set(method_setting.parameter, name);

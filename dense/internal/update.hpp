@@ -54,7 +54,8 @@ struct Placement {
 
 /// tile = beta tile, on and below the diagonal. A zero beta ignores what was there.
 template <class Scalar, class Exec>
-void scale_lower(const Exec& exec, double beta, Tile<Scalar> tile, Placement placement);
+void scale_lower(const Exec& exec, std::enable_if_t<true, Scalar> beta, Tile<Scalar> tile,
+                 Placement placement);
 
 /// Copies what lies on and below the diagonal.
 template <class Scalar, class Exec>

@@ -39,7 +39,8 @@ nav:
       [helmholtz.md, models.md, wave-accuracy.md, surveys.md, tables.md, resuming.md,
        wave-solvers.md, inversion.md, waves-in-cpp.md]
   - Your own program:
-      [python.md, python-parallel.md, c-and-fortran.md, embedding.md, trilinos.md, scalapack.md]
+      [python.md, python-parallel.md, c-and-fortran.md, embedding.md, trilinos.md,
+       trilinos-packages.md, scalapack.md]
   - Your machine:
       [building.md, gpus.md, tuning.md, running.md, planning.md, allreduce.md, benchmarks.md]
   - Reference:

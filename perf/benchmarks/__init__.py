@@ -1,6 +1,18 @@
 """What is measured, and beside what."""
 
-from . import algebra, bindings, dense, direct, growth, helmholtz, planning, scaling, surveys, waves
+from . import (
+    algebra,
+    bindings,
+    dense,
+    direct,
+    embedding,
+    growth,
+    helmholtz,
+    planning,
+    scaling,
+    surveys,
+    waves,
+)
 from .model import Benchmark
 
 ALL: list[Benchmark] = [
@@ -11,6 +23,7 @@ ALL: list[Benchmark] = [
     *waves.BENCHMARKS,
     *surveys.BENCHMARKS,
     *bindings.BENCHMARKS,
+    *embedding.BENCHMARKS,
     *scaling.BENCHMARKS,
     *growth.BENCHMARKS,
     *planning.BENCHMARKS,

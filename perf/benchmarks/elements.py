@@ -12,7 +12,7 @@ from scipy.spatial import Delaunay
 
 
 def line(cells: int, degrees: tuple[int, int], derivatives: tuple[int, int]) -> Any:
-    """The integrals of products of Lagrange's shape functions, or of their slopes, on unit cells."""
+    """The integrals of products of Lagrange's shape functions or their slopes, on unit cells."""
 
     def shapes(degree: int, derivative: int) -> list[Any]:
         nodes = np.linspace(0, 1, degree + 1)
@@ -47,7 +47,7 @@ def elasticity(rows: int) -> Any:
         return product([factors[0][1:, 1:], *factors[1:]])
 
     laplacian = sum(slopes(a, a) for a in range(3))
-    stiffness = sum(
+    stiffness: Any = sum(
         sparse.kron(
             1.5 * slopes(a, b) + slopes(b, a) + (a == b) * laplacian,
             sparse.csr_matrix(([1.0], ([a], [b])), (3, 3)),

@@ -1,4 +1,4 @@
-"""Solves a symmetric system from an .npz file with MKL's PARDISO: MATRIX LIBRARY definite|indefinite."""
+"""Solves a symmetric system with MKL's PARDISO: MATRIX LIBRARY definite|indefinite."""
 
 from __future__ import annotations
 

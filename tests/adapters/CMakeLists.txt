@@ -22,6 +22,7 @@ if(TARGET Lytikos::scalapack AND LYTIKOS_SCALAPACK)
   target_sources(lytikos-tests PRIVATE scalapack.cpp)
   target_link_libraries(lytikos-tests PRIVATE Lytikos::scalapack ${LYTIKOS_SCALAPACK} ${CMAKE_DL_LIBS})
   lytikos_add_suite(scalapack "Scalapack*" 6 1)
+  set_property(TEST scalapack APPEND PROPERTY ENVIRONMENT LYTIKOS_SCALAPACK_SERVE=all)
 
   cmake_path(GET LYTIKOS_SCALAPACK PARENT_PATH libraries)
   cmake_path(GET LYTIKOS_SCALAPACK FILENAME name)

@@ -7,6 +7,7 @@
 
 #include "tests/adapters/tpetra.hpp"
 #include "tests/harness/refusal.hpp"
+#include "tests/harness/tools.hpp"
 
 namespace lytikos::test {
 namespace {
@@ -63,7 +64,7 @@ TEST(TrilinosFactories, EachNameSolvesThroughBoth) {
       EXPECT_EQ(manager->solve(), Belos::Converged);
       EXPECT_LT(system.error(), 1e-12);
       EXPECT_TRUE(manager->achievedTol() > 0 && manager->achievedTol() <= 1e-12);
-      EXPECT_EQ(manager->getNumIters() == 0, trilinos::is_dense_solver(name));
+      EXPECT_EQ(manager->getNumIters() == 0, trilinos::is_direct_solver(name));
 
       const auto solver = system.linear_solver(name);
       solver->setParameters(Teuchos::parameterList(list_for_belos()));
@@ -94,6 +95,58 @@ TEST(TrilinosFactories, NewValuesAreFactoredAnew) {
   });
 }
 
+TEST(TrilinosFactories, TheFactorAndTheAnalysisAreKeptWhileTheyServe) {
+  on_ranks(3, {}, [](const Communicator& comm) {
+    Whole a(30, 30);
+    for (Index i = 0; i < 30; ++i) {
+      a(i, i) = 3;
+      a(i, (i + 7) % 30) = -1;
+    }
+    NamedSystem system(comm, a);
+    trilinos::DirectInverse<double> inverse("LU");
+    const auto expect_counts = [&](Index factorizations, Index analyses) {
+      const auto A = crs_of<double>(system.map, system.map, 3, system.a);
+      EXPECT_EQ(inverse.factor(A).status, Status::ok);
+      EXPECT_EQ(std::pair(inverse.factorizations(), inverse.analyses()),
+                std::pair(factorizations, analyses));
+      inverse.apply(*system.b, *system.x);
+      EXPECT_LT(system.error(), 1e-15);
+    };
+    expect_counts(1, 1);
+    expect_counts(1, 1);
+    system.a(4, 4) = 5;
+    expect_counts(2, 1);
+    system.a(4, 20) = 1;
+    expect_counts(3, 2);
+    inverse.apply(*system.b, *system.x, Teuchos::TRANS);
+    EXPECT_LT(solve_error(with_op(Op::transpose, system.a), gathered(comm, *system.x),
+                          gathered(comm, *system.b)),
+              1e-15);
+
+    const auto manager = system.belos("Lytikos LU");
+    EXPECT_EQ(manager->solve(), Belos::Converged);
+    const Observer observer;
+    EXPECT_EQ(manager->solve(), Belos::Converged);
+    EXPECT_EQ(observer.regions.count("lytikos::direct_factor"), 0);
+    EXPECT_EQ(observer.regions.count("lytikos::direct_solve"), 1);
+  });
+}
+
+TEST(TrilinosFactories, BothStoragesAgreeOnAnIndefiniteMatrix) {
+  on_ranks(2, {}, [](const Communicator& comm) {
+    Whole a = good_matrix<double>(Factorization::cholesky, 30);
+    a(9, 9) = -a(9, 9);
+    const NamedSystem system(comm, a);
+    for (const char* storage : {"sparse", "dense"}) {
+      Teuchos::ParameterList list;
+      list.sublist("Lytikos").set("Storage", storage);
+      EXPECT_EQ(system.belos("Lytikos Cholesky", list)->solve(), Belos::Unconverged);
+      EXPECT_EQ(system.belos("Lytikos LDLT", list)->solve(), Belos::Converged);
+      EXPECT_LT(system.error(), 1e-15);
+    }
+  });
+}
+
 TEST(TrilinosFactories, PreconditionersOfTheProblemAreUsed) {
   on_ranks(2, {}, [](const Communicator& comm) {
     const Whole left = random_matrix(30, 30, false, 1), right = random_matrix(30, 30, false, 2);
@@ -117,10 +170,8 @@ TEST(TrilinosFactories, FailuresAreTold) {
     Whole a = good_matrix<double>(Factorization::cholesky, 30);
     a(3, 20) += 1;
     const NamedSystem lopsided(comm, a);
-    EXPECT_EQ(lopsided.belos("Lytikos Cholesky")->solve(), Belos::Unconverged);
-    expect_refusal<Error>("inaccurate", [&] {
-      return lopsided.linear_solver("Cholesky")->solve(*lopsided.x, *lopsided.b);
-    });
+    EXPECT_EQ(lopsided.belos("Lytikos Cholesky")->solve(), Belos::Converged);  // by LU
+    EXPECT_LT(lopsided.error(), 1e-15);
     Teuchos::ParameterList list;
     EXPECT_EQ(lopsided.belos("Lytikos GMRES", list.set("Maximum Iterations", 2))->solve(),
               Belos::Unconverged);

@@ -218,7 +218,7 @@ class Estimates(BindingTest):
 
 
 def averaged_ball(centre, radius, nodes, h, speed, density):
-    """The speeds and densities of a ball in water, with κ and ρ averaged over each node's block."""
+    """The speeds and densities of a ball in water, averaged over each node's block."""
     parts, dimensions = 8 if len(centre) == 2 else 4, len(centre)
     x = ((np.arange(parts * nodes) + 0.5) / parts - 0.5) * h
     inside = sum(axis**2 for axis in np.ix_(*[x - at for at in centre])) < radius**2

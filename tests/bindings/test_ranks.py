@@ -50,7 +50,7 @@ class Ranks(ScriptTest):
         return self.output_of(START + textwrap.dedent(script), 3).splitlines()
 
     def test_all_else_passes_on_three_ranks(self):
-        modules = ("test_dense", "test_sparse", "test_waves")
+        modules = ("test_dense", "test_distributed", "test_sparse", "test_waves")
         run = python("-m", "unittest", *modules, ranks=3, LYTIKOS_ON_RANKS="", OMP_NUM_THREADS="1")
         self.assertEqual((run.returncode, run.stderr.count("OK (skipped")), (0, 3), run.stderr)
 
@@ -61,7 +61,7 @@ class Ranks(ScriptTest):
             report(lambda: lytikos.lu(np.eye(2) + last, comm=comm))
             report(lambda: lytikos.lu(np.eye(2), refine=last, comm=comm))
             report(lambda: lytikos.lu(np.eye(2), comm=comm).solve("b" if last else [1, 1]))
-            report(lambda: lytikos.lu(lytikos.to_device(np.eye(2)), comm=comm))
+            report(lambda: lytikos.lu(lytikos.to_device(np.eye(2) + last), comm=comm))
             waves = lytikos.Helmholtz(np.ones((9, 9)), spacing=1, frequency=0.1, comm=comm)
             report(lambda: waves.solve((4, 4 + last)))
             callback = lambda *_: 1 / (1 - last)
@@ -78,7 +78,7 @@ class Ranks(ScriptTest):
                 "ValueError: a must be the same on every rank",
                 "ValueError: the options must be the same on every rank",
                 "TypeError: b must hold numbers, not <U1",
-                "ValueError: a is on a device, which only a single rank accepts",
+                "ValueError: a must be the same on every rank",
                 "ValueError: the survey must be the same on every rank",
                 "ZeroDivisionError: division by zero",
                 "1",

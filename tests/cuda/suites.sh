@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 
 case ${1:-} in
 sample)
-  staged='^(cuda\..*|comm|vendor|sparse.device-costs|scalapack|bindings.c|python.dense)$'
+  staged='^(cuda\..*|comm|vendor|sparse.device-costs|scalapack|bindings.c|python.dense|python.distributed)$'
   direct='^(comm|scalapack)$'
   ;;
 '')

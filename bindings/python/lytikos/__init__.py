@@ -5,12 +5,15 @@
     field = lytikos.Helmholtz(velocity=c, spacing=10, frequency=5).solve(sources=(500, 20))
 
 Each takes an mpi4py communicator as `comm`. All its ranks then make the same calls with the same
-whole arrays, share the work, and get the same results or the same exception.
+whole arrays, share the work, and get the same results or the same exception. `from_rows` and
+`from_function` make matrices of which no rank holds the whole.
 """
 
 from . import _core
 from ._arrays import DeviceArray, to_device
+from ._batch import FactorStack
 from ._dense import Factor, Inertia, cholesky, ldlt, lu
+from ._distributed import DistributedMatrix, DistributedSparseMatrix, from_function, from_rows
 from ._errors import (
     AccuracyWarning,
     InaccurateError,
@@ -32,7 +35,10 @@ backend = _core.backend
 __all__ = [
     "AccuracyWarning",
     "DeviceArray",
+    "DistributedMatrix",
+    "DistributedSparseMatrix",
     "Factor",
+    "FactorStack",
     "Helmholtz",
     "InaccurateError",
     "Inertia",
@@ -50,6 +56,8 @@ __all__ = [
     "WaveReport",
     "backend",
     "cholesky",
+    "from_function",
+    "from_rows",
     "ldlt",
     "lu",
     "to_device",

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._team import Team, alone
+from ._team import alone
 
 #: In the order of the library's ScalarType.
 SCALARS = [np.dtype(name) for name in ("float32", "float64", "complex64", "complex128")]
@@ -85,7 +85,7 @@ def with_masks(value: Any) -> Any:
     return np.ma.stack([with_masks(part) for part in value])
 
 
-def operand(value: Any, name: str, team: Team | None = None) -> Operand:
+def operand(value: Any, name: str) -> Operand:
     """The same memory, where `value` is an array."""
     if not isinstance(value, np.ndarray | DeviceArray) and hasattr(value, "__dlpack_device__"):
         if value.__dlpack_device__()[0] not in HOST_DEVICES:
@@ -93,8 +93,6 @@ def operand(value: Any, name: str, team: Team | None = None) -> Operand:
         elif not hasattr(value, "__array__"):
             value = np.from_dlpack(value)
     if isinstance(value, DeviceArray):
-        if team and not team.is_alone:
-            raise ValueError(f"{name} is on a device, which only a single rank accepts")
         return value
     value = with_masks(value)
     if np.ma.is_masked(value):

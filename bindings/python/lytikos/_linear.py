@@ -20,6 +20,13 @@ from ._arrays import (
 from ._team import Team
 
 
+def operation_for(trans: str) -> int:
+    """The number of the library's Op."""
+    if trans not in ("N", "T", "H"):
+        raise ValueError(f"trans must be 'N', 'T' or 'H', not {trans!r}")
+    return "NTH".index(trans)
+
+
 class LinearMap(ABC):
     """SciPy's solvers take it as a LinearOperator."""
 
@@ -45,7 +52,7 @@ class LinearMap(ABC):
         )
 
     def _vectors(self, value: AnyArray, name: str) -> Operand:
-        array = operand(value, name, self._team)
+        array = operand(value, name)
         if array.ndim not in (1, 2) or array.shape[0] != self.shape[1]:
             raise ValueError(
                 f"{name} must be a vector or matrix of {self.shape[1]} rows, "

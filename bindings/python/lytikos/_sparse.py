@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import AnyArray, DeviceArray, Operand, readable, scalar_for
-from ._dense import OPERATIONS, Inertia
+from ._dense import Inertia
+from ._distributed import DistributedMatrix, DistributedSparseMatrix
 from ._errors import SingularError, SolveError
-from ._linear import LinearMap
+from ._linear import LinearMap, operation_for
 from ._team import Comm, Team, alone, option_texts
 
 
@@ -36,15 +37,15 @@ def canonical_arrays(a: Any) -> list[NDArray[Any]]:
 
 
 def shape_and_scalar(a: Any) -> tuple[tuple[int, int], np.dtype[Any]]:
-    if not hasattr(a, "tocoo"):
+    if not hasattr(a, "tocoo") and not isinstance(a, DistributedSparseMatrix):
         raise TypeError(f"a must be a sparse matrix of SciPy, not {type(a).__name__}")
     if len(a.shape) != 2 or a.shape[0] != a.shape[1]:
         raise ValueError(f"a must be a square matrix, not of the shape {a.shape}")
-    return a.shape, np.result_type(scalar_for(a.dtype), np.float64)
+    return (a.shape[0], a.shape[1]), np.result_type(scalar_for(a.dtype), np.float64)
 
 
 def in_place(preconditioner: Any, dtype: np.dtype[Any]) -> Callable[[NDArray[Any], bool], None]:
-    """The preconditioner as the library calls it: on the real parts of a vector, to overwrite them."""
+    """The preconditioner as the library calls it, to overwrite the real parts of a vector."""
     apply = getattr(preconditioner, "matvec", getattr(preconditioner, "dot", preconditioner))
     if not callable(apply):
         raise TypeError(
@@ -75,11 +76,13 @@ def in_place(preconditioner: Any, dtype: np.dtype[Any]) -> Callable[[NDArray[Any
 class SparseSolver(LinearMap):
     """Solves with a square sparse matrix. As a LinearOperator it is the matrix's inverse.
 
-    a: in any of SciPy's formats. It is copied, as float64 or complex128.
+    a: in any of SciPy's formats. It is copied, as float64 or complex128. A
+        DistributedSparseMatrix brings its own ranks.
     method: "auto" factors the matrix, unless that does not fit or an iteration should be quicker.
         The iteration is COCG if a equals a.T, and otherwise BiCG. If it stalls, "auto" factors.
-    preconditioner: also the SparseSolver of a nearby matrix, whose factor is then used, or a matrix,
-        a LinearOperator or a function that approximates the inverse. "auto" then starts with GMRES.
+    preconditioner: also the SparseSolver of a nearby matrix, whose factor is then used, or a
+        matrix, a LinearOperator or a function that approximates the inverse. "auto" then starts
+        with GMRES.
     tolerance: for ‖b - a @ x‖ / ‖b‖ of an iteration. A factor always gives working precision.
     restart: the steps of GMRES between restarts.
     estimate_error: also solves each row beside its own size, and estimates the error of x by a
@@ -103,7 +106,7 @@ class SparseSolver(LinearMap):
         precision: Literal["full", "mixed"] = "full",
         comm: Comm | None = None,
     ) -> None:
-        self._team = Team(comm)
+        self._team = a._team if isinstance(a, DistributedSparseMatrix) else Team(comm)
         with self._team.agreeing() as arguments:
             self.shape, self.dtype = shape_and_scalar(a)
             entries = self._own_entries(a, arguments)
@@ -146,9 +149,7 @@ class SparseSolver(LinearMap):
             entries = self._own_entries(a, arguments)
         self._system.refactor(*entries)
 
-    def solve(
-        self, b: AnyArray, x0: AnyArray | None = None, trans: Literal["N", "T", "H"] = "N"
-    ) -> Any:
+    def solve(self, b: Any, x0: Any = None, trans: Literal["N", "T", "H"] = "N") -> Any:
         """The x of a @ x = b, for a vector or for each column of a matrix. An iteration starts from
         `x0`. With `trans`, a factor solves with a.T or with a.conj().T.
 
@@ -156,9 +157,11 @@ class SparseSolver(LinearMap):
         error's `solution` is then the last iterate, from which another solve can start.
         """
         with self._team.agreeing() as arguments:
-            if trans not in OPERATIONS:
-                raise ValueError(f"trans must be 'N', 'T' or 'H', not {trans!r}")
-            arguments["trans"] = trans
+            arguments["trans"] = op = operation_for(trans)
+            arguments["the kinds of b and x0"] = isinstance(b, DistributedMatrix), x0 is None
+        if isinstance(b, DistributedMatrix):
+            return self._solve_distributed(b, x0, op)
+        with self._team.agreeing() as arguments:
             arguments["x0"] = start = None if x0 is None else self._vectors(x0, "x0")
             if start is not None and start.shape != self._vectors(b, "b").shape:
                 raise ValueError(f"x0 must have the shape of b, not {start.shape}")
@@ -168,13 +171,10 @@ class SparseSolver(LinearMap):
         def work(b: Operand, x: Operand) -> None:
             _core.copy(alone(), self._start_for(x, start), x)
             try:
-                self._system.solve(b, x, OPERATIONS.index(trans))
+                self._system.solve(b, x, op)
             except SolveError as failure:
                 failures.append(failure)
-            self.reports = [
-                KrylovReport(method, iterations, residual, np.array(history), *errors)
-                for method, iterations, residual, history, *errors in self._system.reports()
-            ]
+            self._take_reports()
 
         x = self._map(b, "b", work)
         if failures:
@@ -209,11 +209,40 @@ class SparseSolver(LinearMap):
         """solve(x, trans="H")."""
         return self.solve(x, trans="H")
 
+    def _take_reports(self) -> None:
+        self.reports = [
+            KrylovReport(method, iterations, residual, np.array(history), *errors)
+            for method, iterations, residual, history, *errors in self._system.reports()
+        ]
+
+    def _solve_distributed(self, b: DistributedMatrix, x0: Any, op: int) -> DistributedMatrix:
+        with self._team.agreeing():
+            if x0 is not None and (not isinstance(x0, DistributedMatrix) or x0.shape != b.shape):
+                raise ValueError("x0 must be distributed as b is, and have its shape")
+        given = b._copy_for(self._team, "b", self.shape[0], self.dtype)
+        x = DistributedMatrix(self._team, b.shape, self.dtype, b.rows)
+        if x0 is not None:
+            x._matrix.assign(x0._copy_for(self._team, "x0", self.shape[0], self.dtype)._matrix)
+        try:
+            self._system.solve_matrix(given._matrix, x._matrix, op)
+        except SolveError as failure:
+            failure.solution = x
+            raise
+        finally:
+            self._take_reports()
+        return x
+
     def _own_entries(
         self, a: Any, arguments: dict[str, Any]
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """By rows, since ranks may hold the same entries in different orders."""
         ranks = self._team.ranks
+        if isinstance(a, DistributedSparseMatrix):
+            arguments["a"], part = a, a._part
+            if a._team.ranks.size != ranks.size:
+                raise ValueError("a must be on the ranks of the solver")
+            rows, columns = (np.array(each, np.int64) for each in (part.row, part.col))
+            return rows + a.rows.start, columns, np.ascontiguousarray(part.data, self.dtype)
         if ranks.size > 1:
             arguments["a"] = canonical_arrays(a)
         entries = a.tocoo()

@@ -29,6 +29,11 @@ class Team:
         self.ranks = alone() if comm is None else _core.Ranks(fortran_handle(comm))
         self.is_alone = self.ranks.size == 1
 
+    def gather(self, value: Any) -> list[Any]:
+        """Each rank's value."""
+        texts = self.ranks.all_gather(base64.b64encode(pickle.dumps(value)).decode())
+        return [pickle.loads(base64.b64decode(each)) for each in texts]
+
     def agreeing(self) -> "Agreement":
         return Agreement(self)
 
@@ -51,10 +56,7 @@ class Agreement:
         if self._team.is_alone:
             return
         marks = {name: fingerprint(value) for name, value in self._arguments.items()}
-        own = base64.b64encode(pickle.dumps((portable(error), marks))).decode()
-        reports = [
-            pickle.loads(base64.b64decode(each)) for each in self._team.ranks.all_gather(own)
-        ]
+        reports = self._team.gather((portable(error), marks))
         for rank, (fault, _) in enumerate(reports):
             if fault is not None and rank == self._team.ranks.rank:
                 return  # its own goes on, with its traceback
@@ -110,6 +112,8 @@ def fingerprint(value: Any) -> str:
     the rest stays on its disk."""
     if isinstance(value, list):
         return repr([fingerprint(part) for part in value])
+    if hasattr(value, "__dlpack__") and hasattr(value, "to_numpy"):
+        return f"{value!r} {fingerprint(value.to_numpy())}"
     if not isinstance(value, np.ndarray):
         return repr(value)
     read = value

@@ -3,6 +3,8 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/complex.h>
 
+#include <lytikos/comm/transport.hpp>
+
 #include "bindings/common/whole_array.hpp"
 #include "bindings/python/src/ranks.hpp"
 
@@ -48,6 +50,12 @@ void deliver_column(const Communicator& comm, const Array<Scalar, DefaultExecuti
   else download(exec, top + rows.begin, part.data(), rows.size());
   if (comm.size() == 1) return exec.fence();
   auto* const reals = reinterpret_cast<Real<Scalar>*>(top);
+  if (array.on_device) {
+    for (const Range other : {Range{0, rows.begin}, Range{rows.end, array.rows}})
+      Kokkos::deep_copy(Array<Scalar, DefaultExecution>(top + other.begin, other.size()), Scalar());
+    Transport<DefaultExecution>(comm).sum(exec, comm, top, array.rows);
+    return exec.fence();
+  }
   std::fill(reals, reals + parts * rows.begin, 0);
   std::fill(reals + parts * rows.end, reals + parts * array.rows, 0);
   comm.sum(reals, parts * array.rows);

@@ -10,7 +10,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   module.attr("backend") = lytikos::DefaultExecution::name();
   bind_ranks(module);
   bind_arrays(module);
+  bind_matrix(module);
   bind_dense(module);
+  bind_batch(module);
   bind_sparse(module);
   bind_wave_operator(module);
   bind_waves(module);

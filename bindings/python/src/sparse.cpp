@@ -5,11 +5,12 @@
 #include <nanobind/stl/vector.h>
 
 #include <lytikos/dense/factor_traits.hpp>
+#include <lytikos/dense/redistribution.hpp>
 #include <lytikos/dense/settings.hpp>
 #include <lytikos/sparse/sparse_solver.hpp>
 
 #include "bindings/common/krylov_options.hpp"
-#include "bindings/python/src/arrays.hpp"
+#include "bindings/python/src/matrix.hpp"
 
 namespace lytikos::bindings {
 namespace {
@@ -126,7 +127,6 @@ class SparseSystem {
   /// Starts from x, and leaves the last iterates there also if it fails.
   void solve(const WholeArray& b, const WholeArray& x, Op op, Warnings& warnings) {
     constexpr Index widest = 32;
-    const DefaultExecution exec;
     const Index n = A_.local_size();
     Array<Scalar, DefaultExecution> storage;
     A_.comm().collectively([&] {
@@ -145,23 +145,30 @@ class SparseSystem {
         Kokkos::deep_copy(part(count + j, 1),
                           rows_of_column<Scalar>(A_.comm(), x, A_.rows(), first + j));
       }
-      const Method started = solver_->method();
-      for (const KrylovReport& report :
-           solver_->solve_block(exec, part(0, count), part(count, count), count, op)) {
-        const bool is_direct =
-            started == Method::direct || op != Op::plain ||
-            (!reports.empty() && std::get<0>(reports.back()) == to_string(Method::direct));
-        const Method last = !report.restarts.empty() ? report.restarts.back().method
-                            : is_direct              ? Method::direct
-                                                     : started;
-        all.push_back(report);
-        if (!report) continue;
-        reports.emplace_back(to_string(last), report.iterations, report.residual, report.history,
-                             report.backward_error, report.error_estimate);
-      }
+      solve_columns(part(0, count), part(count, count), count, op, all);
       for (Index j = 0; j < count; ++j)
         deliver_column(A_.comm(), part(count + j, 1), x, A_.rows(), first + j);
     }
+    for (const KrylovReport& report : all)
+      pass_on(report.status, report.cause, report.warnings, warnings);
+  }
+
+  /// The same for matrices that stay spread out.
+  void solve(const DenseMatrix<Scalar>& b, DenseMatrix<Scalar>& x, Op op, Warnings& warnings) {
+    const DefaultExecution exec;
+    const Index n = A_.local_size(), count = x.columns();
+    Array<Scalar, DefaultExecution> given, found;
+    A_.comm().collectively([&] {
+      given = allocate<Scalar, DefaultExecution>("lytikos::vectors", n, count);
+      found = allocate<Scalar, DefaultExecution>("lytikos::vectors", n, count);
+    });
+    const RowLayout<Scalar> layout(exec, x.distribution(), indices_of(A_.rows()));
+    layout.from_matrix(exec, b, Tile<Scalar>::contiguous(given.data(), n, count));
+    layout.from_matrix(exec, x, Tile<Scalar>::contiguous(found.data(), n, count));
+    reports.clear();
+    std::vector<KrylovReport> all;
+    solve_columns(given, found, count, op, all);
+    layout.to_matrix(exec, Tile<const Scalar>::contiguous(found.data(), n, count), x);
     for (const KrylovReport& report : all)
       pass_on(report.status, report.cause, report.warnings, warnings);
   }
@@ -178,6 +185,24 @@ class SparseSystem {
   std::vector<ColumnReport> reports;
 
  private:
+  void solve_columns(const Array<Scalar, DefaultExecution>& b,
+                     const Array<Scalar, DefaultExecution>& x, Index count, Op op,
+                     std::vector<KrylovReport>& all) {
+    const Method started = solver_->method();
+    for (const KrylovReport& report : solver_->solve_block(DefaultExecution(), b, x, count, op)) {
+      const bool is_direct =
+          started == Method::direct || op != Op::plain ||
+          (!reports.empty() && std::get<0>(reports.back()) == to_string(Method::direct));
+      const Method last = !report.restarts.empty() ? report.restarts.back().method
+                          : is_direct              ? Method::direct
+                                                   : started;
+      all.push_back(report);
+      if (!report) continue;
+      reports.emplace_back(to_string(last), report.iterations, report.residual, report.history,
+                           report.backward_error, report.error_estimate);
+    }
+  }
+
   const DirectSolver<Scalar>& sound_factor() const {
     const DirectSolver<Scalar>& direct = solver_->factor(DefaultExecution());
     if (direct.is_nearly_singular())
@@ -220,6 +245,13 @@ void bind_system(nb::module_& module, const char* name) {
            [](const System& system, const AnyArray& b, const AnyArray& x, int op) {
              call_library([&](Warnings& warnings) {
                system->solve(whole(b), whole(x), static_cast<Op>(op), warnings);
+             });
+           })
+      .def("solve_matrix",
+           [](const System& system, const PythonMatrix& b, const PythonMatrix& x, int op) {
+             call_library([&](Warnings& warnings) {
+               system->solve(std::get<DenseMatrix<Scalar>>(*b), std::get<DenseMatrix<Scalar>>(*x),
+                             static_cast<Op>(op), warnings);
              });
            })
       .def("reports",

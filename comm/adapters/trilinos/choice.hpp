@@ -14,18 +14,14 @@ void declare(Teuchos::ParameterList& list, const Setting& setting, const Value& 
 template <class Value>
 void declare(Teuchos::ParameterList& list, const ChoiceSetting<Value>& setting) {
   Teuchos::Array<std::string> words;
-  Teuchos::Array<Value> values;
-  for (const auto& [word, value] : setting.choices) {
-    words.push_back(word);
-    values.push_back(value);
-  }
-  Teuchos::setStringToIntegralParameter<Value>(setting.parameter, words.front(), setting.help,
-                                               words(), values(), &list);
+  for (const auto& choice : setting.choices) words.push_back(choice.first);
+  Teuchos::setStringToIntegralParameter<int>(setting.parameter, words.front(), setting.help,
+                                             words(), &list);
 }
 
 template <class Value>
 Value chosen(const Teuchos::ParameterList& list, const ChoiceSetting<Value>& setting) {
-  return Teuchos::getIntegralValue<Value>(list, setting.parameter);
+  return setting.choices[Teuchos::getIntegralValue<int>(list, setting.parameter)].second;
 }
 
 }  // namespace lytikos::trilinos

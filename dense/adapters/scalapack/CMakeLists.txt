@@ -3,8 +3,8 @@ if(NOT LYTIKOS_BUILD_SCALAPACK)
   return()
 endif()
 
-add_library(lytikos_scalapack SHARED call.cpp context.cpp entry_points.cpp one_mpi.cpp
-  reblocked.cpp routines.cpp)
+add_library(lytikos_scalapack SHARED call.cpp context.cpp dispatch.cpp entry_points.cpp level3.cpp
+  level3_entry_points.cpp one_mpi.cpp reblocked.cpp routines.cpp)
 add_library(Lytikos::scalapack ALIAS lytikos_scalapack)
 set_target_properties(lytikos_scalapack PROPERTIES EXPORT_NAME scalapack)
 target_link_libraries(lytikos_scalapack PRIVATE lytikos-startup ${CMAKE_DL_LIBS})

@@ -6,29 +6,13 @@
 #include <lytikos/dense/factor.hpp>
 #include <lytikos/dense/factor_traits.hpp>
 
-#include "dense/adapters/resident.hpp"
-#include "dense/adapters/scalapack/context.hpp"
+#include "dense/adapters/scalapack/operand.hpp"
 #include "dense/adapters/scalapack/reblocked.hpp"
 #include "dense/src/factor_kind.hpp"
 #include "dense/src/solve/block_substitution.hpp"
 
 namespace lytikos::scalapack {
 namespace {
-
-Blocking blocking_of(const Operand& a) {
-  return {a.whole->row_block, whole_rows(a).owner(a.top - 1), whole_columns(a).owner(a.left - 1)};
-}
-
-template <class Scalar>
-Resident<Scalar> resident(const Distribution& distribution, const Operand& operand) {
-  const Index rows = distribution.rows().local_size();
-  const Index columns = distribution.columns().local_size(), stride = operand.whole->stride;
-  if (rows == 0 || columns == 0)
-    return {distribution, Tile<Scalar>::contiguous(nullptr, rows, columns)};
-  const Index corner = whole_rows(operand).local(operand.top - 1) +
-                       whole_columns(operand).local(operand.left - 1) * stride;
-  return {distribution, {static_cast<Scalar*>(operand.data) + corner, rows, columns, stride}};
-}
 
 /// IPIV holds, for each local row of the whole matrix, a row of that matrix counted from 1.
 class PivotArray {
@@ -138,9 +122,7 @@ int perform(const Call& call) {
   const bool solves = call.b && call.b->columns > 0;
   if (call.a.rows == 0 || call.a.columns == 0 || (call.task == Task::keep_factors && !solves))
     return 0;
-  const ProcessGrid& grid = Context::of(call.a.whole->context).grid();
-  auto a = resident<Scalar>(Distribution(grid, call.a.rows, call.a.columns, blocking_of(call.a)),
-                            call.a);
+  auto a = resident<Scalar>(call.a);
   if (call.task == Task::invert_factors) return invert(call, a);
   const int info = call.task == Task::factor ? factor(call, a) : 0;
   return info == 0 && solves ? solve(call, a, *call.b) : info;

@@ -11,8 +11,11 @@ namespace {
 
 // The command line has subcommands for the first, and a whole grid for the second.
 const ChoiceSetting<Factorization> factorization_setting{
-    {"", "Factorization", "Cholesky is for Hermitian positive definite matrices"},
-    {{"LU", Factorization::lu}, {"Cholesky", Factorization::cholesky}}};
+    {"", "Factorization",
+     "Cholesky is for definite Hermitian matrices, and LDLT for any symmetric or Hermitian one"},
+    {{"LU", Factorization::lu},
+     {"Cholesky", Factorization::cholesky},
+     {"LDLT", Factorization::ldlt}}};
 const Setting process_rows_setting{
     "", "Process Rows", "P of the P x Q process grid; 0 takes the most nearly square grid"};
 

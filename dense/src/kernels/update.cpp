@@ -36,12 +36,12 @@ void add_lower(const Exec& exec, Tile<Scalar> from, Tile<Scalar> to, Placement p
 }  // namespace
 
 template <class Scalar, class Exec>
-void scale_lower(const Exec& exec, double beta, Tile<Scalar> tile, Placement placement) {
-  const auto factor = static_cast<Real<Scalar>>(beta);
+void scale_lower(const Exec& exec, std::enable_if_t<true, Scalar> beta, Tile<Scalar> tile,
+                 Placement placement) {
   for_each_entry(
       "lytikos::scale_lower", exec, tile.rows, tile.columns, KOKKOS_LAMBDA(Index i, Index j) {
         if (i >= placement.first_lower_row(j))
-          tile(i, j) = factor == 0 ? Scalar(0) : factor * tile(i, j);
+          tile(i, j) = beta == Scalar(0) ? Scalar(0) : beta * tile(i, j);
       });
 }
 
@@ -103,7 +103,7 @@ void update_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update
 }
 
 #define INSTANTIATE(S, Exec)                                          \
-  template void scale_lower(const Exec&, double, Tile<S>, Placement); \
+  template void scale_lower<S>(const Exec&, S, Tile<S>, Placement);   \
   template void copy_lower(const Exec&, Tile<S>, Tile<S>, Placement); \
   template void make_diagonal_real(const Exec&, Tile<S>, Placement);  \
   template void update_all(const Queue<S, Exec>&, const Update<S>&);  \

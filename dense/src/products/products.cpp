@@ -32,6 +32,25 @@ void require_product(const Operand<Scalar, Exec>& left, const Operand<Scalar, Ex
   });
 }
 
+/// The lower triangle of C = alpha op(A) mirror(op(A)) + beta C.
+template <class Scalar, class Exec>
+void update_with_mirror(const Exec& exec, Op mirror, Op op, Scalar alpha,
+                        const MatrixOn<Scalar, Exec>& a, Scalar beta, MatrixOn<Scalar, Exec>& c,
+                        const GemmOptions& options) {
+  const Region region("lytikos::product");
+  c.grid().all().require_same("the product's arguments", op, real_part(alpha),
+                              imaginary_part(alpha), real_part(beta), imaginary_part(beta));
+  require(op == Op::plain || op == mirror || !is_complex<Scalar>,
+          mirror == Op::adjoint ? "a complex Hermitian product takes Op::plain or Op::adjoint"
+                                : "a complex symmetric product takes Op::plain or Op::transpose");
+  const Operand<Scalar, Exec> left{a, op}, right{a, op == Op::plain ? mirror : Op::plain};
+  require_product(left, right, c, options);
+  Summa<Scalar, Exec> summa(exec, left, right, c, options);
+  if (beta != Scalar(1))
+    scale_lower(exec, beta, c.tile(), {c.distribution().rows(), c.distribution().columns()});
+  summa.for_each_term([&](const auto& term) { summa.add(term, alpha, Structure::hermitian); });
+}
+
 }  // namespace
 
 template <class Scalar, class Exec>
@@ -56,19 +75,17 @@ void gemm(const Exec& exec, Op op_a, Op op_b, Coefficient<Scalar> alpha,
 template <class Scalar, class Exec>
 void herk(const Exec& exec, Op op, double alpha, const MatrixOn<Scalar, Exec>& a, double beta,
           MatrixOn<Scalar, Exec>& c, const GemmOptions& options) {
-  const Region region("lytikos::product");
-  c.grid().all().require_same("the product's arguments", op, alpha, beta);
-  require(op != Op::transpose || !is_complex<Scalar>,
-          "a complex Hermitian product takes Op::plain or Op::adjoint");
-  const Operand<Scalar, Exec> left{a, op}, right{a, op == Op::plain ? Op::adjoint : Op::plain};
-  require_product(left, right, c, options);
-  const Placement whole{c.distribution().rows(), c.distribution().columns()};
-  Summa<Scalar, Exec> summa(exec, left, right, c, options);
-  if (beta != 1) scale_lower(exec, beta, c.tile(), whole);
-  summa.for_each_term([&](const auto& term) {
-    summa.add(term, make_scalar<Scalar>(alpha, 0.0), Structure::hermitian);
-  });
-  make_diagonal_real(exec, c.tile(), whole);
+  update_with_mirror<Scalar>(exec, Op::adjoint, op, make_scalar<Scalar>(alpha, 0.0), a,
+                             make_scalar<Scalar>(beta, 0.0), c, options);
+  make_diagonal_real(exec, c.tile(), {c.distribution().rows(), c.distribution().columns()});
+  exec.fence();
+}
+
+template <class Scalar, class Exec>
+void syrk(const Exec& exec, Op op, Coefficient<Scalar> alpha, const MatrixOn<Scalar, Exec>& a,
+          Coefficient<Scalar> beta, MatrixOn<Scalar, Exec>& c, const GemmOptions& options) {
+  update_with_mirror<Scalar>(exec, is_complex<Scalar> ? Op::transpose : Op::adjoint, op, alpha, a,
+                             beta, c, options);
   exec.fence();
 }
 
@@ -97,6 +114,8 @@ void trmm(const Exec& exec, Side side, Triangle triangle, Op op, Coefficient<Sca
                         const MatrixOn<S, Exec>&, S, MatrixOn<S, Exec>&, const GemmOptions&); \
   template void herk<S>(const Exec&, Op, double, const MatrixOn<S, Exec>&, double,            \
                         MatrixOn<S, Exec>&, const GemmOptions&);                              \
+  template void syrk<S>(const Exec&, Op, S, const MatrixOn<S, Exec>&, S, MatrixOn<S, Exec>&,  \
+                        const GemmOptions&);                                                  \
   template void trmm<S>(const Exec&, Side, Triangle, Op, S, const MatrixOn<S, Exec>&,         \
                         MatrixOn<S, Exec>&, const GemmOptions&);
 LYTIKOS_FOR_EACH_SCALAR_AND_SPACE(INSTANTIATE)

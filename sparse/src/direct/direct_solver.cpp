@@ -169,6 +169,11 @@ class DirectSolver<Scalar, Exec>::State {
     ++analyses;
     has_own_analysis_ = true;
     strictness_ = 0;
+    // Rows of such different size would leave the range of single precision.
+    for (const auto* exponents : {&analysis->row_exponents, &analysis->column_exponents}) {
+      const auto [least, most] = std::minmax_element(exponents->begin(), exponents->end());
+      if (!exponents->empty() && *most - *least > 80) is_single = false;
+    }
     update_forecast(exec);
   }
 

@@ -40,6 +40,12 @@ template <class Scalar, class Exec>
 void herk(const Exec& exec, Op op, double alpha, const MatrixOn<Scalar, Exec>& a, double beta,
           MatrixOn<Scalar, Exec>& c, const GemmOptions& options = {});
 
+/// Computes the lower triangle of C = alpha op(A) op(A)ᵀ + beta C. All else is as for `herk`, but a
+/// complex matrix takes `Op::plain` or `Op::transpose`.
+template <class Scalar, class Exec>
+void syrk(const Exec& exec, Op op, Coefficient<Scalar> alpha, const MatrixOn<Scalar, Exec>& a,
+          Coefficient<Scalar> beta, MatrixOn<Scalar, Exec>& c, const GemmOptions& options = {});
+
 /// Computes B = alpha op(T) B for `Side::left`, or B = alpha B op(T) for `Side::right`. T is the
 /// part of the square matrix `t` that `triangle` selects.
 ///

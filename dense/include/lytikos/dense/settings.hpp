@@ -34,7 +34,7 @@ inline const ChoiceSetting<std::optional<Factorization>> symmetry_setting{
 
 /// The setting for `RefinedOptions::mixed`.
 inline const ChoiceSetting<bool> precision_setting{
-    {"precision", "", "mixed factors in single precision and refines to double"},
+    {"precision", "Precision", "mixed factors in single precision and refines to double"},
     {{"full", false}, {"mixed", true}}};
 
 }  // namespace lytikos

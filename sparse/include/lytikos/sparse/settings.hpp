@@ -48,7 +48,8 @@ inline ChoiceSetting<std::optional<Method>> sparse_method_setting() {
 }
 
 inline const ChoiceSetting<Ordering> ordering_setting{
-    {"ordering", "", "Of the direct method: nested dissection by METIS, or minimum degree by AMD"},
+    {"ordering", "Ordering",
+     "Of the direct method: nested dissection by METIS, or minimum degree by AMD"},
     {{"auto", Ordering::automatic},
      {"metis", Ordering::nested_dissection},
      {"amd", Ordering::minimum_degree}}};

@@ -46,7 +46,7 @@ class Composed final : public Tpetra::Operator<Types...> {
 
 /// A `Belos::SolverManager` that runs one of the solvers in `solver_names()`. `Types` are the
 /// template arguments of `Tpetra::Operator`. Belos does not signal when a matrix's values change,
-/// so a dense solver factors again in each `solve()`.
+/// so a direct solver compares their checksum in each `solve()`.
 template <class... Types>
 class BelosSolver final
     : public Belos::SolverManager<typename Tpetra::MultiVector<Types...>::scalar_type,
@@ -80,7 +80,9 @@ class BelosSolver final
   /// Merges `parameters` into the current ones. As in Belos' own solvers, a parameter that the list
   /// does not name keeps its value.
   void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& parameters) override {
-    if (!parameters.is_null()) parameters_.setParameters(*parameters);
+    if (parameters.is_null()) return;
+    const Teuchos::ParameterList before = parameters_;
+    if (!Teuchos::haveSameValues(before, parameters_.setParameters(*parameters))) solver_.reset();
   }
   ListPointer getValidParameters() const override {
     return Teuchos::parameterList(named_solver_parameters());
@@ -102,8 +104,10 @@ class BelosSolver final
     std::optional<detail::Composed<Types...>> both;
     const Matrix* preconditioner = left != nullptr ? left : right;
     if (left != nullptr && right != nullptr) preconditioner = &both.emplace(*left, *right);
-    NamedSolver<Types...> solver(name_, problem.getOperator(), parameters_);
-    static_cast<void>(report_ = solver.solve(*problem.getRHS(), *problem.getLHS(), preconditioner));
+    if (solver_) solver_->set_matrix(problem.getOperator());
+    else solver_.emplace(name_, problem.getOperator(), parameters_);
+    static_cast<void>(report_ =
+                          solver_->solve(*problem.getRHS(), *problem.getLHS(), preconditioner));
     return report_.status == Status::ok ? Belos::Converged : Belos::Unconverged;
   }
 
@@ -120,6 +124,7 @@ class BelosSolver final
   std::string name_;
   Teuchos::RCP<Problem> problem_;
   Teuchos::ParameterList parameters_;
+  std::optional<NamedSolver<Types...>> solver_;
   NamedReport report_;
 };
 

@@ -26,10 +26,10 @@ class LinearSolver final
   /// `solver_names()`.
   explicit LinearSolver(const std::string& name) : name_(solver_named(name)) {}
 
-  /// Sets the matrix, and discards any factorization.
+  /// Sets the matrix, which the next `numeric()` or `solve` factors.
   void setMatrix(const MatrixPointer& A) override {
     A_ = A;
-    solver_.reset();
+    is_set_up_ = false;
   }
   MatrixPointer getMatrix() const override { return A_; }
 
@@ -39,37 +39,35 @@ class LinearSolver final
     solver_.reset();
   }
 
-  /// Discards any factorization. These solvers have no symbolic phase.
-  void symbolic() override { solver_.reset(); }
+  /// The analysis needs the values, so `numeric()` makes it, if the pattern has changed.
+  void symbolic() override { is_set_up_ = false; }
 
-  /// Sets the solver up for the current matrix, which a dense solver factors. Throws `Error` if the
-  /// factorization fails. The call is collective.
+  /// Sets the solver up for the current matrix, which a direct solver factors. Throws `Error` if
+  /// the factorization fails. The call is collective.
   void numeric() override {
-    solver_.emplace(name_, A_, parameters_);
-    require_ok(solver_->failure().status, describe(solver_->failure()));
+    if (solver_) solver_->set_matrix(A_);
+    else solver_.emplace(name_, A_, parameters_);
+    is_set_up_ = true;
+    solver_->set_up().require_ok(name_);
   }
 
   /// Solves A x = b, and first calls `numeric()` if that is needed. A Krylov method starts from
   /// `x`. Throws `Error` if the solve fails. The call is collective.
   void solve(MultiVector& x, const MultiVector& b) override {
-    if (!solver_) numeric();
+    if (!solver_ || !is_set_up_) numeric();
     static_cast<void>(report_ = solver_->solve(b, x, nullptr));
-    require_ok(report_.status, report_.cause);
+    report_.require_ok(name_);
   }
 
   /// Returns the report of the last solve, with its warnings.
   const NamedReport& report() const { return report_; }
 
  private:
-  void require_ok(Status status, const std::string& cause) const {
-    if (status != Status::ok)
-      throw Error("Lytikos' " + name_ + " failed: " + to_string(status) + ": " + cause);
-  }
-
   std::string name_;
   MatrixPointer A_;
   Teuchos::ParameterList parameters_;
   std::optional<NamedSolver<Types...>> solver_;
+  bool is_set_up_ = false;
   NamedReport report_;
 };
 

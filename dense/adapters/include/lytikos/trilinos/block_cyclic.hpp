@@ -5,6 +5,7 @@
 
 #include <Tpetra_CrsMatrix.hpp>
 
+#include <lytikos/dense/options.hpp>
 #include <lytikos/dense/redistribution.hpp>
 #include <lytikos/trilinos/numbering.hpp>
 #include <lytikos/trilinos/tpetra.hpp>
@@ -20,6 +21,12 @@ using MatrixFor =
 template <class... Types>
 using LayoutFor =
     RowLayout<typename TpetraTypes<Types...>::Scalar, typename TpetraTypes<Types...>::Exec>;
+
+inline Op op_of(Teuchos::ETransp mode) {
+  return mode == Teuchos::NO_TRANS ? Op::plain
+         : mode == Teuchos::TRANS  ? Op::transpose
+                                   : Op::adjoint;
+}
 
 /// Returns a `Tile` on the entries of a two-dimensional view that is stored by columns.
 template <class View>

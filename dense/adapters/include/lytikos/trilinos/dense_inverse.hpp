@@ -2,6 +2,7 @@
 
 #include <lytikos/dense/cholesky.hpp>
 #include <lytikos/dense/hermitian.hpp>
+#include <lytikos/dense/ldlt.hpp>
 #include <lytikos/dense/lu.hpp>
 #include <lytikos/trilinos/block_cyclic.hpp>
 #include <lytikos/trilinos/dense_settings.hpp>
@@ -53,9 +54,7 @@ class DenseInverse final : public Tpetra::Operator<Types...> {
   /// number of columns.
   void apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp mode = Teuchos::NO_TRANS,
              Number alpha = Number(1), Number beta = Number(0)) const override {
-    const Op op = mode == Teuchos::NO_TRANS ? Op::plain
-                  : mode == Teuchos::TRANS  ? Op::transpose
-                                            : Op::adjoint;
+    const Op op = op_of(mode);
     const Side &from = op == Op::plain ? rows_ : columns_, &to = op == Op::plain ? columns_ : rows_;
     apply_scaled(*from.map, *to.map, x, y, alpha, beta, [&](const auto& in, const auto& out) {
       const Exec exec;
@@ -77,13 +76,18 @@ class DenseInverse final : public Tpetra::Operator<Types...> {
   static Factor<Scalar, Exec> factor_of(const Source& A, const Teuchos::ParameterList& parameters) {
     const DenseSettings settings = dense_settings(*A.getMap()->getComm(), parameters);
     auto a = to_block_cyclic(A, settings.grid, settings.blocking);
+    Factorization kind = settings.kind;
     try {
-      if (settings.kind == Factorization::cholesky && !settings.lower && a.rows() == a.columns())
-        check_hermitian<Scalar>(Exec(), a);
+      if (kind == Factorization::ldlt)
+        kind = indefinite_factorization_for<Scalar>(Exec(), a, settings.lower);
+      if (kind != Factorization::lu && !settings.lower && a.rows() == a.columns()) {
+        if (kind == Factorization::ldlt) check_symmetric<Scalar>(Exec(), a);
+        else check_hermitian<Scalar>(Exec(), a);
+      }
     } catch (const InvalidArgument& error) {
       refuse_with_parameters(error);
     }
-    return Factor<Scalar, Exec>::of(Exec(), settings.kind, std::move(a), settings.options);
+    return Factor<Scalar, Exec>::of(Exec(), kind, std::move(a), settings.options);
   }
 
   Side side_of(const MapPointer& map) const {
