@@ -179,8 +179,9 @@ TEST(SparseMultifrontal, TheInertiaCountsTheModesBelowAShift) {
   for (const double shift : {-0.1, 0.0, 0.37, 3.0, 5.0}) {
     Inertia expected;
     for (Index mode = 0; mode < side * side; ++mode) {
-      const double value = 4 - 2 * std::cos(M_PI * (mode % side) / side) -
-                           2 * std::cos(M_PI * (mode / side) / side) - shift;
+      const Index along = mode % side, across = mode / side;
+      const double value =
+          4 - 2 * std::cos(M_PI * along / side) - 2 * std::cos(M_PI * across / side) - shift;
       ++(std::fabs(value) < 1e-12 ? expected.zero
          : value < 0              ? expected.negative
                                   : expected.positive);

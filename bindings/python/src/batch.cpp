@@ -17,7 +17,7 @@ using PythonBatch = Held<AnyBatch>;
 /// A copy of a contiguous vector on the host.
 template <class Scalar>
 Array<Scalar, DefaultExecution> copy_of(const WholeArray& vector) {
-  const auto copy = allocate<Scalar, DefaultExecution>("lytikos::batch", vector.rows);
+  auto copy = allocate<Scalar, DefaultExecution>("lytikos::batch", vector.rows);
   upload(DefaultExecution(), reinterpret_cast<char*>(copy.data()),
          static_cast<const char*>(vector.data), vector.rows * sizeof(Scalar));
   return copy;

@@ -76,7 +76,7 @@ std::optional<PivotOrder> PivotOrder::for_weak_diagonal(const Pattern& pattern,
   return pivots;
 }
 
-void PivotOrder::set_order(FillOrder given) {
+void PivotOrder::set_order(const FillOrder& given) {
   const std::vector<int> places = inverse_of(given.vertices);
   std::vector<int> followers(places.size(), -1);
   const auto must_wait = [&](int i) { return partners[i] >= 0 && places[partners[i]] > places[i]; };

@@ -30,7 +30,7 @@ struct PivotOrder {
                                                      bool mirrored);
 
   /// Takes an order, in which each weak unknown then moves up to its partner.
-  void set_order(FillOrder given);
+  void set_order(const FillOrder& given);
   /// Moves these unknowns to the root.
   void delay(const std::vector<int>& unknowns);
   /// For each place of the order, whether its unknown must share a front with the next.
