@@ -8,6 +8,12 @@ if(TARGET Lytikos::trilinos)
   if(TARGET Lytikos::belos)
     add_library(lytikos-factory-tests OBJECT factories.cpp)
     target_link_libraries(lytikos-factory-tests PRIVATE Lytikos::belos Lytikos::linear_solvers GTest::gtest)
+    lytikos_find_in_trilinos(trilinos_muelu MueLu) # which brings the other packages
+    if(TARGET Lytikos::trilinos_muelu)
+      target_sources(lytikos-factory-tests PRIVATE packages.cpp)
+      target_link_libraries(lytikos-factory-tests PRIVATE Lytikos::trilinos_muelu)
+      target_link_libraries(lytikos-tests PRIVATE Lytikos::trilinos_muelu)
+    endif()
     lytikos_compile_options(lytikos-factory-tests)
     target_compile_options(lytikos-factory-tests PRIVATE -O0)
     set_target_properties(lytikos-factory-tests PROPERTIES UNITY_BUILD ON) # to read Belos once

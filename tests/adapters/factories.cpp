@@ -1,53 +1,12 @@
 // The solvers are registered by linking Lytikos::belos and Lytikos::linear_solvers.
-#include <Trilinos_Details_LinearSolver.hpp>
-#include <Trilinos_Details_LinearSolverFactory.hpp>
-
-#include <lytikos/trilinos/belos.hpp>
 #include <lytikos/trilinos/dense_inverse.hpp>
 
-#include "tests/adapters/tpetra.hpp"
+#include "tests/adapters/named_system.hpp"
 #include "tests/harness/refusal.hpp"
 #include "tests/harness/tools.hpp"
 
 namespace lytikos::test {
 namespace {
-
-using RealVectors = Tpetra::MultiVector<double>;
-using RealOperator = Tpetra::Operator<double>;
-using BelosProblem = Belos::LinearProblem<double, RealVectors, RealOperator>;
-
-struct NamedSystem {
-  NamedSystem(const Communicator& comm, const Whole& a)
-      : comm(comm), a(a), map(awkward_map(comm, 30, 3)), A(crs_of<double>(map, map, 3, a)) {}
-
-  double error() const { return solve_error(a, gathered(comm, *x), gathered(comm, *b)); }
-
-  auto belos(const std::string& name, const Teuchos::ParameterList& list = {}) const {
-    const auto solver = Belos::SolverFactory<double, RealVectors, RealOperator>().create(
-        name, Teuchos::parameterList(list));
-    x->putScalar(0);
-    problem->setProblem();
-    solver->setProblem(problem);
-    return solver;
-  }
-
-  auto linear_solver(const std::string& name) const {
-    const auto solver =
-        Trilinos::Details::getLinearSolver<RealVectors, RealOperator, double>("Lytikos", name);
-    x->putScalar(0);
-    solver->setMatrix(A);
-    return solver;
-  }
-
-  Communicator comm;
-  Whole a;
-  MapPointer map;
-  Teuchos::RCP<Tpetra::CrsMatrix<double>> A;
-  Teuchos::RCP<RealVectors> x = Teuchos::rcp(new RealVectors(map, 2)),
-                            b = Teuchos::rcp(new RealVectors(
-                                vectors_of<double>(map, random_matrix(30, 2, false, 5))));
-  Teuchos::RCP<BelosProblem> problem = Teuchos::rcp(new BelosProblem(A, x, b));
-};
 
 /// As a code would have it for a solver of Belos' own.
 Teuchos::ParameterList list_for_belos() {
@@ -83,10 +42,7 @@ TEST(TrilinosFactories, NewValuesAreFactoredAnew) {
     const auto solver = system.linear_solver("lu");
     EXPECT_EQ(manager->solve(), Belos::Converged);
     solver->numeric();
-    system.A->resumeFill();
-    system.A->scale(2);
-    system.A->fillComplete(system.map, system.map);
-    for (Complex& entry : system.a.entries) entry *= 2;
+    system.double_values();
     EXPECT_EQ(manager->solve(), Belos::Converged);
     EXPECT_LT(system.error(), 1e-15);
     solver->numeric();

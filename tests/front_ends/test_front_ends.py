@@ -51,8 +51,8 @@ class OneOutcome(CallerTest):
         self.assert_solved(self.answers("cholesky", a, b=a.sum(1)), np.ones(6), 1e-13)
         a[1, 4] = 0.5
         answers = self.answers("cholesky", a, b=a.sum(1))
-        if "Trilinos" in answers:  # whose solvers tell of a failure by their status
-            self.assert_failed({"Trilinos": answers.pop("Trilinos")}, "inaccurate", "not Hermitian")
+        if "Trilinos" in answers:  # whose solvers by name turn to LU
+            self.assert_solved({"Trilinos": answers.pop("Trilinos")}, np.ones(6), 1e-13)
         self.assert_failed(answers, "refused", "not symmetric: row 5, column 2")
         spellings = {"program": "--lower", "Python": "lower=True", "C": "with lower=on"}
         for language in answers.keys() & spellings.keys():

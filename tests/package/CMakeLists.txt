@@ -16,6 +16,7 @@ endforeach()
 
 set(variables LYTIKOS_CMAKE=${CMAKE_COMMAND} LYTIKOS_BUILD=${PROJECT_BINARY_DIR}
     LYTIKOS_SETTINGS=${settings} LYTIKOS_HAS_BELOS=$<TARGET_EXISTS:Lytikos::belos>
+    LYTIKOS_HAS_MUELU=$<TARGET_EXISTS:Lytikos::trilinos_muelu>
     LYTIKOS_BACKEND=${LYTIKOS_BACKEND} CMAKE_GENERATOR=${CMAKE_GENERATOR} OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
 lytikos_add_script(package.installed test_package.Installed ${variables})
 find_program(LYTIKOS_MPIF90 mpif90)

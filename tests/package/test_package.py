@@ -36,6 +36,7 @@ class Installed(PackageTest):
             "regression",
         ]
         expected += ["by_name", "tpetra_belos"] * int(os.environ["LYTIKOS_HAS_BELOS"]) + ["waves"]
+        expected += ["trilinos_packages"] * int(os.environ["LYTIKOS_HAS_MUELU"])
         self.assertEqual(
             sorted(re.findall(r"Test +#\d+: (\w+) \.+ +Passed", listing)), sorted(expected)
         )
