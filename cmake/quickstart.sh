@@ -88,9 +88,9 @@ install_packages() {
   # Not every release of Debian has these.
   local optional=() package
   [[ $action == solve ]] ||
-    packages+=(python3-{h5py,mpi4py,segyio,venv} libblas3 gfortran make git file libscalapack-openmpi-dev
+    packages+=(python3-{h5py,mpi4py,venv} libblas3 gfortran make git file libscalapack-openmpi-dev
       libzstd-dev)
-  [[ $action == solve ]] || optional+=(scalapack-mpi-test)
+  [[ $action == solve ]] || optional+=(scalapack-mpi-test python3-segyio)
   if [[ -z $users_kokkos ]]; then
     case $backend in
     serial)

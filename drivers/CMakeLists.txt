@@ -54,6 +54,7 @@ add_executable(lytikos-program
   plan/calibration.cpp
   plan/forecast.cpp
   plan/subcommand.cpp
+  plan/two_grid.cpp
   sparse/solve.cpp
   sparse/subcommand.cpp
   tune/dense_search.cpp

@@ -20,9 +20,11 @@ target_sources(lytikos PRIVATE
   src/direct/routes.cpp
   src/grid/axis.cpp
   src/grid/axis_coarsening.cpp
+  src/grid/axis_halving.cpp
   src/grid/cell_stencil.cpp
   src/grid/compact_stencil.cpp
   src/grid/dissection.cpp
+  src/grid/grid_factor.cpp
   src/grid/seven_point_stencil.cpp
   src/grid/slabs.cpp
   src/grid/symbolic_analysis.cpp
@@ -34,17 +36,19 @@ target_sources(lytikos PRIVATE
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
   src/krylov/reports.cpp
+  src/preconditioners/coarse_matrix.cpp
   src/preconditioners/compact_level.cpp
   src/preconditioners/modes.cpp
   src/preconditioners/multigrid.cpp
   src/preconditioners/separable.cpp
   src/preconditioners/seven_point_level.cpp
+  src/preconditioners/two_grid.cpp
   src/solver/cost.cpp
+  src/solver/factor_load.cpp
   src/solver/planner.cpp
   src/solver/solver.cpp
   src/solver/sparse_solver.cpp
   src/solver/strategies.cpp
-  src/solver/wave_factor.cpp
   src/solver/wave_memory.cpp
   src/survey/error_estimate.cpp
   src/survey/far_field.cpp

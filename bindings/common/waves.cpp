@@ -44,10 +44,13 @@ WaveModel model_of(const Communicator& comm, const WaveInput& input, OptionReade
 }
 
 SurveyOptions survey_options(OptionReader& reader) {
-  SurveyOptions options{
-      {reader.choice(wave_method_setting()), reader.choice(wave_preconditioner_setting()),
-       reader.choice(wave_precision_setting), reader.integer("block", 1, 64)},
-      krylov_options(reader)};
+  SurveyOptions options{{reader.choice(wave_method_setting()),
+                         reader.choice(wave_preconditioner_setting()),
+                         reader.choice(wave_precision_setting),
+                         reader.integer("block", 1, 64),
+                         {},
+                         reader.real(compression_setting.name, 0)},
+                        krylov_options(reader)};
   if (const auto groups = reader.integer("groups", 1)) options.groups = static_cast<int>(*groups);
   return options;
 }

@@ -29,9 +29,16 @@ struct Update {
   Tile<Scalar> c;
   Shortcuts shortcuts = {};
   Scalar alpha = -1;
+  /// Whether the distributed `right` is the adjoint of the distributed `left`.
+  bool is_gram = false;
 
   Update at(Range rows, Range columns) const {
-    return {left.rows_in(rows), right.columns_in(columns), c.at(rows, columns), shortcuts, alpha};
+    return {left.rows_in(rows),
+            right.columns_in(columns),
+            c.at(rows, columns),
+            shortcuts,
+            alpha,
+            is_gram};
   }
 };
 

@@ -84,7 +84,13 @@ class CholeskySteps final : public PanelSteps<Scalar, Exec> {
     if (is_alone())
       right = right.columns_in({columns.begin - rows.begin, columns.end - rows.begin});
     else right = {this->block_row(panel, columns)};
-    update_lower<Scalar>(queue, {{panel.below()}, right, a_.at(rows, columns), this->shortcuts()},
+    update_lower<Scalar>(queue,
+                         {{panel.below()},
+                          right,
+                          a_.at(rows, columns),
+                          this->shortcuts(),
+                          /*alpha=*/-1,
+                          /*is_gram=*/true},
                          {rows_, columns_, rows.begin, columns.begin});
   }
 

@@ -70,6 +70,10 @@ void add_summary_of_solves(Report& report, const Experiment& experiment,
 Report plan_report(const SurveyReport& survey, bool detailed) {
   Report report;
   if (survey.plan.direct) report.add(wave_precision_setting, std::optional(survey.plan.mixed));
+  const double compression =
+      survey.plan.direct ? survey.plan.compression : survey.plan.coarse_compression;
+  if (survey.plan.has_factor() && compression > 0)
+    report.add(compression_setting.name, compression);
   if (detailed || survey.plan.block > 1) report.add("block", survey.plan.block);
   if (detailed || survey.groups > 1) report.add("groups", survey.groups);
   return report;

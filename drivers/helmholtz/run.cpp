@@ -15,6 +15,8 @@ SurveyOptions survey_options(const Options& given) {
   choice.method = given.choice(wave_method_setting());
   choice.mixed = given.choice(wave_precision_setting);
   if (given.given("block")) choice.block = given.integer("block", 1, 64);
+  if (given.given(compression_setting.name))
+    choice.compression = given.real(compression_setting.name);
   if (given.given("groups"))
     options.groups = static_cast<int>(given.integer("groups", 1, INT32_MAX));
   if (given.choice(wave_scalar_setting) && !given.given(tolerance_setting.name))
@@ -72,6 +74,8 @@ std::vector<Option> wave_options() {
       option_for(wave_method_setting()),
       option_for(wave_preconditioner_setting()),
       option_for(wave_precision_setting),
+      {compression_setting.name, "TOLERANCE", "",
+       compression_setting.help + std::string(" (default: where it pays)")},
       option_for(wave_scalar_setting),
       tolerance_option(),
       iterations_option(),

@@ -11,6 +11,7 @@
 #include "drivers/helmholtz/choices.hpp"
 #include "drivers/plan/calibration.hpp"
 #include "drivers/plan/forecast.hpp"
+#include "drivers/plan/two_grid.hpp"
 #include "drivers/subcommands.hpp"
 
 namespace lytikos::drivers {
@@ -34,7 +35,7 @@ void refuse_given(const Options& options, const std::vector<std::string>& names)
 
 /// As below, `figures` are read when the formula is used.
 CostFormula dense_formula(Factorization kind, const Options& options, const MachineFile& figures) {
-  refuse_given(options, {"method", "preconditioner", "iterations"});
+  refuse_given(options, {"method", "preconditioner", "iterations", "shots"});
   const ScalarKind scalar = options.given("scalar") ? options.choice(scalar_setting) : ScalarKind{};
   DensePlan given;
   if (options.given("block")) given.block = options.integer("block", 1, INT32_MAX);
@@ -63,23 +64,34 @@ CostFormula dense_formula(Factorization kind, const Options& options, const Mach
   };
 }
 
-const ChoiceSetting<bool> multigrid_setting{{"preconditioner", "", "auto is multigrid"},
-                                            {{"auto", true}, {"none", false}, {"multigrid", true}}};
+const ChoiceSetting<Preconditioning> planned_preconditioner{
+    {"preconditioner", "", "auto is multigrid"},
+    {{"auto", Preconditioning::multigrid},
+     {"none", Preconditioning::none},
+     {"multigrid", Preconditioning::multigrid},
+     {"two-grid", Preconditioning::two_grid}}};
 
-/// The efficiency is read when the formula is used, so that options are refused before calibration.
-CostFormula helmholtz_formula(const Options& options, const double& multigrid_efficiency) {
+/// `figures` are read when the formula is used, so that options are refused before calibration.
+CostFormula helmholtz_formula(const Options& options, const MachineFile& figures) {
   refuse_given(options, {"block", "pipeline"});
   HelmholtzJob kind;
   kind.method = options.choice(method_setting);
-  kind.multigrid = options.choice(multigrid_setting);
+  kind.multigrid = options.choice(planned_preconditioner) == Preconditioning::multigrid;
   kind.single = options.given("scalar") && options.choice(wave_scalar_setting);
+  if (options.choice(planned_preconditioner) == Preconditioning::two_grid) {
+    for (const char* name : {"method", "iterations"}) {
+      if (options.given(name)) options.refuse(name, "it is not for --preconditioner=two-grid");
+    }
+    return two_grid_formula(options.integer("shots", 1, INT32_MAX), kind.single, figures.cluster);
+  }
+  if (options.given("shots")) options.refuse("shots", "it goes with --preconditioner=two-grid");
   const Index given_iterations = options.given("iterations") ? options.integer("iterations", 1) : 0;
-  return [=, &multigrid_efficiency](const Machine& machine, Index n, int ranks) -> Forecast {
+  return [=, &figures](const Machine& machine, Index n, int ranks) -> Forecast {
     HelmholtzJob job = kind;
     job.grid = {n, n, n};
     const Index planes = divide_up(n, ranks);
     const Index iterations = given_iterations > 0 ? given_iterations : job.typical_iterations();
-    const auto seconds_on = [=, efficiency = multigrid_efficiency](const Machine& other) {
+    const auto seconds_on = [=, efficiency = figures.multigrid_efficiency](const Machine& other) {
       return double(iterations) *
              job.step_seconds(other, planes, int(smaller<Index>(ranks, n)), efficiency);
     };
@@ -94,12 +106,13 @@ CostFormula helmholtz_formula(const Options& options, const double& multigrid_ef
 
 Status run_plan(const Communicator& world, const Options& options) {
   const auto kind = options.choice(solver_setting);
-  const Index largest = kind ? largest_dense : largest_grid;
+  const bool is_two_grid = options.choice(planned_preconditioner) == Preconditioning::two_grid;
+  const Index largest = kind ? largest_dense : is_two_grid ? largest_two_grid : largest_grid;
   const Index n = options.given("n") ? options.integer("n", 1, largest) : kind ? 16000 : 256;
   const std::vector<Index> counts = options.integers("ranks", ',', 1, 10'000'000);
   MachineFile figures;
-  const CostFormula formula = kind ? dense_formula(*kind, options, figures)
-                                   : helmholtz_formula(options, figures.multigrid_efficiency);
+  const CostFormula formula =
+      kind ? dense_formula(*kind, options, figures) : helmholtz_formula(options, figures);
   options.exclude("machine", "save-machine");
   std::optional<io::OutputFile> saved;
   if (options.given("save-machine"))
@@ -157,7 +170,8 @@ Subcommand plan_subcommand() {
        option_for(block_setting, "SIZE"),
        option_for(pipeline_setting),
        option_for(method_setting),
-       option_for(multigrid_setting),
+       option_for(planned_preconditioner),
+       {"shots", "COUNT", "1", "Two-grid: the shots that share a factor"},
        {"iterations", "COUNT", "", "Helmholtz: the steps (default: as for a uniform medium)"}},
       run_plan,
       false};

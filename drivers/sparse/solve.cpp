@@ -30,7 +30,7 @@ DenseMatrix<Scalar> without_gaps(const Distribution& layout,
 
 template <class Scalar>
 SparseFactorSummary summary_of(const DirectSolver<Scalar>& direct) {
-  return {direct.factorization(),  direct.forecast(), direct.is_mixed(),
+  return {direct.factorization(),  direct.forecast(), direct.is_mixed(),       direct.compression(),
           direct.delayed_pivots(), direct.inertia(),  direct.log_determinant()};
 }
 

@@ -21,6 +21,7 @@ struct SparseFactorSummary {
   Factorization kind;
   DirectForecast forecast;
   bool mixed;
+  double compression;
   Index delayed_pivots;
   std::optional<Inertia> inertia;
   double log_determinant;

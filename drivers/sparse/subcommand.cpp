@@ -19,6 +19,7 @@ std::vector<Option> sparse_options() {
           option_for(sparse_method_setting()),
           option_for(ordering_setting),
           option_for(precision_setting),
+          {compression_setting.name, "TOLERANCE", "0", compression_setting.help},
           option_for(jacobi_setting),
           tolerance_option(),
           iterations_option(),
@@ -39,6 +40,7 @@ Report report_on(const Communicator& world, const SparseRun& run, const SparseOu
     report.add("factorization", traits_of(factor->kind).name)
         .add(ordering_setting, factor->forecast.ordering)
         .add(precision_setting, factor->mixed)
+        .add(compression_setting.name, factor->compression)
         .add("factor_entries", static_cast<Index>(factor->forecast.factor_entries))
         .add("delayed_pivots", factor->delayed_pivots);
     if (factor->inertia) report.add("inertia", *factor->inertia);
@@ -69,7 +71,8 @@ Status run_sparse(const Communicator& world, const Options& options) {
                  krylov_options(options),
                  options.choice(ordering_setting),
                  options.choice(precision_setting),
-                 run.right_hand_sides};
+                 run.right_hand_sides,
+                 options.real(compression_setting.name)};
   run.options.krylov.estimates_error = options.choice(estimate_error_setting);
   if (files.output)
     options.keep_apart(world, {files.output->path_after_failure()}, "a failed solve also writes");

@@ -68,6 +68,8 @@ def as_ranks(solver: str, site: Site, n: int) -> list[Comparison]:
     if solver == "lu":
         contenders.append(netlib_hpl(site, n, grids(ranks)))
         targets += [Target(OURS, "netlib HPL", 1), Target(OURS, GEMM, 0.92)]
+    else:
+        targets.append(Target(OURS, GEMM, 0.93))
     return [Comparison(f"{solver}, n = {n}, {ranks} ranks", contenders, targets=targets)]
 
 

@@ -37,6 +37,17 @@ def flat(x: Floats, y: Floats, z: Floats) -> Floats:
     return fault(0 * x, 0 * y, z)
 
 
+def swell(x: Floats, y: Floats, z: Floats) -> Floats:
+    """Sediments whose speed varies by a few percent along the beds."""
+    return 1 + z * (1 + 0.1 * np.sin(7 * x + 3 * z) * np.cos(5 * y))
+
+
+def skull(x: Floats, y: Floats, z: Floats) -> Floats:
+    """An oval shell of bone in water."""
+    radius = np.sqrt(((x - 0.5) / 0.4) ** 2 + ((y - 0.5) / 0.34) ** 2 + ((z - 0.55) / 0.32) ** 2)
+    return np.where(abs(radius - 0.93) < 0.07, 1.87, 1.0)
+
+
 def sampled(earth: Earth, nodes: Sequence[int]) -> NDArray[np.float32]:
     """On a grid of two or three axes that fills the unit cube. A 2D one is the slice y = 0.5."""
     axes = [np.linspace(0, 1, n) for n in nodes]

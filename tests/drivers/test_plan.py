@@ -40,6 +40,17 @@ class Plan(ProgramTest):
                 gains.append(two["seconds"] <= 0.9 * one["seconds"])
             self.assertEqual(gains, [False, True], solver)
 
+    def test_shots_share_the_set_up_of_two_grids(self):
+        job = "--solver=helmholtz --preconditioner=two-grid --n=500 --ranks=1,64 --shots="
+        alone, few = self.predict(job + "16")
+        many = self.predict(job + "160")[1]
+        self.assertEqual((alone["fits"], few["fits"]), (False, True))
+        self.assertEqual(few["setup_seconds"], many["setup_seconds"])
+        self.assertAlmostEqual(
+            (many["seconds"] - few["seconds"]) / few["seconds_per_shot"], 144, delta=0.1
+        )
+        self.assert_refused("plan --solver=helmholtz --shots=4", "goes with --preconditioner")
+
     def test_staging_costs_and_each_schedule_hides_more(self):
         job = "--n=320000 --ranks=64 --block=512 --pipeline="
         times = [

@@ -14,6 +14,7 @@ target_sources(lytikos-tests PRIVATE
   physics.cpp
   shots.cpp
   survey.cpp
+  two_grid.cpp
   compact.cpp
 )
 lytikos_add_suite(sparse.ranks "Sparse*" 6 1)

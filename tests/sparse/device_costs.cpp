@@ -3,6 +3,7 @@
 
 #include <lytikos/sparse/separable.hpp>
 
+#include "sparse/src/preconditioners/two_grid.hpp"
 #include "tests/harness/device_counts.hpp"
 #include "tests/sparse/problems.hpp"
 
@@ -111,6 +112,28 @@ TEST_F(DeviceCosts, TheSeparablePreconditionerMultipliesItsPlanesInBatches) {
       steps_of(Method::bicgstab, compact_medium({56, 56, 56}, 4), 1, separable).vendor_calls;
   std::cout << calls.at("gemm") << " GEMM calls in a step\n";
   EXPECT_LE(calls.at("gemm"), 12);
+}
+
+TEST_F(DeviceCosts, ATwoGridCycleHasFewLaunchesAndNoWait) {
+  const Medium medium = compact_medium({14, 12, 12}, 3);
+  const Helmholtz H(Exec(), Slabs(Communicator(MPI_COMM_SELF), medium.grid()), medium, 0.1);
+  const auto M = two_grid(Exec(), H, /*compression=*/0, nullptr);
+  const Array<ComplexFloat, Exec> b("test", 4 * H.local_size()), x("test", b.size());
+  const auto launches_for = [&](Index columns) {
+    M->apply_block(Exec(), b, x, columns);
+    Exec().fence();
+    DeviceCounts counting;
+    M->apply_block(Exec(), b, x, columns);
+    Exec().fence();
+    EXPECT_EQ(counting.host_waits, 1);
+    Index launches = 0;
+    for (const auto& [name, kernel] : counting.kernels) launches += kernel.launches;
+    return launches;
+  };
+  const Index one = launches_for(1), four = launches_for(4);
+  std::cout << one << " launches for one column, and " << four << " for four\n";
+  EXPECT_LE(one, 60);
+  EXPECT_LE(four - one, 3 * 13);
 }
 
 }  // namespace

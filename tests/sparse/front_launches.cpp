@@ -12,7 +12,7 @@ namespace {
 
 struct FrontLaunches {
   explicit FrontLaunches(const Extents& grid)
-      : tree(dissect(grid, 0, 1, [](const GridNode&) { return 0; }).tree),
+      : tree(dissect(grid, 0, 1, /*clusters=*/false, [](const GridNode&) { return 0; }).tree),
         schedule(tree.fronts, blocking) {
     ComplexDouble entry;
     Pivot<ComplexDouble> pivot{};

@@ -245,5 +245,65 @@ TEST(SparseMultifrontal, AMatrixWithoutAFactorSaysWhy) {
   });
 }
 
+/// Two bodies of 150 unknowns that each touch all 400 of a third. The couplings fall smoothly with
+/// the distance, so their blocks have a low rank.
+Whole smooth_couplings(MatrixKind kind) {
+  Whole a(700, 700);
+  for (Index at = 0; at < a.rows * a.columns; ++at) {
+    const Index i = at % a.rows, j = at / a.rows;
+    if (i < 300 && j < 300 && i / 150 != j / 150) continue;
+    const double turn = kind == MatrixKind::hermitian ? 0.01 * (i - j) : 0,
+                 lean = kind == MatrixKind::general && i > j ? 0.5 : 1;
+    a(i, j) = std::polar(lean / (1 + std::abs(i - j)), turn) + (i != j ? 0 : i % 3 == 0 ? -9 : 4);
+  }
+  return a;
+}
+
+template <class Scalar>
+void expect_compressed(const Communicator& comm, MatrixKind kind) {
+  const KnownSystem<Scalar> system(comm, smooth_couplings(kind));
+  DirectOptions options{Ordering::minimum_degree};
+  DirectSolver<Scalar, Exec> full(Exec(), system.A, options);
+  options.compression = 1e-6;
+  DirectSolver<Scalar, Exec> solver(Exec(), system.A, options);
+  ASSERT_EQ(solver.factor(Exec(), system.A), Status::ok);
+  for (const Op op : {Op::plain, Op::transpose})
+    system.expect_solved(solver, op, op == Op::plain ? 1 : 5);
+  EXPECT_EQ(solver.compression(), 1e-6);
+  EXPECT_TRUE(std::isnan(solver.log_determinant()));
+  if (kind != MatrixKind::general) EXPECT_EQ(solver.inertia(), Inertia({234, 0, 466}));
+  if (comm.size() == 1)
+    EXPECT_LT(solver.forecast().factor_entries, 0.6 * full.forecast().factor_entries);
+}
+
+TEST(SparseCompression, EachSymmetryIsSolvedToWorkingPrecision) {
+  for (const auto& [ranks, device_shape] : {std::pair(1, false), {1, true}, {2, false}}) {
+    if (is_device<Exec> && device_shape) continue;
+    const ForceDeviceShape shape(device_shape);
+    on_ranks(ranks, {}, [](const Communicator& comm) {
+      expect_compressed<double>(comm, MatrixKind::indefinite);
+      expect_compressed<double>(comm, MatrixKind::general);
+      expect_compressed<Kokkos::complex<double>>(comm, MatrixKind::hermitian);
+    });
+  }
+}
+
+TEST(SparseCompression, ItDoesNotHideThatAMatrixIsSingular) {
+  Whole a = smooth_couplings(MatrixKind::indefinite);
+  for (Index i = 0; i < a.rows; ++i) {
+    a(i, i) = 0;
+    for (Index j = 0; j < a.rows; ++j) a(i, i) -= i == j ? 0 : a(i, j);
+  }
+  on_ranks(1, {}, [&](const Communicator& comm) {
+    const KnownSystem<double> system(comm, a);
+    DirectOptions options;
+    options.compression = 1e-4;
+    DirectSolver<double, Exec> solver(Exec(), system.A, options);
+    static_cast<void>(solver.factor(Exec(), system.A));
+    EXPECT_TRUE(solver.is_nearly_singular());
+    EXPECT_EQ(solver.compression(), 0);
+  });
+}
+
 }  // namespace
 }  // namespace lytikos::test

@@ -49,8 +49,8 @@ class Helmholtz:
     free_surface: faces on which the pressure is zero, such as "zmin". All others absorb.
     comm: the ranks that share the work. Without it, this process does all.
     options: accuracy, ppw, layer, stencil, absorber, method, preconditioner, precision,
-        tolerance, max_iterations, restart, block, groups, field and background, as the program
-        `lytikos helmholtz` takes them.
+        compression, tolerance, max_iterations, restart, block, groups, field and background, as
+        the program `lytikos helmholtz` takes them.
 
     It copies the arrays, but for files that are mapped read-only, which must then not change. Only
     its `model` can be set later. A point is (x, z) or (x, y, z), in the units of the spacing.

@@ -89,6 +89,7 @@ class SparseSolver(LinearMap):
         second solve.
     ordering: of a factor: nested dissection by "metis", or minimum degree by "amd".
     precision: "mixed" factors in single precision, and refines to double.
+    compression: a tolerance such as 1e-4 stores the factor's large blocks at low rank.
     comm: the ranks that share the work. Without it, this process does all.
     """
 
@@ -104,6 +105,7 @@ class SparseSolver(LinearMap):
         estimate_error: bool = True,
         ordering: Literal["auto", "metis", "amd"] = "auto",
         precision: Literal["full", "mixed"] = "full",
+        compression: float = 0,
         comm: Comm | None = None,
     ) -> None:
         self._team = a._team if isinstance(a, DistributedSparseMatrix) else Team(comm)
@@ -128,6 +130,7 @@ class SparseSolver(LinearMap):
                 "estimate_error": bool(estimate_error),
                 "ordering": ordering,
                 "precision": precision,
+                "compression": compression,
             }
         )
         system = _core.RealSystem if self.dtype.kind == "f" else _core.ComplexSystem

@@ -27,6 +27,7 @@ SparseOptions sparse_options(OptionReader& reader) {
   SparseOptions options{reader.choice(sparse_method_setting()), reader.choice(jacobi_setting),
                         krylov_options(reader), reader.choice(ordering_setting),
                         reader.choice(precision_setting)};
+  options.compression = reader.real(compression_setting.name, 0).value_or(0);
   options.krylov.estimates_error = reader.choice(estimate_error_setting);
   reader.finish();
   return options;

@@ -18,11 +18,17 @@ void multiply_into(const Queue<Scalar, Exec>& queue, const Update<Scalar>& updat
 /// Whether a piece is c -= a aᴴ, which is worth a HERK. That takes no shortcuts, so with those
 /// only small pieces are.
 template <class Scalar>
-bool suits_herk(const Update<Scalar>& piece) {
+bool suits_herk(const Update<Scalar>& piece, const Placement& at) {
+  const bool is_diagonal_block =
+      piece.is_gram && piece.c.columns <= at.columns.block &&
+      at.rows.global(at.top) == at.columns.global(at.left) &&
+      at.rows.global(at.top + piece.c.rows - 1) == at.columns.global(at.left + piece.c.columns - 1);
+  const bool has_one_factor =
+      piece.right.op == Op::adjoint && piece.left.tile.data == piece.right.tile.data;
   const bool shortcut = piece.shortcuts.matrix_units || piece.shortcuts.gemm3m;
-  return piece.left.op == Op::plain && piece.right.op == Op::adjoint &&
-         piece.left.tile.data == piece.right.tile.data && piece.alpha == Scalar(-1) &&
-         piece.c.rows == piece.c.columns && (!shortcut || piece.c.rows <= 1024);
+  return piece.left.op == Op::plain && (has_one_factor || is_diagonal_block) &&
+         piece.alpha == Scalar(-1) && piece.c.rows == piece.c.columns &&
+         (!shortcut || piece.c.rows <= 1024);
 }
 
 template <class Scalar, class Exec>
@@ -85,12 +91,12 @@ void update_lower(const Queue<Scalar, Exec>& queue, const Update<Scalar>& update
   update_all(queue, update.at({stairs.end, height}, {0, width}));
   if (stairs.empty()) return;
   const Update<Scalar> piece = update.at(stairs, {0, width});
-  if (queue.is_vendors() && suits_herk(piece)) return queue.herk(piece.left.tile, piece.c);
-
   const auto placed_from = [&](Index column) {
     return Placement{placement.rows, placement.columns, placement.top + stairs.begin,
                      placement.left + column};
   };
+  if (queue.is_vendors() && suits_herk(piece, placed_from(0)))
+    return queue.herk(piece.left.tile, piece.c);
   if (stairs.size() * width <= lower_scratch_size<Exec>) {
     const auto product = Tile<Scalar>::contiguous(queue.scratch(), stairs.size(), width);
     multiply_into(queue, piece, 0, product);

@@ -32,7 +32,7 @@ bool is_factor(int factor) { return Range{1, 1024}.contains(factor); }
 bool read_summary(std::istream& words, SolveSummary& solve) {
   if (!read_name(words, Status::inaccurate, solve.status) ||
       !read_name(words, Method::direct, solve.method) ||
-      !read_name(words, Preconditioning::separable, solve.preconditioner))
+      !read_name(words, Preconditioning::two_grid, solve.preconditioner))
     return false;
   std::string residual;
   words >> solve.iterations >> solve.restarts >> solve.seconds >> residual;

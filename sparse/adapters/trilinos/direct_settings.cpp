@@ -18,6 +18,7 @@ Teuchos::ParameterList valid_direct_parameters() {
   declare(valid, storage_setting);
   declare(valid, ordering_setting);
   declare(valid, precision_setting);
+  declare(valid, compression_setting, 0.0);
   return valid.setName("Lytikos direct");
 }
 
@@ -28,9 +29,10 @@ DirectSettings direct_settings(const Teuchos::Comm<int>& comm,
   const std::optional<bool> is_dense = chosen(list, storage_setting);
   ranks.require_same("the parameter \"Storage\"", is_dense.has_value(), is_dense == true);
   const DirectOptions sparse{chosen(list, ordering_setting), chosen(list, precision_setting),
-                             /*estimates_error=*/false};
-  for (const Setting& own :
-       std::initializer_list<Setting>{storage_setting, ordering_setting, precision_setting})
+                             /*estimates_error=*/false, nullptr,
+                             list.get<double>(compression_setting.parameter)};
+  for (const Setting& own : std::initializer_list<Setting>{storage_setting, ordering_setting,
+                                                           precision_setting, compression_setting})
     list.remove(own.parameter);
   return {dense_settings(comm, list), sparse, is_dense};
 }

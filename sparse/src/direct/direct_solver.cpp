@@ -78,9 +78,14 @@ class DirectSolver<Scalar, Exec>::State {
   using Matrix = SparseMatrix<Scalar, Exec>;
 
   State(const Exec& exec, const Matrix& matrix, DirectOptions given)
-      : A(matrix), options(std::move(given)), is_single(options.mixed) {
+      : A(matrix),
+        options(std::move(given)),
+        is_single(options.mixed),
+        compression(options.compression) {
     A.comm().require_same("the direct solver's options", options.ordering, options.mixed,
-                          options.estimates_error);
+                          options.estimates_error, options.compression);
+    require(compression >= 0 && compression < 1,
+            "the compression's tolerance must be 0 or more, and below 1");
     analyse(exec);
   }
 
@@ -146,11 +151,14 @@ class DirectSolver<Scalar, Exec>::State {
   bool has_sure_pivots() const {
     return status && status != Status::not_finite && !analysis->is_singular && is_sure_;
   }
-  bool has_sure_determinant() const { return has_sure_pivots() && sensitivity_ < 1e-3; }
+  bool has_sure_determinant() const {
+    return has_sure_pivots() && sensitivity_ < 1e-3 && compression == 0;
+  }
 
   Matrix A;
   DirectOptions options;
   bool is_single;
+  double compression;
   std::optional<Analysis> analysis;
   Index analyses = 0;
   DirectForecast forecast;
@@ -163,9 +171,9 @@ class DirectSolver<Scalar, Exec>::State {
   void analyse(const Exec& exec) {
     const Region region("lytikos::analyse");
     factor_.reset();
-    analysis =
-        Analysis(A.comm(), own_rows_of(A),
-                 {symmetry_of(A), options.ordering, has_device_shape<Exec>(), threads(exec)});
+    analysis = Analysis(A.comm(), own_rows_of(A),
+                        {symmetry_of(A), options.ordering, has_device_shape<Exec>(), threads(exec),
+                         compression > 0});
     ++analyses;
     has_own_analysis_ = true;
     strictness_ = 0;
@@ -181,9 +189,9 @@ class DirectSolver<Scalar, Exec>::State {
 
   void update_forecast(const Exec& exec) {
     const double entries = static_cast<double>(A.entry_count()) / A.comm().size();
-    forecast =
-        forecast_of(A.comm(), *analysis,
-                    {is_device<Exec>, is_complex<Scalar>, is_single, threads(exec), entries});
+    forecast = forecast_of(
+        A.comm(), *analysis,
+        {is_device<Exec>, is_complex<Scalar>, is_single, threads(exec), entries, compression > 0});
   }
 
   void make_factor(const Exec& exec) {
@@ -200,7 +208,7 @@ class DirectSolver<Scalar, Exec>::State {
       }
       scales_ = copy_to("lytikos::scales", exec, scales.data(), scales.size());
     });
-    factor_ = MatrixFactor<Scalar, Exec>::make(exec, A, *analysis, is_single);
+    factor_ = MatrixFactor<Scalar, Exec>::make(exec, A, *analysis, is_single, compression);
   }
 
   FactoredSystem<Scalar, Exec> system(bool transposed) const {
@@ -221,6 +229,7 @@ class DirectSolver<Scalar, Exec>::State {
     if (!has_own_analysis_ && !(largest_entry_ > 0x1p-20 && largest_entry_ < 0x1p20)) return {};
     const double least_limit = growth_limits.back(), rounding = roundoff() * largest_entry_;
     const bool exists = factor_->factor(exec, A, 64 * rounding, least_limit, options.progress);
+    if (compression > 0) forecast.factor_entries = factor_->entries();
     double limit = is_single ? single_growth_limit : growth_limits[strictness_];
     pivots = factor_->summary(exec, limit, 0);
     const bool is_definite =
@@ -247,9 +256,11 @@ class DirectSolver<Scalar, Exec>::State {
     for (int round = 0; !analysis->is_singular; ++round) {
       outcome = factor_once(exec);
       const bool is_regular = outcome == Status::ok && sensitivity_ < sensitivity_of_singular;
-      if (is_regular && is_sure_) break;
+      if (is_regular && is_sure_ &&
+          (compression == 0 || refinement_contracts(exec, system(false), *pool)))
+        break;
       if (!has_own_analysis_) analyse(exec);
-      else if (is_single) widen(exec);
+      else if (is_single || compression > 0) widen(exec);
       else if (is_sure_ || !delay_doubtful(exec, /*all=*/round >= 8)) break;
     }
     if (!analysis->is_singular && sensitivity_ >= sensitivity_of_singular)
@@ -258,9 +269,10 @@ class DirectSolver<Scalar, Exec>::State {
     status = analysis->is_singular ? Status::singular : outcome;
   }
 
+  /// Gives up the compression, or else single precision.
   void widen(const Exec& exec) {
     factor_.reset();
-    is_single = false;
+    if (std::exchange(compression, 0) == 0) is_single = false;
     update_forecast(exec);
   }
 
@@ -285,7 +297,7 @@ class DirectSolver<Scalar, Exec>::State {
 
   /// Takes the next remedy for a refinement that failed. Returns false if there is none.
   bool factor_better(const Exec& exec) {
-    if (is_single) widen(exec);
+    if (is_single || compression > 0) widen(exec);
     else if (!has_own_analysis_) analyse(exec);
     else if (strictness_ + 1 < growth_limits.size()) ++strictness_;
     else return false;
@@ -394,6 +406,11 @@ bool DirectSolver<Scalar, Exec>::is_nearly_singular() const {
 template <class Scalar, class Exec>
 bool DirectSolver<Scalar, Exec>::is_mixed() const {
   return state_->is_single;
+}
+
+template <class Scalar, class Exec>
+double DirectSolver<Scalar, Exec>::compression() const {
+  return state_->compression;
 }
 
 template <class Scalar, class Exec>

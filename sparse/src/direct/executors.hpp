@@ -1,6 +1,6 @@
-// The work on a front is written once, for an executor: one thread of a host, all its threads, one
-// team of a device, or a batch in lockstep. Each call of an executor sees the results of those
-// before it.
+// The work on a front is written once, for an executor: one thread of a host, one team of a
+// device, all threads of either, or a batch in lockstep. Each call of an executor sees the results
+// of those before it.
 //
 //   each(rows, columns, body)        body(i, j) for each entry
 //   each_lower(order, column)        column(j)(i) for each entry with i >= j
@@ -125,29 +125,44 @@ void queue_product(const Queue<Scalar, Exec>& queue, const FrontProduct<Scalar>&
   }
 }
 
-/// All threads of a host, and its BLAS.
+template <class Exec, class Work>
+struct ByOneTeam {
+  Work work;
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const { work(OneTeam<Exec>{team}); }
+};
+
+/// All threads of a host or of a device, and its BLAS. Each call is a launch.
 template <class Scalar, class Exec>
 struct AllThreads {
   const Queue<Scalar, Exec>& queue;
 
   template <class Body>
   void each(Index rows, Index columns, const Body& body) const {
-    if (rows == 1) return OneThread().each(rows, columns, body);
+    if constexpr (!is_device<Exec>) {
+      if (rows == 1) return OneThread().each(rows, columns, body);
+    }
     for_each_entry("lytikos::front", queue.exec(), rows, columns, body);
   }
   template <class Column>
   void each_lower(Index order, const Column& column) const {
-    const Index threads = threads_for(queue.exec(), order * order, 8192);
-    for_each_share("lytikos::front", queue.exec(), {0, threads}, threads, [&](Range, Index thread) {
-      OneThread().each_lower(order, column, thread, threads);
-    });
+    if constexpr (is_device<Exec>) {
+      each(order, order, WhereLower<Column>{column});
+    } else {
+      const Index threads = threads_for(queue.exec(), order * order, 8192);
+      for_each_share(
+          "lytikos::front", queue.exec(), {0, threads}, threads,
+          [&](Range, Index thread) { OneThread().each_lower(order, column, thread, threads); });
+    }
   }
   void multiply(const FrontProduct<Scalar>& product) const {
     queue_product(queue, product, strip_of_triangle(product.c.rows));
   }
   template <class Work>
   void as_one(const Work& work) const {
-    work(OneThread());
+    if constexpr (is_device<Exec>)
+      for_each_team("lytikos::front", queue.exec(), 1, OneTeam<Exec>::threads,
+                    ByOneTeam<Exec, Work>{work});
+    else work(OneThread());
   }
 };
 

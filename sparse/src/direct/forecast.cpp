@@ -9,11 +9,12 @@ namespace lytikos {
 DirectForecast forecast_of(const Communicator& comm, const Analysis& analysis,
                            const FactorSetting& setting) {
   const AssemblyTree& tree = analysis.branch.tree;
-  const FrontSchedule schedule(tree.fronts, FrontBlocking(setting.device, setting.threads));
+  const FrontSchedule schedule(tree.fronts,
+                               FrontBlocking(setting.device, setting.threads, setting.compresses));
   // For one side, on this rank.
   double products = schedule.factoring.empty() ? 0 : schedule.factoring.back().products_so_far;
-  double entries = schedule.factor_entries, updates = schedule.stack_size.updates,
-         of_child = updates;
+  double entries = schedule.factor_entries + expected_compression * schedule.compressed_entries,
+         updates = schedule.stack_size.updates, of_child = updates;
   double vectors = schedule.stack_size.vectors + 3.0 * schedule.pivots();
   for (auto front = tree.shared.rbegin(); front != tree.shared.rend(); ++front) {
     const SharedFrontLoad load(front->pivots, front->in_parent.size(), front->ranks, of_child);

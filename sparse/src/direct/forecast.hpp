@@ -12,6 +12,7 @@ struct FactorSetting {
   Index threads;
   /// Of the matrix, on this rank.
   double entries;
+  bool compresses;
 };
 
 /// Collective.

@@ -132,10 +132,9 @@ struct FrontElimination {
 
   LYTIKOS_ANY_CALLER
   template <class Executor>
-  KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
+  KOKKOS_FUNCTION void assemble(const Executor& executor, const Front* fronts, int number) const {
     const Front front = fronts[number];
-    const int sides = tables.symmetry.sides;
-    for (int side = 0; side < sides; ++side) {
+    for (int side = 0; side < tables.symmetry.sides; ++side) {
       const FrontUpdate<Scalar> S = update_of(front, side);
       executor.each_lower(S.order, ClearUpdate<Scalar>{S});
       for (int child = front.first_child; child >= 0; child = fronts[child].next_sibling) {
@@ -144,6 +143,14 @@ struct FrontElimination {
                                                             tables.factor_of(front, side), S});
       }
     }
+  }
+
+  LYTIKOS_ANY_CALLER
+  template <class Executor>
+  KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
+    const Front front = fronts[number];
+    const int sides = tables.symmetry.sides;
+    assemble(executor, fronts, number);
     for (Index first = 0; first < front.pivots; first += tables.panel) {
       const Index width = smaller(tables.panel, front.pivots - first);
       for (int side = 0; side < sides && first > 0; ++side) {

@@ -85,15 +85,20 @@ class FrontScheduler {
   }
 
   void add_step(std::vector<int> level, int depth) {
-    const auto first_large = std::stable_partition(level.begin(), level.end(), [&](int front) {
-      return tree_.fronts[front].rows() <= blocking_.small_rows;
-    });
-    const auto begin = static_cast<Index>(tree_.order.size());
-    const Index middle = begin + (first_large - level.begin());
-    tree_.order.insert(tree_.order.end(), level.begin(), level.end());
-    steps_.push_back({{begin, middle},
-                      {middle, static_cast<Index>(tree_.order.size())},
-                      steps_.empty() ? 0 : steps_.back().products_so_far});
+    auto rest = level.begin();
+    const auto take = [&](const auto& belongs) {
+      const auto first = std::exchange(rest, std::stable_partition(rest, level.end(), [&](int n) {
+                                         return belongs(tree_.fronts[n]);
+                                       }));
+      const auto begin = static_cast<Index>(tree_.order.size());
+      tree_.order.insert(tree_.order.end(), first, rest);
+      return Range{begin, begin + (rest - first)};
+    };
+    steps_.push_back(
+        {take([&](const Front& front) { return front.rows() <= blocking_.small_rows; }),
+         take([](const Front& front) { return !front.is_compressed; }),
+         take([](const Front&) { return true; }),
+         steps_.empty() ? 0 : steps_.back().products_so_far});
 
     for (const int number : level) {
       Front& front = tree_.fronts[number];
@@ -103,8 +108,8 @@ class FrontScheduler {
     const Index lasting = tops_[depth % 2];
     for (const int number : level) {
       Front& front = tree_.fronts[number];
-      front.scratch.*stack_ =
-          push(depth, Room::scratch(front.pivots, front.boundary, blocking_.panel));
+      front.scratch.*stack_ = push(
+          depth, Room::scratch(front.pivots, front.boundary, blocking_.panel, front.is_compressed));
     }
     tops_[depth % 2] = lasting;
     for (const int child : children_of(level)) {
@@ -141,14 +146,21 @@ FrontSchedule::FrontSchedule(std::vector<Front> given, const FrontBlocking& bloc
   for (auto number = static_cast<int>(fronts.size()); number-- > 1;) {
     fronts[number].next_sibling = std::exchange(fronts[fronts[number].parent].first_child, number);
   }
-  // The root hands its update on as one tile.
-  for (Front& front : fronts)
+  for (Front& front : fronts) {
+    // The root hands its update on as one tile.
     front.strip = front.parent < 0 ? larger(front.boundary, 1)
                                    : static_cast<int>(blocking.strip(front.boundary));
+    front.is_compressed = blocking.compresses(front.pivots, front.boundary);
+  }
   factoring = FrontScheduler(*this, blocking, &Room::updates).run(blocking.batch_pivots);
   for (const int number : order) {
-    fronts[number].factor = factor_entries;
-    factor_entries += Index{fronts[number].rows()} * fronts[number].pivots;
+    Front& front = fronts[number];
+    front.factor = front.is_compressed
+                       ? front.scratch.updates +
+                             Room::scratch(front.pivots, front.boundary, blocking.panel).updates
+                       : factor_entries;
+    (front.is_compressed ? compressed_entries : factor_entries) +=
+        Index{front.rows()} * front.pivots;
   }
   solving = FrontScheduler(*this, blocking, &Room::vectors).run(blocking.solving_batch_pivots);
 }

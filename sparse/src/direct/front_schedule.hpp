@@ -20,15 +20,23 @@ inline Index strip_of_triangle(Index rows) {
   return larger<Index>(static_cast<Index>(std::sqrt(40.0 * rows)) / 24, 2) * 24;
 }
 
+/// The share of their entries that compressed fronts are expected to keep. It is less for large
+/// fronts, long waves and a loose tolerance.
+constexpr double expected_compression = 0.5;
+
 /// How fronts are grouped and blocked.
 struct FrontBlocking {
   /// `threads` count on a host.
-  FrontBlocking(bool device_shape, Index threads)
+  FrontBlocking(bool device_shape, Index threads, bool compression = false)
       : small_rows(device_shape ? 384 : 128),
         batch_pivots(device_shape ? Index{1} << 18 : 1024 * threads),
         solving_batch_pivots(device_shape ? Index{1} << 21 : batch_pivots),
         panel(device_shape ? 256 : 128),
-        has_strips(!device_shape) {}
+        has_strips(!device_shape),
+        has_compression(compression) {}
+
+  /// Whether a front of s pivots with a boundary of b is kept in block low-rank form.
+  bool compresses(double s, double b) const { return has_compression && s >= 64 && s + b > 512; }
 
   /// The multiplications that eliminate a front of s pivots with a boundary of b.
   double products(double s, double b) const {
@@ -51,7 +59,7 @@ struct FrontBlocking {
   Index solving_batch_pivots;
   /// The pivots that are eliminated together.
   Index panel;
-  bool has_strips;
+  bool has_strips, has_compression;
 };
 
 /// Room in the two stacks: the entries of updates while factoring, and the rows of vectors while
@@ -71,10 +79,13 @@ struct StackRoom {
   static StackRoom held(Count pivots, Count boundary, Count strip) {
     return {boundary * (boundary + strip) / 2, pivots + boundary};
   }
-  /// What it needs besides during its own step.
-  static StackRoom scratch(Count pivots, Count boundary, Count panel) {
+  /// What it needs besides during its own step. A compressed front has its dense columns at the
+  /// end.
+  static StackRoom scratch(Count pivots, Count boundary, Count panel, bool is_compressed = false) {
     const Count depth = smaller<Count>(pivots, depth_of_update(static_cast<Index>(panel)));
-    return {larger((pivots + boundary) * smaller(pivots, panel), boundary * depth), pivots};
+    return {larger((pivots + boundary) * smaller(pivots, panel), boundary * depth) +
+                (is_compressed ? (pivots + boundary) * pivots : 0),
+            pivots};
   }
 };
 
@@ -96,7 +107,9 @@ struct Front {
   int first_child = -1, next_sibling = -1;
   /// The width of its update's strips.
   int strip = 1;
-  /// Where it starts in the factor, and in the stacks.
+  bool is_compressed = false;
+  /// Where it starts in the factor, and in the stacks. The columns of a compressed front lie in the
+  /// stack of updates, while it is eliminated.
   Index factor = 0;
   StackRoom<Index> held = {}, scratch = {};
 
@@ -109,7 +122,7 @@ struct FrontSchedule {
 
   /// Fronts that do not depend on each other, as ranges of `order`.
   struct Step {
-    Range small, large;
+    Range small, large, compressed;
     double products_so_far;
   };
 
@@ -120,7 +133,8 @@ struct FrontSchedule {
   std::vector<Front> fronts;
   std::vector<int> order;
   std::vector<Step> factoring, solving;
-  Index factor_entries = 0;
+  /// Without the compressed fronts, and what those would have.
+  Index factor_entries = 0, compressed_entries = 0;
   StackRoom<Index> stack_size;
 };
 

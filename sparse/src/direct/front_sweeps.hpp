@@ -31,24 +31,38 @@ struct FrontVectors {
     return at(front.scratch.vectors, front.pivots);
   }
 
-  /// For a product with the other side. That of a Hermitian matrix is the conjugate of the stored
-  /// one.
+  /// It comes before and after a product with the other side. That of a Hermitian matrix is the
+  /// conjugate of the stored one.
   LYTIKOS_ANY_CALLER
   template <class Executor>
-  KOKKOS_FUNCTION void multiply_mirrored(const Executor& executor,
-                                         const FrontProduct<Scalar>& product) const {
-    conjugate_vectors(executor, product);
-    executor.multiply(product);
-    conjugate_vectors(executor, product);
+  KOKKOS_FUNCTION void mirror(const Executor& executor, Tile<Scalar> c, Tile<Scalar> a) const {
+    if (!tables.symmetry.hermitian) return;
+    executor.each(x.rows, a.columns, ConjugateEntries<Scalar>{a});
+    executor.each(x.rows, c.columns, ConjugateEntries<Scalar>{c});
+  }
+};
+
+/// The panels of a front that is not compressed. A panel is named by its `first` pivot.
+template <class Scalar>
+struct DensePanels {
+  const FrontTables<Scalar>& tables;
+  const Front& front;
+
+  /// Returns the panel's T.
+  KOKKOS_FUNCTION Tile<Scalar> square(int side, Index first) const {
+    const Index width = smaller(tables.panel, front.pivots - first);
+    return part_of(tables.factor_of(front, side), first, first, width, width);
   }
 
+  /// Subtracts a W or a Wᵀ from c, for the W below the panel.
   LYTIKOS_ANY_CALLER
   template <class Executor>
-  KOKKOS_FUNCTION void conjugate_vectors(const Executor& executor,
-                                         const FrontProduct<Scalar>& product) const {
-    if (!tables.symmetry.hermitian) return;
-    executor.each(x.rows, product.a.columns, ConjugateEntries<Scalar>{product.a});
-    executor.each(x.rows, product.c.columns, ConjugateEntries<Scalar>{product.c});
+  KOKKOS_FUNCTION void subtract_product(const Executor& executor, ProductForm form, Tile<Scalar> c,
+                                        Tile<Scalar> a, int side, Index first) const {
+    const Index width = smaller(tables.panel, front.pivots - first), next = first + width;
+    executor.multiply(FrontProduct<Scalar>{
+        form, c, a,
+        part_of(tables.factor_of(front, side), next, first, front.rows() - next, width)});
   }
 };
 
@@ -74,12 +88,19 @@ struct ForwardSweep : FrontVectors<Scalar> {
   LYTIKOS_ANY_CALLER
   template <class Executor>
   KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
+    const Front front = fronts[number];
+    run(executor, fronts, number, DensePanels<Scalar>{this->tables, front});
+  }
+
+  LYTIKOS_ANY_CALLER
+  template <class Executor, class Panels>
+  KOKKOS_FUNCTION void run(const Executor& executor, const Front* fronts, int number,
+                           const Panels& panels) const {
     if (silent && silent[number]) return;
     const Front front = fronts[number];
     const FrontTables<Scalar>& tables = this->tables;
-    const Tile<Scalar> F = tables.factor_of(front, this->side),
-                       G = tables.factor_of(front, tables.symmetry.other(this->side)),
-                       y = this->of(front), z = this->scratch_of(front);
+    const int other = tables.symmetry.other(this->side);
+    const Tile<Scalar> y = this->of(front), z = this->scratch_of(front);
     const Index m = y.rows;
     executor.each(m, front.pivots, MoveColumns<Scalar>{this->x, y, tables.slots(front)});
     executor.each(m, front.boundary, ClearEntries<Scalar>{this->boundary_of(front)});
@@ -89,14 +110,15 @@ struct ForwardSweep : FrontVectors<Scalar> {
                     MoveColumns<Scalar, true>{this->boundary_of(fronts[child]), y, nullptr,
                                               tables.in_parent(fronts[child])});
     }
-    for (Index first = 0; first < F.columns; first += tables.panel) {
-      const Index width = smaller(tables.panel, F.columns - first), next = first + width;
-      const Tile<Scalar> z1 = part_of(z, 0, first, m, width);
-      this->multiply_mirrored(executor, {ProductForm::assign, z1, part_of(y, 0, first, m, width),
-                                         part_of(G, first, first, width, width)});
-      executor.multiply(FrontProduct<Scalar>{ProductForm::subtract_transposed,
-                                             part_of(y, 0, next, m, F.rows - next), z1,
-                                             part_of(F, next, first, F.rows - next, width)});
+    for (Index first = 0; first < front.pivots; first += tables.panel) {
+      const Index width = smaller(tables.panel, front.pivots - first), next = first + width;
+      const Tile<Scalar> z1 = part_of(z, 0, first, m, width), y1 = part_of(y, 0, first, m, width);
+      this->mirror(executor, z1, y1);
+      executor.multiply(
+          FrontProduct<Scalar>{ProductForm::assign, z1, y1, panels.square(other, first)});
+      this->mirror(executor, z1, y1);
+      panels.subtract_product(executor, ProductForm::subtract_transposed,
+                              part_of(y, 0, next, m, front.rows() - next), z1, this->side, first);
     }
     executor.each(
         m, front.pivots,
@@ -114,25 +136,34 @@ struct BackwardSweep : FrontVectors<Scalar> {
   template <class Executor>
   KOKKOS_FUNCTION void operator()(const Executor& executor, const Front* fronts, int number) const {
     const Front front = fronts[number];
+    run(executor, fronts, number, DensePanels<Scalar>{this->tables, front});
+  }
+
+  LYTIKOS_ANY_CALLER
+  template <class Executor, class Panels>
+  KOKKOS_FUNCTION void run(const Executor& executor, const Front* fronts, int number,
+                           const Panels& panels) const {
+    const Front front = fronts[number];
     const FrontTables<Scalar>& tables = this->tables;
-    const Tile<Scalar> F = tables.factor_of(front, this->side),
-                       G = tables.factor_of(front, tables.symmetry.other(this->side)),
-                       v = this->of(front), t = this->scratch_of(front);
+    const int other = tables.symmetry.other(this->side);
+    const Tile<Scalar> v = this->of(front), t = this->scratch_of(front);
     const Index m = v.rows;
     executor.each(m, front.pivots, MoveColumns<Scalar>{this->x, t, tables.slots(front)});
     if (front.parent < 0) {
       executor.each(m, front.boundary,
                     MoveColumns<Scalar>{above, this->boundary_of(front), tables.in_parent(front)});
     }
-    for (Index panel = divide_up(F.columns, tables.panel); panel-- > 0;) {
-      const Index first = panel * tables.panel, width = smaller(tables.panel, F.columns - first);
-      const Index next = first + width, below = F.rows - next;
-      const Tile<Scalar> t1 = part_of(t, 0, first, m, width);
-      this->multiply_mirrored(executor, {ProductForm::subtract, t1, part_of(v, 0, next, m, below),
-                                         part_of(G, next, first, below, width)});
+    for (Index panel = divide_up(front.pivots, tables.panel); panel-- > 0;) {
+      const Index first = panel * tables.panel, width = smaller(tables.panel, front.pivots - first);
+      const Index next = first + width;
+      const Tile<Scalar> t1 = part_of(t, 0, first, m, width),
+                         v2 = part_of(v, 0, next, m, front.rows() - next);
+      this->mirror(executor, t1, v2);
+      panels.subtract_product(executor, ProductForm::subtract, t1, v2, other, first);
+      this->mirror(executor, t1, v2);
       executor.multiply(FrontProduct<Scalar>{ProductForm::assign_transposed,
                                              part_of(v, 0, first, m, width), t1,
-                                             part_of(F, first, first, width, width)});
+                                             panels.square(this->side, first)});
     }
     executor.each(m, front.pivots, MoveColumns<Scalar>{v, this->x, nullptr, tables.slots(front)});
     // All children take their part now, since the first one's fronts reuse this room.

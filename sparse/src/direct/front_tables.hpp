@@ -4,6 +4,8 @@
 // matrix has a second side, the lower triangle of its transpose, and the same code serves both.
 #pragma once
 
+#include <functional>
+
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/dense/tile.hpp>
 
@@ -66,6 +68,10 @@ struct FrontTables {
   }
 };
 
+/// Sets all columns of a compressed front, which `tables` has, to the matrix's entries.
+template <class Scalar>
+using FillCompressed = std::function<void(int front, const FrontTables<Scalar>& tables)>;
+
 template <class Scalar>
 struct PivotRules {
   /// A smaller pivot is raised to this size.
@@ -74,6 +80,8 @@ struct PivotRules {
   Real<Scalar> notable_growth = Real<Scalar>(infinity);
   /// A floor for each pivot, by Front::first_pivot, in place of the common one. It may be null.
   const Real<Scalar>* floors = nullptr;
+  /// The error that compression may leave in an entry of W.
+  double compression = 0;
 };
 
 }  // namespace lytikos

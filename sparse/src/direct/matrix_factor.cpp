@@ -34,13 +34,22 @@ struct MoveEntries {
   Inner* message;
   const Index* places;
   Inner* factor;
-  MatrixEntry<Inner>* shared;
+  MatrixEntry<Inner>* listed;
 
   KOKKOS_FUNCTION void operator()(Index n) const {
     const Inner value = entries.picks ? scalar_cast<Inner>(entries.value(n)) : message[n];
     if (!places) message[n] = value;
     else if (places[n] >= 0) factor[places[n]] = value;
-    else shared[-1 - places[n]].value = value;
+    else listed[-1 - places[n]].value = value;
+  }
+};
+
+template <class Inner>
+struct PlaceEntries {
+  const MatrixEntry<Inner>* entries;
+  Tile<Inner> columns;
+  KOKKOS_FUNCTION void operator()(Index n) const {
+    columns(entries[n].row, entries[n].column) = entries[n].value;
   }
 };
 
@@ -106,12 +115,13 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
   using Matrix = SparseMatrix<Scalar, Exec>;
 
  public:
-  FrontsOfMatrix(const Exec& exec, const Matrix& A, const Analysis& analysis)
-      : comm_(A.comm()),
+  FrontsOfMatrix(const Exec& exec, const Matrix& A, const Analysis& analysis, double compression)
+      : compression_(compression),
+        comm_(A.comm()),
         transport_(comm_),
         symmetry_(analysis.symmetry),
         kept_(analysis.kept.of(comm_.rank())),
-        fronts_(exec, comm_, analysis.branch.tree, symmetry_),
+        fronts_(exec, comm_, analysis.branch.tree, symmetry_, compression > 0),
         rows_(plan_vectors(exec, comm_, A.rows(), analysis.kept, analysis.row_positions,
                            analysis.row_exponents)),
         columns_(symmetry_.sides == 1
@@ -130,15 +140,27 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
     fill_own_fronts(exec, A);
     const auto fill_shared = [&](std::size_t depth, SharedMatrices<Inner, Exec>& front) {
       for (int n = 0; n <= symmetry_.sides; ++n) {
-        const Range part = shared_parts_.of(EntryPlaces::matrices * static_cast<int>(depth) + n);
-        add_entries<Inner>(exec, shared_.data() + part.begin, part.size(),
+        const Range part = listed_parts_.of(EntryPlaces::matrices * static_cast<int>(depth) + n);
+        add_entries<Inner>(exec, listed_.data() + part.begin, part.size(),
                            n == 0 ? front.F11 : front.F21[n - 1]);
       }
     };
-    return fronts_.factor(exec, {Real<Inner>(floor), Real<Inner>(notable_growth)}, fill_shared,
-                          progress,
-                          /*keeps_updates=*/true);
+    const auto fill_compressed = [&](int front, const FrontTables<Inner>& tables) {
+      for (int side = 0; side < symmetry_.sides; ++side) {
+        const Range part = listed_parts_.of(compressed_parts_.at(front) + side);
+        const Tile<Inner> columns = tables.factor_of(fronts_.schedule().fronts[front], side);
+        set_to_zero(exec, columns);
+        for_each_index("lytikos::move_entries", exec, part.size(),
+                       PlaceEntries<Inner>{listed_.data() + part.begin, columns});
+      }
+    };
+    return fronts_.factor(exec,
+                          {Real<Inner>(floor), Real<Inner>(notable_growth), nullptr, compression_},
+                          {fill_compressed, fill_shared}, progress,
+                          /*keeps_updates=*/compression_ == 0);
   }
+
+  double entries() const override { return comm_.sum(fronts_.entries()); }
 
   PivotSummary summary(const Exec& exec, double growth_limit, double negligible) const override {
     return fronts_.summary(exec, growth_limit, negligible);
@@ -236,10 +258,11 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
     entries_ = plan_delivery(exec, comm_, list, [&](Index* addresses, Index count) {
       EntryPlaces places(analysis, fronts_.schedule(), comm_.rank());
       places.resolve(addresses, count);
-      std::vector<MatrixEntry<Inner>> shared;
-      for (const auto& [row, column] : places.shared) shared.push_back({row, column, 0});
-      shared_ = copy_to("lytikos::routes", exec, shared.data(), shared.size());
-      shared_parts_ = places.parts;
+      std::vector<MatrixEntry<Inner>> listed;
+      for (const auto& [row, column] : places.listed) listed.push_back({row, column, 0});
+      listed_ = copy_to("lytikos::routes", exec, listed.data(), listed.size());
+      listed_parts_ = places.parts;
+      compressed_parts_ = places.compressed_parts;
     });
   }
 
@@ -253,7 +276,7 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
                           const Index* places) {
       for_each_index(
           "lytikos::move_entries", exec, count,
-          MoveEntries<Scalar, Inner>{from, message, places, tables.factor, shared_.data()});
+          MoveEntries<Scalar, Inner>{from, message, places, tables.factor, listed_.data()});
     };
     for (int shift = 0; shift < comm_.size(); ++shift) {
       const int to = (comm_.rank() + shift) % comm_.size(),
@@ -278,15 +301,17 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
     }
   }
 
+  double compression_;
   Communicator comm_;
   Transport<Exec> transport_;
   FrontSymmetry symmetry_;
   Range kept_;
   Multifrontal<Inner, Exec> fronts_;
   Delivery<Exec> rows_, columns_, entries_;
-  /// The entries of the shared fronts that this rank keeps, and their part for each matrix.
-  Array<MatrixEntry<Inner>, Exec> shared_;
-  Shares shared_parts_;
+  /// The entries that wait for their fronts, as EntryPlaces lists them.
+  Array<MatrixEntry<Inner>, Exec> listed_;
+  Shares listed_parts_;
+  std::map<int, int> compressed_parts_;
   std::shared_ptr<BufferPool> pool_ = BufferPool::make();
 };
 
@@ -294,11 +319,12 @@ class FrontsOfMatrix final : public MatrixFactor<Scalar, Exec> {
 
 template <class Scalar, class Exec>
 auto MatrixFactor<Scalar, Exec>::make(const Exec& exec, const SparseMatrix<Scalar, Exec>& A,
-                                      const Analysis& analysis, bool single)
+                                      const Analysis& analysis, bool single, double compression)
     -> std::unique_ptr<MatrixFactor> {
   if (single)
-    return std::make_unique<FrontsOfMatrix<Scalar, Single<Scalar>, Exec>>(exec, A, analysis);
-  return std::make_unique<FrontsOfMatrix<Scalar, Scalar, Exec>>(exec, A, analysis);
+    return std::make_unique<FrontsOfMatrix<Scalar, Single<Scalar>, Exec>>(exec, A, analysis,
+                                                                          compression);
+  return std::make_unique<FrontsOfMatrix<Scalar, Scalar, Exec>>(exec, A, analysis, compression);
 }
 
 #define INSTANTIATE(Scalar, Exec) template class MatrixFactor<Scalar, Exec>;

@@ -18,7 +18,8 @@ class MatrixFactor {
   /// Allocates the factor, and plans how the entries of any matrix with the pattern of `A` reach
   /// it.
   static std::unique_ptr<MatrixFactor> make(const Exec& exec, const SparseMatrix<Scalar, Exec>& A,
-                                            const Analysis& analysis, bool single);
+                                            const Analysis& analysis, bool single,
+                                            double compression);
   virtual ~MatrixFactor() = default;
 
   /// Returns the largest entry of S, or infinity.
@@ -26,6 +27,8 @@ class MatrixFactor {
   /// Raises smaller pivots to `floor`. Returns false if a shared front is singular.
   virtual bool factor(const Exec& exec, const SparseMatrix<Scalar, Exec>& A, double floor,
                       double notable_growth, const ProgressCallback& progress) = 0;
+  /// Returns the entries that all ranks store of the factor.
+  virtual double entries() const = 0;
   /// See Multifrontal::summary.
   virtual PivotSummary summary(const Exec& exec, double growth_limit, double negligible) const = 0;
   /// Estimates ‖S⁻¹‖ by two steps of inverse iteration.

@@ -62,7 +62,7 @@ struct Multifrontal<Scalar, Exec>::State {
 
 template <class Scalar, class Exec>
 Multifrontal<Scalar, Exec>::Multifrontal(const Exec& exec, const Communicator& comm,
-                                         AssemblyTree tree, FrontSymmetry symmetry)
+                                         AssemblyTree tree, FrontSymmetry symmetry, bool compresses)
     : state_(new State{comm, symmetry}) {
   State& s = *state_;
   s.together([&] {
@@ -79,7 +79,7 @@ Multifrontal<Scalar, Exec>::Multifrontal(const Exec& exec, const Communicator& c
       s.slots.insert(s.slots.end(), first, first + front.pivots);
       if (front.parent < 0) s.below_shared.assign(first + front.pivots, first + front.rows());
     }
-    s.subtree.emplace(exec, std::move(tree), symmetry);
+    s.subtree.emplace(exec, std::move(tree), symmetry, compresses);
   });
 }
 
@@ -97,13 +97,20 @@ const FrontSchedule& Multifrontal<Scalar, Exec>::schedule() const {
 }
 
 template <class Scalar, class Exec>
+double Multifrontal<Scalar, Exec>::entries() const {
+  double sum = state_->subtree->entries();
+  for (const SharedFront<Scalar, Exec>& front : state_->shared) sum += front.entries();
+  return sum;
+}
+
+template <class Scalar, class Exec>
 bool Multifrontal<Scalar, Exec>::factor(const Exec& exec, const PivotRules<Scalar>& rules,
-                                        const FillShared& fill_shared,
-                                        const ProgressCallback& progress, bool keeps_updates) {
+                                        const Fill& fill, const ProgressCallback& progress,
+                                        bool keeps_updates) {
   State& s = *state_;
   std::vector<ChildUpdate<Scalar>> child;
   s.comm.collectively([&] {
-    const auto own = s.subtree->factor(exec, rules, [&](double share) {
+    const auto own = s.subtree->factor(exec, rules, fill.compressed, [&](double share) {
       s.comm.check_own_interrupt();
       if (progress) progress(share);
     });
@@ -119,7 +126,7 @@ bool Multifrontal<Scalar, Exec>::factor(const Exec& exec, const PivotRules<Scala
       if (depth >= s.shared.size()) return;
       SharedFront<Scalar, Exec>& front = s.shared[depth];
       auto assembled = front.make_matrices();
-      fill_shared(depth, assembled);
+      fill.shared(depth, assembled);
       for (int side = 0; side < s.symmetry.sides; ++side)
         front.add_child(exec, side, child[side], assembled);
       s.subtree->free_updates();
@@ -130,6 +137,7 @@ bool Multifrontal<Scalar, Exec>::factor(const Exec& exec, const PivotRules<Scala
         child[side] = {updates[side].tile(), layout.rows(), layout.columns(),
                        &front.front().in_parent};
       }
+      if (rules.compression > 0) front.compress(exec, rules.compression);
       failed = failed || !front.factor();
     });
   }

@@ -39,11 +39,16 @@ struct PivotSummary {
 template <class Scalar, class Exec>
 class Multifrontal {
  public:
-  /// Adds the matrix's entries to the shared front at a depth. It is collective over that front.
-  using FillShared = std::function<void(std::size_t depth, SharedMatrices<Scalar, Exec>&)>;
+  /// These bring the matrix's entries to the fronts that exist only during the factorization.
+  struct Fill {
+    FillCompressed<Scalar> compressed;
+    /// Adds them to the shared front at a depth. It is collective over that front.
+    std::function<void(std::size_t depth, SharedMatrices<Scalar, Exec>&)> shared;
+  };
 
+  /// If it `compresses`, large fronts are kept in block low-rank form, to the rules' tolerance.
   Multifrontal(const Exec& exec, const Communicator& comm, AssemblyTree tree,
-               FrontSymmetry symmetry = {});
+               FrontSymmetry symmetry, bool compresses);
   Multifrontal(const Multifrontal&) = delete;
   Multifrontal& operator=(const Multifrontal&) = delete;
   ~Multifrontal();
@@ -51,10 +56,12 @@ class Multifrontal {
   /// Before each factorization, the caller puts the matrix's entries in these fronts.
   const FrontTables<Scalar>& tables() const;
   const FrontSchedule& schedule() const;
+  /// Returns the entries that this rank stores of the factor.
+  double entries() const;
 
   /// Returns false if a shared front is singular. With `keeps_updates`, a rank that shares no front
   /// keeps its workspace for the next call.
-  bool factor(const Exec& exec, const PivotRules<Scalar>& rules, const FillShared& fill_shared,
+  bool factor(const Exec& exec, const PivotRules<Scalar>& rules, const Fill& fill,
               const ProgressCallback& progress, bool keeps_updates = false);
   /// A pivot of at most `negligible` in size counts as zero for the inertia.
   PivotSummary summary(const Exec& exec, double growth_limit, double negligible = 0) const;

@@ -100,6 +100,34 @@ struct FactoredSystem final : DistributedOperator<Scalar, Exec> {
   Scalar* work = nullptr;
 };
 
+/// Returns whether refinement with an approximate factor quickly removes any error. If so, the
+/// matrix is regular, and has the factor's inertia. A singular vector has about n^(−1/2) of a
+/// random one, so the error must fall far below that.
+template <class Scalar, class Exec>
+bool refinement_contracts(const Exec& exec, const FactoredSystem<Scalar, Exec>& system,
+                          BufferPool& pool) {
+  using Local = Vectors<Scalar, Exec>;
+  const Index size = system.local_size();
+  std::shared_ptr<Scalar> storage;
+  system.comm().collectively(
+      [&] { storage = pool.take<Scalar, Exec>("lytikos::residuals", 2 * size); });
+  const Array<Scalar, Exec> error(storage.get(), size), product(storage.get() + size, size);
+  const auto column = Tile<Scalar>::contiguous(product.data(), size, 1);
+  Local::randomize(exec, system.A.rows().begin, error);
+  for_each_index("lytikos::weigh", exec, size,
+                 typename FactoredSystem<Scalar, Exec>::Weigh{
+                     error.data(), error.data(), system.column_sizes, /*divides=*/true});
+  for (int pass = 0; pass < 10; ++pass) {
+    system.A.apply(exec, error, product);
+    system.factor.solve(exec, column, column, /*transposed=*/false, /*adds=*/false);
+    Local::combine(exec, error, {{1.0, error}, {-1.0, product}});
+    const double largest = system.comm().max(
+        maximum_over(exec, size, SizeOfEntry<Scalar>{error.data(), system.column_sizes}));
+    if (largest * std::sqrt(system.A.order()) < 1e-3) return true;
+  }
+  return false;
+}
+
 template <class Scalar, class Exec>
 class RefinedSolve {
   using Vector = Array<Scalar, Exec>;

@@ -33,20 +33,29 @@ EntryPlaces::EntryPlaces(const Analysis& analysis, const FrontSchedule& schedule
 }
 
 void EntryPlaces::resolve(Index* addresses, Index count) {
-  struct SharedEntry {
+  struct ListedEntry {
     Index* address;
     std::array<int, 2> place;
   };
-  std::vector<std::vector<SharedEntry>> lists(matrices * branch_.tree.shared.size());
+  std::vector<std::vector<ListedEntry>> lists(matrices * branch_.tree.shared.size());
+  for (std::size_t number = 0; number < schedule_.fronts.size(); ++number) {
+    if (!schedule_.fronts[number].is_compressed) continue;
+    compressed_parts[static_cast<int>(number)] = static_cast<int>(lists.size());
+    lists.resize(lists.size() + 2);
+  }
   for (Index* address = addresses; address != addresses + count; ++address) {
     const auto i = static_cast<int>(*address >> 32), j = static_cast<int>(*address & INT32_MAX);
     const int pivot = smaller(i, j), side = i < j, number = fronts_[pivot - first_];
     if (number >= 0) {
       const Front& front = schedule_.fronts[number];
       const int* const unknowns = &branch_.unknowns[front.first_row];
-      *address = side * schedule_.factor_entries + front.factor +
-                 Index{pivot - unknowns[0]} * front.rows() +
-                 row_among(unknowns, front.pivots, front.rows(), larger(i, j));
+      const int row = row_among(unknowns, front.pivots, front.rows(), larger(i, j)),
+                column = pivot - unknowns[0];
+      if (front.is_compressed)
+        lists[compressed_parts[number] + side].push_back({address, {row, column}});
+      else
+        *address =
+            side * schedule_.factor_entries + front.factor + Index{column} * front.rows() + row;
       continue;
     }
     const int depth = -1 - number, pivots = branch_.tree.shared[depth].pivots;
@@ -59,11 +68,11 @@ void EntryPlaces::resolve(Index* addresses, Index count) {
       lists[matrices * depth + 1 + side].push_back({address, {row - pivots, pivot - unknowns[0]}});
   }
   std::vector<Index> counts;
-  for (const std::vector<SharedEntry>& list : lists) {
+  for (const std::vector<ListedEntry>& list : lists) {
     counts.push_back(static_cast<Index>(list.size()));
-    for (const SharedEntry& entry : list) {
-      *entry.address = -1 - static_cast<Index>(shared.size());
-      shared.push_back(entry.place);
+    for (const ListedEntry& entry : list) {
+      *entry.address = -1 - static_cast<Index>(listed.size());
+      listed.push_back(entry.place);
     }
   }
   parts = Shares(counts);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <map>
 
 #include <lytikos/core/matrix_entry.hpp>
 
@@ -79,7 +80,8 @@ Delivery<Exec> plan_vectors(const Exec& exec, const Communicator& comm, Range ro
 }
 
 /// Finds the places of a matrix's entries in a rank's fronts. A place in a front of its own is an
-/// index in the factor. Place −1 − n is entry n of a list for the shared fronts.
+/// index in the factor. Place −1 − n is entry n of a list for the fronts that are filled later:
+/// the shared ones and the compressed ones.
 class EntryPlaces {
  public:
   /// A shared front has F₁₁, and F₂₁ for each side.
@@ -92,9 +94,12 @@ class EntryPlaces {
   }
   void resolve(Index* addresses, Index count);
 
-  /// The rows and columns of that list, and its part for each matrix of each shared front.
-  std::vector<std::array<int, 2>> shared;
+  /// The rows and columns of that list, and its parts. Each matrix of each shared front has one,
+  /// and then each side of each compressed front.
+  std::vector<std::array<int, 2>> listed;
   Shares parts;
+  /// For each compressed front, the part of its first side.
+  std::map<int, int> compressed_parts;
 
  private:
   const NamedTree<int>& branch_;

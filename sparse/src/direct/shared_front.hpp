@@ -17,6 +17,7 @@
 
 #include "dense/internal/copy.hpp"
 #include "dense/internal/queue.hpp"
+#include "sparse/src/direct/low_rank_panel.hpp"
 #include "sparse/src/direct/move_columns.hpp"
 #include "sparse/src/direct/multifrontal.hpp"
 #include "sparse/src/direct/shared_assembly.hpp"
@@ -42,10 +43,10 @@ template <class Scalar>
 struct PickOwn {
   Tile<Scalar> vectors, own;
   BlockCyclic axis;
-  bool subtracts_from_vectors;
+  bool adds_to_vectors;
 
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    if (subtracts_from_vectors) vectors(i, axis.global(j)) -= own(i, j);
+    if (adds_to_vectors) vectors(i, axis.global(j)) += own(i, j);
     else own(i, j) = vectors(i, axis.global(j));
   }
 };
@@ -82,6 +83,7 @@ class SharedFront {
   Assembled make_matrices() {
     factor_.reset();
     Wt_.clear();
+    compressed_.reset();
     const Distribution square(grid_, pivots_, pivots_,
                               {Distribution(grid_, pivots_ + boundary_, 1).rows().block});
     const Blocking blocking{square.rows().block};
@@ -129,6 +131,7 @@ class SharedFront {
 
   /// The largest entry of W, or infinity if F₁₁ has no factor.
   double largest_multiplier(const Exec& exec) const {
+    if (compressed_) return compressed_->largest_multiplier;
     double largest = *factor_ ? 0 : infinity;
     for (const Matrix& Wt : Wt_) {
       for (const double size : column_maxima<Scalar>(exec, Wt))
@@ -137,11 +140,46 @@ class SharedFront {
     return largest;
   }
 
+  /// Replaces this rank's part of each Wᵀ by panels in block low-rank form.
+  void compress(const Exec& exec, double tolerance) {
+    if (Wt_.empty()) return;
+    Compressed kept{Wt_[0].distribution(), largest_multiplier(exec)};
+    grid_.all().collectively([&] {
+      const Tile<Scalar> shape = Wt_[0].tile();
+      if (shape.empty()) return;
+      const Index side = smaller<Index>(kept.layout.rows().block, 128);
+      std::vector<Range> rows;
+      cut_into(rows, {0, shape.rows}, side);
+      cut_into(kept.columns, {0, shape.columns}, side);
+      const auto workspace =
+          allocate<Scalar, Exec>("lytikos::front_workspace", 2 * shape.rows, side);
+      for (int n = 0; n < symmetry_.sides; ++n) {
+        for (const Range columns : kept.columns)
+          kept.panels[n].emplace_back(exec, Wt_[n].tile().columns_in(columns), rows, tolerance,
+                                      workspace.data());
+      }
+      exec.fence();
+    });
+    compressed_ = std::move(kept);
+    Wt_.clear();
+  }
+
+  /// Of the factor, as this rank stores it.
+  double entries() const {
+    double sum = factor_ ? factor_->matrix().tile().size() : 0;
+    for (const Matrix& Wt : Wt_) sum += Wt.tile().size();
+    for (int side = 0; compressed_ && side < symmetry_.sides; ++side) {
+      for (const LowRankPanel<Scalar, Exec>& panel : compressed_->panels[side])
+        sum += panel.entries();
+    }
+    return sum;
+  }
+
   void reserve(Index columns) {
     grid_.all().collectively([&] {
       storage_ = {};
       storage_ =
-          allocate<Scalar, Exec>("lytikos::front_vectors", 2 * (pivots_ + boundary_), columns);
+          allocate<Scalar, Exec>("lytikos::front_vectors", 3 * pivots_ + 2 * boundary_, columns);
     });
   }
 
@@ -157,9 +195,8 @@ class SharedFront {
     for_each_entry("lytikos::front", exec, x.rows, from_child.columns,
                    MoveColumns<Scalar, true>{from_child, y, nullptr, rows});
     transport_.sum(exec, grid_.all(), y1.data, y1.size());
-    if (Wt_.empty()) return y2;
     if (symmetry_.hermitian) conjugate_tile(exec, y);
-    subtract_product(queue, y1, Wt_[side], Op::plain, y2);
+    subtract_product(queue, y1, side, Op::plain, y2);
     if (symmetry_.hermitian) conjugate_tile(exec, y);
     return y2;
   }
@@ -186,7 +223,7 @@ class SharedFront {
     transpose_own(/*to_vectors=*/true);
     for_each_entry("lytikos::front", exec, m, boundary_,
                    MoveColumns<Scalar>{above, x2, in_parent()});
-    if (!Wt_.empty()) subtract_product(queue, x2, Wt_[symmetry_.other(side)], Op::transpose, x1);
+    subtract_product(queue, x2, symmetry_.other(side), Op::transpose, x1);
     transport_.sum(exec, grid_.all(), x1.data, x1.size());
     for_each_entry("lytikos::front", exec, m, slots_.size(),
                    MoveColumns<Scalar>{x1, x, nullptr, slots_.data()});
@@ -199,10 +236,12 @@ class SharedFront {
   }
 
   /// Takes this rank's terms of `from` op(Wᵀ) from `to`.
-  void subtract_product(const Queue<Scalar, Exec>& queue, Tile<Scalar> from, const Matrix& Wt,
-                        Op op, Tile<Scalar> to) const {
-    if (Wt.tile().empty()) return;
-    BlockCyclic inner = Wt.distribution().rows(), outer = Wt.distribution().columns();
+  void subtract_product(const Queue<Scalar, Exec>& queue, Tile<Scalar> from, int side, Op op,
+                        Tile<Scalar> to) const {
+    if (!compressed_ && Wt_.empty()) return;
+    const Distribution& layout = compressed_ ? compressed_->layout : Wt_[side].distribution();
+    BlockCyclic inner = layout.rows(), outer = layout.columns();
+    if (inner.local_size() == 0 || outer.local_size() == 0) return;
     if (op != Op::plain) std::swap(inner, outer);
     const Index m = from.rows;
     const auto factor =
@@ -210,11 +249,34 @@ class SharedFront {
     const auto product =
         Tile<Scalar>::contiguous(factor.data + factor.size(), m, outer.local_size());
     for_each_entry("lytikos::front", queue.exec(), m, factor.columns,
-                   PickOwn<Scalar>{from, factor, inner, /*subtracts_from_vectors=*/false});
-    queue.gemm(Op::plain, op, 1, factor, Wt.tile(), 0, product);
+                   PickOwn<Scalar>{from, factor, inner, /*adds_to_vectors=*/false});
+    if (compressed_) subtract_by_panels(queue, factor, side, op, product);
+    else queue.gemm(Op::plain, op, -1, factor, Wt_[side].tile(), 0, product);
     for_each_entry("lytikos::front", queue.exec(), m, product.columns,
-                   PickOwn<Scalar>{to, product, outer, /*subtracts_from_vectors=*/true});
+                   PickOwn<Scalar>{to, product, outer, /*adds_to_vectors=*/true});
   }
+
+  /// Sets `product` to −factor op(Wᵀ). The room after it is workspace.
+  void subtract_by_panels(const Queue<Scalar, Exec>& queue, Tile<Scalar> factor, int side, Op op,
+                          Tile<Scalar> product) const {
+    set_to_zero(queue.exec(), product);
+    const bool plain = op == Op::plain;
+    for (std::size_t n = 0; n < compressed_->columns.size(); ++n) {
+      const Range columns = compressed_->columns[n];
+      compressed_->panels[side][n].subtract_product(
+          queue, plain ? ProductForm::subtract : ProductForm::subtract_transposed,
+          plain ? product.columns_in(columns) : product,
+          plain ? factor : factor.columns_in(columns), product.data + product.size());
+    }
+  }
+
+  struct Compressed {
+    Distribution layout;
+    double largest_multiplier;
+    /// The local columns of each panel, and the panels of each side.
+    std::vector<Range> columns = {};
+    std::array<std::vector<LowRankPanel<Scalar, Exec>>, 2> panels = {};
+  };
 
   ProcessGrid grid_;
   Transport<Exec> transport_;
@@ -225,6 +287,8 @@ class SharedFront {
   std::optional<Factor<Scalar, Exec>> factor_;
   /// For each side, or none.
   std::vector<Matrix> Wt_;
+  /// It takes their place.
+  std::optional<Compressed> compressed_;
   std::optional<Matrix> right_sides_;
   Array<Scalar, Exec> storage_;
 };

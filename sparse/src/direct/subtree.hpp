@@ -2,9 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
 #include "sparse/src/direct/assembly_tree.hpp"
-#include "sparse/src/direct/front_elimination.hpp"
+#include "sparse/src/direct/compressed_front.hpp"
 #include "sparse/src/direct/front_sweeps.hpp"
 #include "sparse/src/direct/lockstep.hpp"
 
@@ -22,9 +23,9 @@ struct FrontByTeam {
 template <class Scalar, class Exec>
 class Subtree {
  public:
-  Subtree(const Exec& exec, AssemblyTree tree, FrontSymmetry symmetry)
+  Subtree(const Exec& exec, AssemblyTree tree, FrontSymmetry symmetry, bool compresses)
       : device_shape_(has_device_shape<Exec>()),
-        blocking_(device_shape_, exec.concurrency()),
+        blocking_(device_shape_, exec.concurrency(), compresses),
         tree_(std::move(tree.fronts), blocking_),
         fronts_(listed(exec, tree_.fronts)),
         order_(listed(exec, tree_.order)),
@@ -37,12 +38,19 @@ class Subtree {
   bool empty() const { return tree_.fronts.empty(); }
   const FrontTables<Scalar>& tables() const { return tables_; }
   const FrontSchedule& schedule() const { return tree_; }
+  /// Of the factor, as it is stored.
+  double entries() const {
+    auto sum = static_cast<double>(factor_.size());
+    for (const auto& [number, front] : compressed_) sum += front.entries();
+    return sum;
+  }
   /// For each unknown of the subtree's boundary, its row in the shared front above.
   const int* in_parent() const { return empty() ? nullptr : tables_.in_parent(tree_.fronts[0]); }
 
   /// Returns what each side adds to the front above, in its lower triangle. That lasts until
   /// `free_updates`. `progress` may throw.
   std::array<Tile<Scalar>, 2> factor(const Exec& exec, const PivotRules<Scalar>& rules,
+                                     const FillCompressed<Scalar>& fill,
                                      const ProgressCallback& progress) {
     if (empty()) return {};
     const int sides = tables_.symmetry.sides;
@@ -51,7 +59,17 @@ class Subtree {
     const Queue<Scalar, Exec> queue(exec, Kernels::automatic);
     const FrontElimination<Scalar> elimination{tables_, rules, updates_.data(),
                                                tree_.stack_size.updates};
+    FrontElimination<Scalar> on_stack = elimination;
+    on_stack.tables.factor = updates_.data();
+    on_stack.tables.side_entries = tree_.stack_size.updates;
+    compressed_.clear();
     for (const FrontSchedule::Step& step : tree_.factoring) {
+      for (Index n = step.compressed.begin; n < step.compressed.end; ++n) {
+        const int number = tree_.order[n];
+        fill(number, on_stack.tables);
+        compressed_.try_emplace(number, AllThreads<Scalar, Exec>{queue}, on_stack,
+                                tree_.fronts.data(), number);
+      }
       take("lytikos::eliminate_fronts", queue, step, elimination);
       progress(step.products_so_far / larger(tree_.factoring.back().products_so_far, 1.0));
     }
@@ -62,7 +80,11 @@ class Subtree {
   void free_updates() { updates_ = {}; }
 
   void reserve(Index columns) {
-    stack_ = {};
+    stack_ = thin_ = {};
+    Index rows = 0;
+    for (const Front& front : tree_.fronts)
+      rows = larger<Index>(rows, front.is_compressed ? front.rows() : 0);
+    thin_ = allocate<Scalar, Exec>("lytikos::front_vectors", rows, columns);
     stack_ = allocate<Scalar, Exec>("lytikos::front_vectors", tree_.stack_size.vectors, columns);
   }
 
@@ -71,7 +93,7 @@ class Subtree {
     if (empty()) return {};
     const ForwardSweep<Scalar> sweep{{tables_, x, stack_.data(), side}, find_silent(x)};
     for (const FrontSchedule::Step& step : tree_.solving)
-      take("lytikos::forward_sweep", queue, step, sweep);
+      sweep_step("lytikos::forward_sweep", queue, step, sweep);
     return sweep.boundary_of(tree_.fronts[0]);
   }
 
@@ -79,7 +101,7 @@ class Subtree {
                 Tile<Scalar> above) const {
     const BackwardSweep<Scalar> sweep{{tables_, x, stack_.data(), side}, above};
     for (auto step = tree_.solving.rbegin(); step != tree_.solving.rend(); ++step)
-      take("lytikos::backward_sweep", queue, *step, sweep);
+      sweep_step("lytikos::backward_sweep", queue, *step, sweep);
   }
 
  private:
@@ -88,6 +110,7 @@ class Subtree {
     return copy_to("lytikos::front_tree", exec, items.data(), items.size());
   }
 
+  /// It leaves out the compressed fronts.
   template <class Work>
   void take(const char* label, const Queue<Scalar, Exec>& queue, const FrontSchedule::Step& step,
             const Work& work) const {
@@ -105,6 +128,18 @@ class Subtree {
                      });
       for (Index n = step.large.begin; n < step.large.end; ++n)
         work(AllThreads<Scalar, Exec>{queue}, tree_.fronts.data(), tree_.order[n]);
+    }
+  }
+
+  template <class Sweep>
+  void sweep_step(const char* label, const Queue<Scalar, Exec>& queue,
+                  const FrontSchedule::Step& step, const Sweep& sweep) const {
+    take(label, queue, step, sweep);
+    for (Index n = step.compressed.begin; n < step.compressed.end; ++n) {
+      const int number = tree_.order[n];
+      sweep.run(
+          AllThreads<Scalar, Exec>{queue}, tree_.fronts.data(), number,
+          typename CompressedFront<Scalar, Exec>::Panels{compressed_.at(number), thin_.data()});
     }
   }
 
@@ -131,7 +166,8 @@ class Subtree {
   FrontSchedule tree_;
   Array<Front, Exec> fronts_;
   Array<int, Exec> order_, places_;
-  Array<Scalar, Exec> factor_, updates_, stack_;
+  Array<Scalar, Exec> factor_, updates_, stack_, thin_;
+  std::map<int, CompressedFront<Scalar, Exec>> compressed_;
   Array<Pivot<Scalar>, Exec> pivots_;
   FrontTables<Scalar> tables_;
   std::vector<char> silent_;

@@ -141,15 +141,17 @@ class CellRun {
                            (j + CompactLattice<Scalar>::step(j, n % 3, L.ny)) * L.nz;
     }
     for (int n = 0; n < 4; ++n) cells[n / 2][n % 2] = L.cells(i, j, n / 2, n % 2);
-    for_each_overlapping<Scalar>(nodes, [=, first = first_](auto zero, Index k) {
-      using Value = decltype(zero);
-      const CrossSection<Value> section =
-          cross_section<Value, IsLossless>(along_x, along_y, w, RowsAt<Value, Scalar, 3>{rows, k},
-                                           RowsAt<Value, Scalar, 2>{cells, k});
-      store(G_ + (k - first), section.G);
-      store(before_ + (k - first), section.H[0]);
-      store(after_ + (k - first), section.H[1]);
-    });
+    const Index first = first_;
+    for_each_overlapping<Scalar>(
+        nodes, [this, first, along_x, along_y, w, rows, cells](auto zero, Index k) {
+          using Value = decltype(zero);
+          const CrossSection<Value> section = cross_section<Value, IsLossless>(
+              along_x, along_y, w, RowsAt<Value, Scalar, 3>{rows, k},
+              RowsAt<Value, Scalar, 2>{cells, k});
+          store(G_ + (k - first), section.G);
+          store(before_ + (k - first), section.H[0]);
+          store(after_ + (k - first), section.H[1]);
+        });
   }
 
   Index first_;

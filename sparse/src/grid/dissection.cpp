@@ -5,13 +5,34 @@
 namespace lytikos {
 namespace {
 
+int longest_axis(const Cuboid& box) {
+  int axis = 0;
+  for (int other = 1; other < 3; ++other) {
+    if (box.sides[other].size() > box.sides[axis].size()) axis = other;
+  }
+  return axis;
+}
+
+void add_in_patches(const Cuboid& box, std::vector<GridNode>& nodes) {
+  constexpr Index largest_patch = 16;
+  if (box.size() <= largest_patch)
+    return box.for_each_node([&](const GridNode& node) { nodes.push_back(node); });
+  const int axis = longest_axis(box);
+  for (int n = 0; n < 2; ++n) {
+    Cuboid half = box;
+    half.sides[axis] = box.sides[axis].share(n, 2);
+    add_in_patches(half, nodes);
+  }
+}
+
 /// The front whose pivots are the `separator` of a box.
 FrontRows<GridNode> rows_of_front(const Extents& grid, const Cuboid& box, const Cuboid& separator,
-                                  const FrontRows<GridNode>& parent) {
+                                  const FrontRows<GridNode>& parent, bool clusters) {
   FrontRows<GridNode> rows;
   rows.unknowns.reserve(separator.size() + box.boundary_size(grid));
   rows.in_parent.reserve(box.boundary_size(grid));
-  separator.for_each_node([&](const GridNode& node) { rows.unknowns.push_back(node); });
+  if (clusters) add_in_patches(separator, rows.unknowns);
+  else separator.for_each_node([&](const GridNode& node) { rows.unknowns.push_back(node); });
   const Cuboid reach = box.grown(grid);
   for (int row = 0; row < static_cast<int>(parent.unknowns.size()); ++row) {
     if (!reach.contains(parent.unknowns[row])) continue;
@@ -35,10 +56,7 @@ Cuboid Cuboid::grown(const Extents& grid) const {
 Cut cut_of(const Cuboid& box, int ranks) {
   constexpr Index largest_leaf = 16;
   if (ranks == 1 && box.size() <= largest_leaf) return {box, {}};
-  int axis = 0;
-  for (int other = 1; other < 3; ++other) {
-    if (box.sides[other].size() > box.sides[axis].size()) axis = other;
-  }
+  const int axis = longest_axis(box);
   const Range side = box.sides[axis];
   const int parts = larger(ranks, 2);
   const Index plane = side.begin + side.size() * (parts / 2) / parts;
@@ -61,13 +79,13 @@ Branch::Branch(const Extents& grid, int rank, int ranks) : own(Cuboid::whole(gri
   if (own.size() > 0) kept.push_back(own);
 }
 
-NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
+NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks, bool clusters,
                             const std::function<Index(const GridNode&)>& slot_of) {
   const Branch branch(grid, rank, ranks);
   NamedTree<GridNode> named;
   FrontRows<GridNode> above;
   for (const auto& [box, group, separator] : branch.shared) {
-    above = rows_of_front(grid, box, separator, above);
+    above = rows_of_front(grid, box, separator, above, clusters);
     named.add_shared(above, rank == group.begin, group.share(0, 2).contains(rank) ? 0 : 1,
                      static_cast<int>(group.size()), slot_of);
   }
@@ -79,7 +97,8 @@ NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
       [&](const Cuboid& box, int parent, const FrontRows<GridNode>& of_parent) {
         if (box.size() == 0) return;
         const Cut cut = cut_of(box);
-        const FrontRows<GridNode> rows = rows_of_front(grid, box, cut.separator, of_parent);
+        const FrontRows<GridNode> rows =
+            rows_of_front(grid, box, cut.separator, of_parent, clusters);
         const int number = named.add_front(parent, rows, slot_of);
         for (const Cuboid& half : cut.halves) add_fronts(half, number, rows);
       };

@@ -76,8 +76,9 @@ struct Branch {
 };
 
 /// Returns the assembly tree of one of so many `ranks`. slot_of(node) tells where that rank keeps a
-/// node's entries of vectors.
-NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks,
+/// node's entries of vectors. With `clusters`, nodes that follow each other in a separator form
+/// compact patches, between which the blocks of a front have a low rank.
+NamedTree<GridNode> dissect(const Extents& grid, int rank, int ranks, bool clusters,
                             const std::function<Index(const GridNode&)>& slot_of);
 
 }  // namespace lytikos

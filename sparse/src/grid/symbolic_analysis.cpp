@@ -33,8 +33,13 @@ const SymbolicAnalysis::Tally& SymbolicAnalysis::of(const Cuboid& box) {
   tally.rows = s + b + first.rows + second.rows;
   tally.factor_entries = (s + b) * s + first.factor_entries + second.factor_entries;
   tally.products = blocking_.products(s, b) + first.products + second.products;
+  const bool is_compressed = blocking_.compresses(s, b);
+  tally.compressed_entries =
+      (is_compressed ? (s + b) * s : 0) + first.compressed_entries + second.compressed_entries;
+  tally.compressed_panels = (is_compressed ? std::ceil(s / blocking_.panel) : 0) +
+                            first.compressed_panels + second.compressed_panels;
   tally.held = {StackRoom<double>::held(s, b, blocking_.strip(static_cast<Index>(b)))};
-  tally.scratch = {StackRoom<double>::scratch(s, b, blocking_.panel)};
+  tally.scratch = {StackRoom<double>::scratch(s, b, blocking_.panel, is_compressed)};
 
   const bool by_levels = box.size() <= blocking_.batch_pivots;
   const auto of_halves = [&](double Tally::*count) {

@@ -12,6 +12,8 @@ class SymbolicAnalysis {
  public:
   struct Tally {
     double fronts = 0, rows = 0, factor_entries = 0, products = 0;
+    /// Of the compressed fronts, before their compression.
+    double compressed_entries = 0, compressed_panels = 0;
     /// The steps of its schedule, and the panels that follow each other in them.
     double steps = 0, panels = 0;
     StackRoom<double> peak;

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/sparse/helmholtz.hpp>
 
+#include "sparse/src/grid/grid_factor.hpp"
 #include "sparse/src/kernels/body.hpp"
 #include "sparse/src/kernels/vectors.hpp"
 #include "sparse/src/solver/stacked.hpp"
-#include "sparse/src/solver/wave_factor.hpp"
 
 namespace lytikos {
 
@@ -55,7 +56,7 @@ class BlockRefinement {
 
   /// A column is left `not_converged` once a pass fails to divide its residual by `least_gain`.
   /// Collective.
-  std::vector<KrylovReport> run(const WaveFactor<Scalar, Exec>& factor,
+  std::vector<KrylovReport> run(const GridFactor<Scalar, Exec>& factor,
                                 const KrylovOptions& options, double least_gain) {
     const double begin = wall_time();
     std::vector<double> open = sizes_;

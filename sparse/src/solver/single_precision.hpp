@@ -1,52 +1,56 @@
 #pragma once
 
-#include <lytikos/core/launch.hpp>
+#include <lytikos/comm/communicator.hpp>
 #include <lytikos/core/operator.hpp>
-#include <lytikos/core/scalar.hpp>
 
+#include "sparse/src/kernels/conversion.hpp"
 #include "sparse/src/kernels/vectors.hpp"
 
 namespace lytikos {
 
-template <class From, class To>
-struct Conversion {
-  const From* from;
-  To* to;
-
-  KOKKOS_FUNCTION void operator()(Index i, Index) const { to[i] = scalar_cast<To>(from[i]); }
-};
-
 /// A symmetric preconditioner of complex float for vectors of complex double, at half the memory
 /// and time. Its rounding is harmless to BiCGSTAB and flexible GMRES, which multiply what it really
-/// returns.
+/// returns, and to any method that needs few iterations.
 template <class Exec>
 class InSinglePrecision final : public Operator<Kokkos::complex<double>, Exec> {
   using Full = Kokkos::complex<double>;
   using Half = Kokkos::complex<float>;
 
  public:
-  /// It allocates on this rank alone.
-  explicit InSinglePrecision(std::shared_ptr<const Operator<Half, Exec>> inner)
-      : inner_(std::move(inner)),
-        result_(Vectors<Half, Exec>::make("lytikos::preconditioned", local_size(), 6)) {}
+  InSinglePrecision(Communicator comm, std::shared_ptr<const Operator<Half, Exec>> inner)
+      : comm_(std::move(comm)), inner_(std::move(inner)) {}
 
   Index local_size() const override { return inner_->local_size(); }
   bool is_symmetric() const override { return inner_->is_symmetric(); }
 
-  /// The rounded x borrows the memory of y.
   void apply(const Exec& exec, const Array<const Full, Exec>& x,
              const Array<Full, Exec>& y) const override {
-    const Array<Half, Exec> rounded(reinterpret_cast<Half*>(y.data()), local_size());
-    for_each_entry("lytikos::round", exec, local_size(), 1,
-                   Conversion<Full, Half>{x.data(), rounded.data()});
-    inner_->apply(exec, rounded, result_);
-    for_each_entry("lytikos::widen", exec, local_size(), 1,
-                   Conversion<Half, Full>{result_.data(), y.data()});
+    apply_block(exec, x, y, 1);
+  }
+
+  /// The rounded x borrows the memory of y.
+  void apply_block(const Exec& exec, const Array<const Full, Exec>& x, const Array<Full, Exec>& y,
+                   Index columns) const override {
+    const Index size = columns * local_size();
+    if (columns > columns_) {
+      comm_.collectively([&] {
+        result_ = {};
+        result_ = Vectors<Half, Exec>::make("lytikos::preconditioned", size, 6);
+      });
+      columns_ = columns;
+    }
+    const Array<Half, Exec> rounded(reinterpret_cast<Half*>(y.data()), size),
+        result(result_.data(), size);
+    convert(exec, x.data(), rounded.data(), size);
+    inner_->apply_block(exec, rounded, result, columns);
+    convert(exec, result.data(), y.data(), size);
   }
 
  private:
+  Communicator comm_;
   std::shared_ptr<const Operator<Half, Exec>> inner_;
-  Array<Half, Exec> result_;
+  mutable Array<Half, Exec> result_;
+  mutable Index columns_ = 0;
 };
 
 }  // namespace lytikos

@@ -6,10 +6,12 @@
 #include "sparse/src/krylov/recurrence.hpp"
 #include "sparse/src/krylov/reports.hpp"
 #include "sparse/src/preconditioners/multigrid_level.hpp"
+#include "sparse/src/preconditioners/two_grid.hpp"
 #include "sparse/src/solver/rank_traits.hpp"
 #include "sparse/src/solver/refinement.hpp"
 #include "sparse/src/solver/single_precision.hpp"
 #include "sparse/src/solver/strategies.hpp"
+#include "sparse/src/solver/wave_factor.hpp"
 
 namespace lytikos {
 namespace {
@@ -19,6 +21,14 @@ std::shared_ptr<const Operator<Inner, Exec>> preconditioner_for(
     const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, Preconditioning kind) {
   if (kind == Preconditioning::separable) return std::make_shared<Separable<Inner, Exec>>(exec, H);
   return std::make_shared<Multigrid<Inner, Exec>>(exec, compact_level<Inner>(exec, H));
+}
+
+/// Returns a preconditioner in single precision as one for vectors of `Scalar`.
+template <class Scalar, class Exec>
+std::shared_ptr<const Operator<Scalar, Exec>> for_scalar(
+    const Communicator& comm, std::shared_ptr<const Operator<Single<Scalar>, Exec>> single) {
+  if constexpr (is_single<Scalar>) return single;
+  else return single ? std::make_shared<InSinglePrecision<Exec>>(comm, single) : nullptr;
 }
 
 /// Puts the outcome of a solve into words.
@@ -67,31 +77,39 @@ template <class Scalar, class Exec>
 HelmholtzSolver<Scalar, Exec>::HelmholtzSolver(const Exec& exec,
                                                const HelmholtzOperator<Scalar, Exec>& H,
                                                const StrategyChoice& choice, const WavePlan& plan,
-                                               const ProgressCallback& progress)
+                                               const ProgressCallback& progress, Inverse lagged)
     : H_(H), plan_(plan) {
   H.comm().require_same("the plan", plan.direct, plan.mixed, plan.block, plan.may_turn_to_double,
-                        plan.iterations_before_factor, plan.has_room_only_for_mixed);
+                        plan.iterations_before_factor, plan.has_room_only_for_mixed, plan.two_grid,
+                        plan.compression, plan.coarse_compression, plan.lagged_iterations,
+                        lagged != nullptr);
   require(Range{1, widest_block + 1}.contains(plan.block) &&
               (plan.direct || choice.method != Method::direct),
           "the plan does not go with the choice");
   if (choice.method != Method::direct)
     strategies_ = plan_strategies(H.medium(), H.speeds(), contrast_of(H), H.frequency(), choice);
+  if (plan.two_grid && !choice.preconditioner)
+    strategies_.insert(strategies_.begin(), {Method::cocg, Preconditioning::two_grid});
   const Strategy direct{Method::direct, Preconditioning::none};
   if (plan.direct) strategies_.insert(strategies_.begin(), plan.may_turn_to_double ? 2 : 1, direct);
   else if (plan.iterations_before_factor > 0) strategies_.push_back(direct);
-  prepare(exec, progress);
+  if (plan.lagged_iterations > 0) lagged_ = std::move(lagged);
+  lagged = nullptr;
+  if (!lagged_) prepare(exec, progress);
 }
 
 template <class Scalar, class Exec>
 void HelmholtzSolver<Scalar, Exec>::prepare(const Exec& exec, const ProgressCallback& progress) {
   if (is_prepared_) return;
+  lagged_ = nullptr;
+  if (strategy().preconditioner == Preconditioning::two_grid) make_two_grid(exec, progress);
   while (!factor_ && strategy().method == Method::direct) {
     const std::size_t tried = current_;
     make_factor(exec, progress);
     if (current_ == tried) break;
   }
   if (strategy().method == Method::direct) preconditioner_ = factor_;
-  else make_preconditioner(exec);
+  else if (!preconditioner_) make_preconditioner(exec);
   is_prepared_ = true;
 }
 
@@ -101,12 +119,26 @@ void HelmholtzSolver<Scalar, Exec>::make_factor(const Exec& exec,
                                                 const ProgressCallback& progress) {
   std::size_t next = current_ + 1;
   try {
-    factor_ = WaveFactor<Scalar, Exec>::factor(exec, H_, plan_.mixed, progress);
+    factor_ = wave_factor(exec, H_, {plan_.mixed, plan_.compression, progress});
   } catch (const OutOfMemory&) {
     if (plan_.may_turn_to_double) ++next;
     if (next >= strategies_.size()) throw;
   }
   if (!factor_ && next < strategies_.size()) change_to(next);
+}
+
+/// Where it is singular or does not fit, the solver goes on to the next preconditioner, if any.
+template <class Scalar, class Exec>
+void HelmholtzSolver<Scalar, Exec>::make_two_grid(const Exec& exec,
+                                                  const ProgressCallback& progress) {
+  const bool has_other = strategies_.back().preconditioner != Preconditioning::two_grid;
+  try {
+    preconditioner_ =
+        for_scalar<Scalar>(H_.comm(), two_grid(exec, H_, plan_.coarse_compression, progress));
+  } catch (const OutOfMemory&) {
+    if (!has_other) throw;
+  }
+  if (!preconditioner_ && has_other) change_to(current_ + 1);
 }
 
 template <class Scalar, class Exec>
@@ -116,6 +148,8 @@ void HelmholtzSolver<Scalar, Exec>::change_to(std::size_t strategy) {
   plan_.mixed = plan_.direct && !was_direct && plan_.has_room_only_for_mixed;
   plan_.may_turn_to_double = false;
   current_ = strategy;
+  plan_.two_grid = strategies_[strategy].preconditioner == Preconditioning::two_grid;
+  if (plan_.two_grid) return;  // whose preconditioner serves every method
   preconditioner_ = factor_ = nullptr;
   is_prepared_ = false;
 }
@@ -124,19 +158,15 @@ template <class Scalar, class Exec>
 void HelmholtzSolver<Scalar, Exec>::make_preconditioner(const Exec& exec) {
   const Method method = strategy().method;
   const Preconditioning kind = strategy().preconditioner;
-  if (kind == Preconditioning::none) return;
+  if (kind == Preconditioning::none || kind == Preconditioning::two_grid) return;
   if (kind == Preconditioning::multigrid && H_.medium().has_constant_couplings()) {
     preconditioner_ = std::make_shared<Multigrid<Scalar, Exec>>(exec, H_);
     return;
   }
-  if constexpr (std::is_same_v<Real<Scalar>, double>) {
-    if (method == Method::bicgstab || method == Method::gmres) {
-      const auto inner = preconditioner_for<Kokkos::complex<float>>(exec, H_, kind);
-      return H_.comm().collectively(
-          [&] { preconditioner_ = std::make_shared<InSinglePrecision<Exec>>(inner); });
-    }
-  }
-  preconditioner_ = preconditioner_for<Scalar>(exec, H_, kind);
+  preconditioner_ =
+      method == Method::bicgstab || method == Method::gmres
+          ? for_scalar<Scalar>(H_.comm(), preconditioner_for<Single<Scalar>>(exec, H_, kind))
+          : preconditioner_for<Scalar>(exec, H_, kind);
 }
 
 template <class Scalar, class Exec>
@@ -207,12 +237,36 @@ HelmholtzReport HelmholtzSolver<Scalar, Exec>::solve(const Exec& exec, const Con
   return whole;
 }
 
-/// Refines with the factor, or else iterates on all columns as one system. Each column has norm 1
-/// there, so that none hides behind another.
+template <class Scalar, class Exec>
+std::vector<KrylovReport> HelmholtzSolver<Scalar, Exec>::try_lagged(const Exec& exec,
+                                                                    Tile<Scalar> b, Tile<Scalar> x,
+                                                                    KrylovOptions options,
+                                                                    bool starts_from_x) {
+  if (!starts_from_x) Vectors<Scalar, Exec>::clear(exec, Vector(x.data, x.size()));
+  options.max_iterations = smaller(options.max_iterations, plan_.lagged_iterations);
+  options.patience = 3;
+  std::vector reports(b.columns,
+                      solve_stacked(exec, Method::cocg, H_, lagged_.get(), b, x, options));
+  options.max_iterations = 0;
+  for (Index j = 0; j < b.columns; ++j) {
+    const KrylovReport own = cocg(exec, H_, column_of<Exec>(b, j), column_of<Exec>(x, j), options);
+    if (!own) return {};
+    reports[j].status = Status::ok;
+    reports[j].residual = reports[j].scaled_residual = own.residual;
+  }
+  return reports;
+}
+
+/// Refines with the factor, or else iterates on all columns as one system.
 template <class Scalar, class Exec>
 std::vector<KrylovReport> HelmholtzSolver<Scalar, Exec>::start_together(
-    const Exec& exec, Tile<Scalar> b, Tile<Scalar> x, const KrylovOptions& options) {
-  using Local = Vectors<Scalar, Exec>;
+    const Exec& exec, Tile<Scalar> b, Tile<Scalar> x, const KrylovOptions& options,
+    bool starts_from_x) {
+  if (lagged_) {
+    std::vector<KrylovReport> reports = try_lagged(exec, b, x, options, starts_from_x);
+    if (!reports.empty()) return reports;
+    starts_from_x = false;
+  }
   prepare(exec);
   while (factor_ && options.max_iterations > 0) {
     // A single factor that gains little in a pass would take dozens of them, and GMRES after those.
@@ -229,34 +283,11 @@ std::vector<KrylovReport> HelmholtzSolver<Scalar, Exec>::start_together(
     change_to(current_ + 1);
     prepare(exec);
   }
-  const Vector all(x.data, x.size());
-  Local::clear(exec, all);
-  // The block of a plan for a factor would not fit with the vectors of an iterative method.
-  if (b.columns == 1 || plan_.direct || strategies_.front().method == Method::direct)
-    return std::vector<KrylovReport>(b.columns);
-
-  const auto stacked = [&](const Operator<Scalar, Exec>& one) {
-    return Stacked<Scalar, Exec>(H_.comm(), one, b.columns);
-  };
-  Vector units;
-  H_.comm().collectively([&] { units = allocate<Scalar, Exec>("lytikos::vector", b.size()); });
-  Local::combine(exec, units, {{1.0, Vector(b.data, b.size())}});
-  std::vector<double> norms(b.columns);
-  for (Index j = 0; j < b.columns; ++j) {
-    norms[j] =
-        normalize(exec, H_.comm(),
-                  column_of<Exec>(Tile<Scalar>::contiguous(units.data(), b.rows, b.columns), j));
-  }
-  KrylovOptions own = adapted(options, 0);
-  own.tolerance /= std::sqrt(b.columns);
-  const Krylov krylov{strategy().method};
-  KrylovReport report = preconditioner_
-                            ? krylov(exec, stacked(H_), stacked(*preconditioner_), units, all, own)
-                            : krylov(exec, stacked(H_), units, all, own);
-  for (Index j = 0; j < b.columns; ++j)
-    Local::combine(exec, column_of<Exec>(x, j), {{norms[j], column_of<Exec>(x, j)}});
-  exec.fence();
-  report.seconds /= b.columns;
+  if (!starts_from_x) Vectors<Scalar, Exec>::clear(exec, Vector(x.data, x.size()));
+  // The block would not fit with the vectors of any other method than the planned one.
+  if (b.columns == 1 || plan_.direct || current_ > 0) return std::vector<KrylovReport>(b.columns);
+  KrylovReport report =
+      solve_stacked(exec, strategy().method, H_, preconditioner_.get(), b, x, adapted(options, 0));
   // Each column's own residual is yet to be found.
   report.status = Status::not_converged;
   return std::vector(b.columns, report);
@@ -264,7 +295,8 @@ std::vector<KrylovReport> HelmholtzSolver<Scalar, Exec>::start_together(
 
 template <class Scalar, class Exec>
 std::vector<HelmholtzReport> HelmholtzSolver<Scalar, Exec>::solve_columns(
-    const Exec& exec, Tile<Scalar> b, Tile<Scalar> x, const KrylovOptions& options) {
+    const Exec& exec, Tile<Scalar> b, Tile<Scalar> x, const KrylovOptions& options,
+    bool starts_from_x) {
   H_.comm().collectively([&] {
     const auto fits = [&](const Tile<Scalar>& tile) {
       return tile.rows == H_.local_size() && tile.columns == b.columns &&
@@ -278,14 +310,15 @@ std::vector<HelmholtzReport> HelmholtzSolver<Scalar, Exec>::solve_columns(
     require(options.tolerance >= 0, "the tolerance must be zero or more");
   });
   H_.comm().require_same("the columns and the options", b.columns, options.tolerance,
-                         options.max_iterations);
+                         options.max_iterations, starts_from_x);
   std::vector<HelmholtzReport> reports;
   for (Index first = 0; first < b.columns; first += plan_.block) {
     const Range some = Range{0, b.columns}.piece(first, plan_.block);
     const auto block = [&](const Tile<Scalar>& tile) {
       return Tile<Scalar>{tile.data + first * tile.rows, tile.rows, some.size(), tile.rows};
     };
-    const std::vector<KrylovReport> starts = start_together(exec, block(b), block(x), options);
+    const std::vector<KrylovReport> starts =
+        start_together(exec, block(b), block(x), options, starts_from_x);
     const Strategy began_with = strategy();
     for (Index j = 0; j < some.size(); ++j) {
       HelmholtzReport& report =

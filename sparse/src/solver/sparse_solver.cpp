@@ -101,9 +101,10 @@ class SparseSolver<Scalar, Exec>::State {
   }
 
   void analyse(const Exec& exec) {
-    direct_.emplace(exec, A_,
-                    DirectOptions{options_.ordering, options_.mixed,
-                                  options_.krylov.estimates_error, options_.krylov.progress});
+    direct_.emplace(
+        exec, A_,
+        DirectOptions{options_.ordering, options_.mixed, options_.krylov.estimates_error,
+                      options_.krylov.progress, options_.compression});
   }
 
   /// A caller who asks for no estimate may have a singular matrix, which only an iteration can

@@ -44,9 +44,10 @@ std::vector<Strategy> plan_strategies(const Medium& medium, const VelocityStatis
 
   std::vector<Strategy> plan;
   for (const Preconditioning preconditioner : preconditioners) {
-    // COCG is the cheapest where the matrix is real but for its diagonal.
+    // COCG is the cheapest where the matrix is real but for its diagonal, or the steps are few.
     const bool plain = preconditioner == Preconditioning::none;
-    if (medium.has_constant_couplings() || plain) plan.push_back({Method::cocg, preconditioner});
+    if (medium.has_constant_couplings() || plain || preconditioner == Preconditioning::two_grid)
+      plan.push_back({Method::cocg, preconditioner});
     plan.push_back({Method::bicgstab, preconditioner});
   }
   plan.push_back({Method::gmres, preconditioners.back()});
@@ -58,7 +59,9 @@ Index patience_with(const Strategy& strategy, const Medium& medium,
                     const VelocityStatistics& speeds, double frequency) {
   const double across = wavelengths_across(medium, speeds, frequency);
   if (strategy.method == Method::direct) return Index{3} * direct_restart;
-  if (strategy.preconditioner == Preconditioning::separable) return std::llround(12 + across / 4);
+  if (strategy.preconditioner == Preconditioning::separable ||
+      strategy.preconditioner == Preconditioning::two_grid)
+    return std::llround(12 + across / 4);
   if (strategy.preconditioner == Preconditioning::multigrid) return std::llround(200 + 20 * across);
   const Extents grid = medium.grid();
   return 1000 + 100 * (grid[0] + grid[1] + grid[2]);

@@ -2,33 +2,48 @@
 
 #include <lytikos/sparse/helmholtz.hpp>
 
-#include "sparse/src/grid/slot_layout.hpp"
+#include "sparse/src/grid/cell_stencil.hpp"
+#include "sparse/src/grid/grid_factor.hpp"
+#include "sparse/src/waves/discretization.hpp"
 
 namespace lytikos {
 
-/// The factors of a HelmholtzOperator by nested dissection, in its own or in single precision. As
-/// an operator it is the inverse, but for rounding and raised pivots. All calls are collective.
-template <class Scalar, class Exec>
-class WaveFactor : public Operator<Scalar, Exec> {
- public:
-  /// Null if a front that ranks share is singular.
-  static std::shared_ptr<const WaveFactor> factor(const Exec& exec,
-                                                  const HelmholtzOperator<Scalar, Exec>& H,
-                                                  bool single, const ProgressCallback& progress);
+/// Sets eight columns to the weights of the cells around each node.
+template <class Scalar>
+struct WeightsAround {
+  CellLattice<Scalar> L;
+  Tile<Scalar> columns;
 
-  /// x = A⁻¹ b, or x += A⁻¹ b, for up to widest_block columns. `sizes` tell roughly how large those
-  /// of b are, so that single precision can hold them. A size of zero counts its column as zero.
-  virtual void solve(const Exec& exec, Tile<Scalar> b, const std::vector<double>& sizes,
-                     Tile<Scalar> x, bool adds) const = 0;
-
-  bool is_symmetric() const final { return true; }
-  /// For an x that is about 1 in size.
-  void apply(const Exec& exec, const Array<const Scalar, Exec>& x,
-             const Array<Scalar, Exec>& y) const final {
-    const Index size = this->local_size();
-    solve(exec, Tile<Scalar>::contiguous(const_cast<Scalar*>(x.data()), size, 1), {1},
-          Tile<Scalar>::contiguous(y.data(), size, 1), /*adds=*/false);
+  KOKKOS_FUNCTION void operator()(Index k, Index row) const {
+    Scalar weights[8];
+    L.around(row / L.ny, row % L.ny, k, weights);
+    for (int n = 0; n < 8; ++n) columns(row * L.nz + k, n) = weights[n];
   }
 };
+
+/// Factors a wave operator, as `GridFactor::factor` does.
+template <class Scalar, class Exec>
+std::shared_ptr<const GridFactor<Scalar, Exec>> wave_factor(
+    const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const GridFactorOptions& options) {
+  GridMatrix<Scalar, Exec> matrix{
+      {H.cells() ? GridEntries::Numbers::weights : GridEntries::Numbers::diagonal}};
+  const Index size = H.local_size(), count = static_cast<Index>(matrix.entries.numbers);
+  std::optional<CellLaplacian<FastComplex, Exec>> tables;
+  H.comm().collectively([&] {
+    const Extents& grid = H.slabs().grid();
+    tables.emplace(exec, Box{grid[0], grid[1], grid[2]}, 0, H.scheme().axes(),
+                   H.scheme().weights());
+    matrix.numbers = allocate<Scalar, Exec>("lytikos::pivots", size, count);
+  });
+  matrix.entries.lattice = tables->lattice;
+  H.stencil()->copy_main_diagonal(exec, Array<Scalar, Exec>(matrix.numbers.data(), size));
+  if (const CellStencil<Scalar, Exec>* cells = H.cells()) {
+    const CellLattice<Scalar>& L = cells->L.lattice;
+    for_each_entry(
+        "lytikos::weights_around", exec, L.nz, L.planes * L.ny,
+        WeightsAround<Scalar>{L, Tile<Scalar>::contiguous(matrix.numbers.data() + size, size, 8)});
+  }
+  return GridFactor<Scalar, Exec>::factor(exec, H.slabs(), std::move(matrix), options);
+}
 
 }  // namespace lytikos

@@ -130,7 +130,7 @@ SurveySchedule schedule_survey(const ScheduleRequest& request, const TaskMaker& 
   if (groups || request.shots.empty()) return best;
   // An iterative method may end as GMRES, whose vectors take so much more.
   const auto fits = [&](const WavePlan& plan) {
-    return (plan.direct ? 1 : 6) * plan.bytes <= choice.memory.value_or(infinity);
+    return (plan.has_factor() ? 1 : 6) * plan.bytes <= choice.memory.value_or(infinity);
   };
   const int ranks = task_at(request.survey.shots[request.shots.front()].frequency, 1).ranks;
   for (int count = 2; count <= smaller<Index>(ranks, request.shots.size()); ++count) {

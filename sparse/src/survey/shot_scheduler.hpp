@@ -9,6 +9,7 @@
 
 #include "sparse/src/solver/rank_traits.hpp"
 #include "sparse/src/solver/wave_memory.hpp"
+#include "sparse/src/survey/last_model.hpp"
 #include "sparse/src/survey/pilots.hpp"
 #include "sparse/src/survey/refinement_rules.hpp"
 #include "sparse/src/survey/schedule.hpp"
@@ -36,6 +37,7 @@ class ShotScheduler {
     const bool moved = other.receivers != std::exchange(survey, {}).receivers;
     survey = std::move(other);
     reviewed_.reset();
+    last_model_.forget();
     if (!moved) return;
     auto solver = std::move(solver_);  // and lost, if the receivers are refused
     within_groups([&] {
@@ -128,6 +130,7 @@ class ShotScheduler {
     const double nodes = 1.0 * grid[0] * grid[1] * grid[2];
     if (nodes <= 1.1 * nodes_that_fit_) return;
     solver_.reset();
+    last_model_.forget();
     options_.krylov.restart = require_wave_memory(
         model, frequency,
         {options_.choice, options_.weights, is_single<Scalar>, is_device<Exec>, keeps_fields},
@@ -137,6 +140,8 @@ class ShotScheduler {
 
   SurveyReport work_in_rounds(const Exec& exec, ScheduleRequest request, const Work& work) {
     SurveySchedule schedule = plan(request, options_.groups);
+    if (model.holds_grids()) last_model_.keep_only(request.shots);
+    else last_model_.forget();
     form_groups(schedule.groups);
     static_cast<void>(report_ = {});  // nvcc takes the assignment's result for a discarded report
     done_ = shown_ = 0;
@@ -194,12 +199,16 @@ class ShotScheduler {
       std::vector<Shot> shots(step.shots.size());
       for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
       std::vector<HelmholtzReport> reports =
-          of_pilot ? std::vector{*of_pilot} : solver_->solve_block(exec, shots, options);
+          of_pilot ? std::vector{*of_pilot}
+          : model.holds_grids()
+              ? last_model_.solve(exec, *solver_, step, shots, options, *options_.choice.memory)
+              : solver_->solve_block(exec, shots, options);
       has_begun_ = true;
       count(step, reports);
       work.on_solved(step, reports);
       report_.plan = step.plan;
       report_.plan.direct = solver_->plan().direct;
+      report_.plan.two_grid = solver_->plan().two_grid;
       report_.plan.mixed = solver_->plan().mixed;
     });
     work.after_round(round);
@@ -252,6 +261,7 @@ class ShotScheduler {
 
   SurveySchedule plan(const ScheduleRequest& request, std::optional<int> groups) {
     if (revision_ != model.revision()) {
+      if (solver_) last_model_.keep_inverse(*solver_);
       solver_.reset();
       own_model_.reset();
       checks_.clear();
@@ -271,12 +281,14 @@ class ShotScheduler {
 
   /// The solver may have been made for a survey of far fewer shots.
   bool outgrows_solver(const WavePlan& plan) const {
-    return plan.direct && (!solver_->plan().direct || plan.block > 4 * solver_->plan().block);
+    return plan.has_factor() && ((plan.direct && !planned_.direct) || !planned_.has_factor() ||
+                                 plan.block > 4 * planned_.block);
   }
 
   void form_groups(int groups) {
     if (std::exchange(groups_, groups) != groups) {
       solver_.reset();
+      last_model_.forget();
       own_model_.reset();
       checks_.clear();
     }
@@ -289,7 +301,9 @@ class ShotScheduler {
     solver_.reset();
     auto solver = std::make_unique<ShotSolver<Scalar, Exec>>(
         exec, own_model(), frequency, options_.choice, options_.weights, plan,
-        progress_over(plan.setup_seconds));
+        progress_over(plan.setup_seconds),
+        last_model_.take_inverse(frequency, own_model().grid_at(frequency).grid(), plan));
+    planned_ = plan;
     solver->set_receivers(exec, survey.receivers);
     solver_ = std::move(solver);
     exec.fence();
@@ -335,6 +349,9 @@ class ShotScheduler {
   /// With several groups.
   std::optional<WaveModel> own_model_;
   std::unique_ptr<ShotSolver<Scalar, Exec>> solver_;
+  /// The plan with which the solver was made.
+  WavePlan planned_;
+  LastModel<Scalar, Exec> last_model_;
   SurveyReport report_;
   /// Whether the group has solved anything with its solver in this call.
   bool has_begun_ = false, has_refined_ = false;

@@ -47,9 +47,9 @@ template <class Scalar, class Exec>
 ShotSolver<Scalar, Exec>::ShotSolver(const Exec& exec, WaveModel& model, double frequency,
                                      const StrategyChoice& choice,
                                      const std::vector<double>& weights, const WavePlan& plan,
-                                     const ProgressCallback& progress)
+                                     const ProgressCallback& progress, Inverse lagged)
     : frequency_(frequency), choice_(choice), weights_(weights) {
-  make(exec, model, plan, progress);
+  make(exec, model, plan, progress, std::move(lagged));
 }
 
 /// The first call settles the memory, while the solver holds none.
@@ -72,10 +72,10 @@ void ShotSolver<Scalar, Exec>::require_room(WaveModel& model) {
 
 template <class Scalar, class Exec>
 void ShotSolver<Scalar, Exec>::make(const Exec& exec, WaveModel& model, const WavePlan& plan,
-                                    const ProgressCallback& progress) {
+                                    const ProgressCallback& progress, Inverse lagged) {
   const Slabs slabs(model.comm(), model.grid_at(frequency_).grid(), weights_);
   H_.emplace(exec, slabs, model.medium_at(frequency_, slabs), frequency_);
-  solver_.emplace(exec, *H_, choice_, plan, progress);
+  solver_.emplace(exec, *H_, choice_, plan, progress, std::move(lagged));
   nodes_ = model.shape();
   is_regridded_ = model.is_regridded_at(frequency_);
   planes_read_ = model.planes_read(frequency_, slabs);
@@ -258,7 +258,8 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
 
 template <class Scalar, class Exec>
 std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_unchecked(
-    const Exec& exec, const std::vector<Shot>& shots, const KrylovOptions& options) {
+    const Exec& exec, const std::vector<Shot>& shots, const KrylovOptions& options,
+    const std::function<void(Index, const Array<Scalar, Exec>&)>& guess) {
   const auto count = static_cast<Index>(shots.size());
   H_->comm().require_same("the number of shots", count);
   shots_.clear();
@@ -279,11 +280,12 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_unchecked(
   for (Index n = 0; n < count; ++n) {
     H_->comm().require_same("the kind of shot", shots[n].wave.has_value(), shots[n].adds_incident);
     set_source(exec, shots[n], column_of<Exec>(block_of(b_), n));
+    if (guess) guess(n, column_of<Exec>(block_of(x_), n));
   }
   KrylovOptions fitting = options;
   fitting.restart = smaller(options.restart, longest_restart_);
   std::vector<HelmholtzReport> reports =
-      solver_->solve_columns(exec, block_of(b_), block_of(x_), fitting);
+      solver_->solve_columns(exec, block_of(b_), block_of(x_), fitting, guess != nullptr);
   shots_ = shots;  // only now, so that a refused shot leaves no field to read
   return reports;
 }

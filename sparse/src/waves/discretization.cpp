@@ -20,10 +20,10 @@ struct Dispersion {
         bands.push_back({omega_h * ((1 - t) / speeds.fastest + t / speeds.slowest), shares[n]});
     }
     if (medium.stencil == 27) {
-      weights =
-          medium.dispersion_correction
-              ? fitted_weights(steps, omega_h / rounded_speed(omega_h / typical_wavenumber(bands)))
-              : isotropic_weights(steps);
+      // With fewer points per wavelength than π, no weights are any good.
+      const double k = std::min(omega_h / rounded_speed(omega_h / typical_wavenumber(bands)),
+                                2 / *std::max_element(steps.begin(), steps.end()));
+      weights = medium.dispersion_correction ? fitted_weights(steps, k) : isotropic_weights(steps);
     }
     if (medium.dispersion_correction) mass = averaged_symbol(steps, weights);
   }

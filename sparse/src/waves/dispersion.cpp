@@ -75,10 +75,12 @@ StencilWeights isotropic_weights(const Steps& steps) {
 
 /// Least squares for the change from the isotropic weights. A common factor is of no consequence,
 /// so the weight of the finest axis stays.
-StencilWeights fitted_weights(const Steps& steps, double wavenumber) {
-  // With fewer points per wavelength than π, no weights are any good.
-  const double k = std::min(wavenumber, 2 / *std::max_element(steps.begin(), steps.end()));
-  const int fixed = 1 << (std::find(steps.begin(), steps.end(), 1.0) - steps.begin());
+StencilWeights fitted_weights(const Steps& steps, double k) {
+  int finest = 0;
+  for (int axis = 1; axis < 3; ++axis) {
+    if (steps[axis] > 0 && steps[axis] < steps[finest]) finest = axis;
+  }
+  const int fixed = 1 << finest;
   const std::vector<Ray> rays = rays_for(steps);
   StencilWeights weights = isotropic_weights(steps);
   std::array<std::array<double, product_count + 1>, product_count> normal{};

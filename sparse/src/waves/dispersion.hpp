@@ -26,8 +26,8 @@ struct Band {
 
 /// The weights whose error does not depend on the direction as k goes to zero.
 StencilWeights isotropic_weights(const Steps& steps);
-/// The weights that make waves of this wavenumber most nearly equally long in all directions.
-StencilWeights fitted_weights(const Steps& steps, double wavenumber);
+/// The weights that make waves of the wavenumber k most nearly equally long in all directions.
+StencilWeights fitted_weights(const Steps& steps, double k);
 /// The one whose weights suit all these bands best.
 double typical_wavenumber(const std::vector<Band>& bands);
 

@@ -24,6 +24,10 @@ struct DirectOptions {
   bool estimates_error = true;
   /// An optional callback for the progress of a factorization.
   ProgressCallback progress = nullptr;
+  /// A tolerance above zero stores the blocks of large fronts at low rank, with about that error in
+  /// each multiplier. Refinement makes up for it. If that fails, the solver factors again without
+  /// compression. A compressed factor gives no determinant.
+  double compression = 0;
 };
 
 }  // namespace lytikos

@@ -15,7 +15,8 @@ namespace lytikos {
 struct DirectForecast {
   /// The ordering that was taken.
   Ordering ordering = Ordering::automatic;
-  /// The entries of the factor on all ranks, and the floating-point operations that make it.
+  /// The entries of the factor on all ranks, and the floating-point operations that make it. The
+  /// entries of a compressed factor are a guess until it has been made.
   double factor_entries = 0, flops = 0;
   /// The times of a factorization and of a solve on the busiest rank, by the cost model.
   double factor_seconds = 0, solve_seconds = 0;
@@ -76,6 +77,8 @@ class DirectSolver final : public Operator<Scalar, Exec> {
   bool is_nearly_singular() const;
   /// Returns whether the factor in use is in single precision.
   bool is_mixed() const;
+  /// Returns the tolerance to which the factor is compressed, or zero.
+  double compression() const;
   /// Returns the number of unknowns that were put off to the last front, for want of a sound pivot.
   Index delayed_pivots() const;
   /// Returns how often the matrix has been ordered.

@@ -21,7 +21,8 @@ inline const ChoiceSetting<Preconditioning> preconditioning_setting{
     {"preconditioner", "", "For a Helmholtz operator"},
     {{"none", Preconditioning::none},
      {"multigrid", Preconditioning::multigrid},
-     {"separable", Preconditioning::separable}}};
+     {"separable", Preconditioning::separable},
+     {"two-grid", Preconditioning::two_grid}}};
 
 inline const Setting tolerance_setting{"tolerance", "Convergence Tolerance",
                                        "The 2-norm of b - Ax over that of b"};
@@ -53,6 +54,10 @@ inline const ChoiceSetting<Ordering> ordering_setting{
     {{"auto", Ordering::automatic},
      {"metis", Ordering::nested_dissection},
      {"amd", Ordering::minimum_degree}}};
+
+inline const Setting compression_setting{
+    "compression", "Compression",
+    "Store a factor's large blocks at low rank, to this tolerance; 0 does not"};
 
 inline const ChoiceSetting<int> stencil_setting{
     {"stencil", "", "Its points; 7 is the classic operator, and far less accurate"},

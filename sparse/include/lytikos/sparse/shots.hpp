@@ -61,11 +61,15 @@ template <class Scalar, class Exec>
 class ErrorEstimate;
 template <class Scalar, class Exec>
 class Linearization;
+template <class Scalar, class Exec>
+class LastModel;
 
 /// Solves for the shots of one frequency, alone or in blocks. All calls are collective.
 template <class Scalar, class Exec = DefaultExecution>
 class ShotSolver {
  public:
+  using Inverse = typename HelmholtzSolver<Scalar, Exec>::Inverse;
+
   /// Plans for `shots` shots. `weights` gives each rank's relative share of the grid's planes, and
   /// empty means equal shares. Makes the checks of `doubts_about`, whose warnings the reports
   /// carry. The first solve, and then one in 16, is a pilot for `keep_accuracy`. For that the
@@ -75,9 +79,10 @@ class ShotSolver {
              const StrategyChoice& choice = {}, const std::vector<double>& weights = {},
              Index shots = 1);
   /// Follows a `plan` from `plan_waves`, and skips the checks. `progress` tracks the factorization.
+  /// `lagged` is as for `HelmholtzSolver`.
   ShotSolver(const Exec& exec, WaveModel& model, double frequency, const StrategyChoice& choice,
              const std::vector<double>& weights, const WavePlan& plan,
-             const ProgressCallback& progress = nullptr);
+             const ProgressCallback& progress = nullptr, Inverse lagged = nullptr);
 
   const HelmholtzOperator<Scalar, Exec>& matrix() const { return *H_; }
   const Strategy& strategy() const { return solver_->strategy(); }
@@ -112,6 +117,7 @@ class ShotSolver {
  private:
   friend class ErrorEstimate<Scalar, Exec>;
   friend class Linearization<Scalar, Exec>;
+  friend class LastModel<Scalar, Exec>;
 
   /// What a solver that makes its own checks has found.
   struct Review {
@@ -125,12 +131,14 @@ class ShotSolver {
   /// Throws OutOfMemory unless the solves fit, and limits the steps of GMRES to those that do.
   void require_room(WaveModel& model);
   void make(const Exec& exec, WaveModel& model, const WavePlan& plan,
-            const ProgressCallback& progress);
+            const ProgressCallback& progress, Inverse lagged = nullptr);
   /// Changes to a better grid. Returns why there is no memory for that, or nothing.
   std::string change_grid(const Exec& exec, WaveModel& model, const Refinement& to, Index shots);
   Warnings review_shot(const Shot& shot) const;
-  std::vector<HelmholtzReport> solve_unchecked(const Exec& exec, const std::vector<Shot>& shots,
-                                               const KrylovOptions& options);
+  /// `guess`, if there is one, sets the vector from which a shot's iteration starts.
+  std::vector<HelmholtzReport> solve_unchecked(
+      const Exec& exec, const std::vector<Shot>& shots, const KrylovOptions& options,
+      const std::function<void(Index shot, const Array<Scalar, Exec>&)>& guess = nullptr);
 
   /// Sets the right-hand side of a shot.
   void set_source(const Exec& exec, const Shot& shot, const Array<Scalar, Exec>& b) const;

@@ -24,6 +24,8 @@ struct SparseOptions {
   bool mixed = false;
   /// The number of solves to expect. The more there are, the sooner a factor pays.
   Index right_hand_sides = 1;
+  /// See `DirectOptions`.
+  double compression = 0;
 };
 
 /// Solves systems with a `SparseMatrix`, by a `DirectSolver` or by a Krylov method. All calls that

@@ -9,7 +9,7 @@
 
 namespace lytikos {
 
-enum class Preconditioning { none, multigrid, separable };
+enum class Preconditioning { none, multigrid, separable, two_grid };
 
 const char* to_string(Preconditioning preconditioner);
 
@@ -29,6 +29,9 @@ struct StrategyChoice {
   std::optional<Index> block = {};
   /// The bytes that each rank may take. The default is the rank's share of the free memory.
   std::optional<double> memory = {};
+  /// The tolerance to which a factor is compressed, as in `DirectOptions`, or zero for none. By
+  /// default the direct method compresses only a factor that would not fit otherwise.
+  std::optional<double> compression = {};
 };
 
 /// Describes the work of one frequency for one group of ranks.
@@ -72,12 +75,20 @@ struct WavePlan {
   Index iterations_before_factor = 0;
   /// Whether that fallback factor fits in memory only in single precision.
   bool has_room_only_for_mixed = false;
+  /// Whether an iterative method starts with the two-grid preconditioner.
+  bool two_grid = false;
+  /// The tolerance to which the direct method's factor and the coarse one are compressed, or zero.
+  double compression = 0, coarse_compression = 0;
+  /// The factor of a slightly different model serves as a preconditioner while no solve takes more
+  /// iterations than this. Zero means that a new factor is quicker, or that there is no room.
+  Index lagged_iterations = 0;
 
+  bool has_factor() const { return direct || two_grid; }
   double seconds(Index shots) const { return setup_seconds + shots * seconds_per_shot; }
 };
 
 /// Returns the quickest plan that `choice` allows, without communicating. Throws `InvalidArgument`
-/// for conflicting choices, and `OutOfMemory` if a requested direct method exceeds `choice.memory`.
+/// for conflicting choices, and `OutOfMemory` if a requested factor exceeds `choice.memory`.
 WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice);
 
 }  // namespace lytikos

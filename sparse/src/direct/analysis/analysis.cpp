@@ -77,7 +77,7 @@ std::vector<float> logarithms_of(const std::vector<double>& moduli) {
 }  // namespace
 
 Analysis::Analysis(const Communicator& comm, OwnRows own, const AnalysisOptions& options)
-    : symmetry(options.symmetry), comm_(comm) {
+    : symmetry(options.symmetry), comm_(comm), clusters_(options.clusters) {
   const double entries = comm.sum(static_cast<double>(own.moduli.size()));
   if (larger<double>(2 * entries, own.order) >= INT32_MAX)
     throw OutOfMemory("the direct method takes fewer than 2^30 entries and 2^31 rows");
@@ -87,6 +87,7 @@ Analysis::Analysis(const Communicator& comm, OwnRows own, const AnalysisOptions&
 
   const std::vector<double> diagonal = whole_diagonal(comm, own);
   const bool is_weak = comm.any(has_weak_diagonal(own, diagonal));
+  clusters_ = clusters_ && !is_weak;  // whose pairs of pivots must stay together
   std::vector<float> sizes;
   comm.collectively([&] { sizes = logarithms_of(is_weak ? own.moduli : std::vector<double>()); });
   own.moduli = std::vector<double>();
@@ -143,7 +144,7 @@ void Analysis::find_fronts(const Pattern& graph) {
     const std::vector<int>& order = pivots_.order.vertices;
     SupernodeTree tree(EliminationTree(graph, order), pivots_.pairs(), graph.order() - delayed);
     tree.deal_to(comm_.size(), delayed > 0);
-    Branches branches(graph, order, tree, comm_.size());
+    Branches branches(graph, order, tree, comm_.size(), clusters_);
     counts = branches.counts;
     column_positions = std::move(branches.positions);
     row_positions = pivots_.unknowns_of_rows;

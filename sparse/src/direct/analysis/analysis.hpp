@@ -27,6 +27,8 @@ struct AnalysisOptions {
   bool device;
   /// Of this rank.
   Index threads;
+  /// Whether to put neighbours together among the pivots of a front, as compression needs.
+  bool clusters;
 };
 
 /// All calls are collective.
@@ -54,6 +56,7 @@ class Analysis {
   void find_fronts(const Pattern& graph);
 
   Communicator comm_;
+  bool clusters_;
   /// On rank 0.
   PivotOrder pivots_;
 };

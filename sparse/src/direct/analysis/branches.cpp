@@ -29,6 +29,26 @@ std::vector<int> preorder_of(const SupernodeTree& tree) {
   return preorder;
 }
 
+/// Sorts the pivots of each front by the earliest position within two steps. That follows the
+/// dissection of the subtree beside them, and so puts neighbours together.
+void cluster_pivots(const Pattern& graph, const SupernodeTree& tree, const std::vector<int>& firsts,
+                    std::vector<int>& positions) {
+  std::vector<int> earliest = positions, vertices = inverse_of(positions);
+  for (int step = 0; step < 2; ++step) {
+    const std::vector<int> before = earliest;
+    for (int vertex = 0; vertex < graph.order(); ++vertex) {
+      for (const int neighbour : graph[vertex])
+        earliest[vertex] = smaller(earliest[vertex], before[neighbour]);
+    }
+  }
+  for (std::size_t number = 0; number < firsts.size(); ++number) {
+    const auto first = vertices.begin() + firsts[number];
+    std::stable_sort(first, first + tree.nodes[number].pivots,
+                     [&](int a, int b) { return earliest[a] < earliest[b]; });
+  }
+  positions = inverse_of(vertices);
+}
+
 /// The later positions that each front's pivots and children touch, in rising order.
 std::vector<std::vector<int>> boundaries_of(const Pattern& graph, const SupernodeTree& tree,
                                             const std::vector<int>& preorder,
@@ -59,7 +79,7 @@ std::vector<std::vector<int>> boundaries_of(const Pattern& graph, const Supernod
 }  // namespace
 
 Branches::Branches(const Pattern& graph, const std::vector<int>& order, const SupernodeTree& tree,
-                   int ranks)
+                   int ranks, bool clusters)
     : positions(graph.order()), counts(ranks), messages(ranks) {
   const std::vector<int> preorder = preorder_of(tree);
   std::vector<int> firsts(tree.nodes.size());
@@ -68,6 +88,7 @@ Branches::Branches(const Pattern& graph, const std::vector<int>& order, const Su
   std::vector<int> next = firsts;
   for (int column = 0; column < graph.order(); ++column)
     positions[order[column]] = next[tree.supernode_of(column)]++;
+  if (clusters) cluster_pivots(graph, tree, firsts, positions);
   const auto boundaries = boundaries_of(graph, tree, preorder, positions);
 
   std::vector<int> parents(tree.nodes.size(), -1), fronts_sent(ranks);

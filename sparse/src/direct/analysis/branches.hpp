@@ -10,7 +10,7 @@ namespace lytikos {
 /// its shared front, so each rank keeps a range of positions.
 struct Branches {
   Branches(const Pattern& graph, const std::vector<int>& order, const SupernodeTree& tree,
-           int ranks);
+           int ranks, bool clusters);
 
   /// For each vertex.
   std::vector<int> positions;
