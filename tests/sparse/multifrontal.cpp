@@ -254,7 +254,8 @@ Whole smooth_couplings(MatrixKind kind) {
     if (i < 300 && j < 300 && i / 150 != j / 150) continue;
     const double turn = kind == MatrixKind::hermitian ? 0.01 * (i - j) : 0,
                  lean = kind == MatrixKind::general && i > j ? 0.5 : 1;
-    a(i, j) = std::polar(lean / (1 + std::abs(i - j)), turn) + (i != j ? 0 : i % 3 == 0 ? -9 : 4);
+    a(i, j) = std::polar(lean / (1 + std::abs(i - j)), turn);
+    if (i == j) a(i, j) += i % 3 == 0 ? -9 : 4;
   }
   return a;
 }
