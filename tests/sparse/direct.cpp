@@ -96,8 +96,11 @@ TEST(SparseDirect, ABlockProductIsThatOfEachColumn) {
   }
 }
 
+/// The frequency that gives 4.5 points per wavelength.
+constexpr double too_coarse_for_two_grids = 1 / 4.5;
+
 TEST(SparseDirect, ThePlanFollowsTheMachine) {
-  WaveTask task{compact_medium({60, 60, 60}, 10), {1, 3, 0}, 0.3, 0.15, 10};
+  WaveTask task{compact_medium({60, 60, 60}, 10), {1, 3, 0}, 0.3, too_coarse_for_two_grids, 10};
   task.machine = typical_machine(false);
   task.machine->processor.gemm_rate *= 30;
   EXPECT_TRUE(plan_waves(task, {}).direct);
@@ -110,7 +113,7 @@ TEST(SparseDirect, ThePlanFollowsTheMachine) {
 }
 
 TEST(SparseDirect, ThePlanFollowsShotsSizeAndMemory) {
-  WaveTask task{compact_medium({60, 60, 60}, 10), {1, 3, 0}, 0.3, 0.15, 1};
+  WaveTask task{compact_medium({60, 60, 60}, 10), {1, 3, 0}, 0.3, too_coarse_for_two_grids, 1};
   EXPECT_FALSE(plan_waves(task, {}).direct);
   task.shots = 500;
   const WavePlan roomy = plan_waves(task, {});

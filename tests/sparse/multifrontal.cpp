@@ -272,9 +272,12 @@ void expect_compressed(const Communicator& comm, MatrixKind kind) {
     system.expect_solved(solver, op, op == Op::plain ? 1 : 5);
   EXPECT_EQ(solver.compression(), 1e-6);
   EXPECT_TRUE(std::isnan(solver.log_determinant()));
-  if (kind != MatrixKind::general) EXPECT_EQ(solver.inertia(), Inertia({234, 0, 466}));
-  if (comm.size() == 1)
+  if (kind != MatrixKind::general) {
+    EXPECT_EQ(solver.inertia(), Inertia({234, 0, 466}));
+  }
+  if (comm.size() == 1) {
     EXPECT_LT(solver.forecast().factor_entries, 0.6 * full.forecast().factor_entries);
+  }
 }
 
 TEST(SparseCompression, EachSymmetryIsSolvedToWorkingPrecision) {

@@ -103,6 +103,15 @@ TEST(SparseTwoGrid, AGridThatItCannotServeIsRefused) {
   expect_refusal("27 points", [&] { return plan_waves(task, by_two_grid); });
 }
 
+TEST(SparseTwoGrid, TheSpeedsThatAGridIsFittedToDecideItsHalving) {
+  WaveTask task = cube_task(30, 1);
+  const WavePlan before = plan_waves(task, by_two_grid);
+  task.medium.fitted_to = std::make_shared<VelocityStatistics>(task.speeds);
+  task.speeds.slowest = 0.7;
+  EXPECT_EQ(plan_waves(task, by_two_grid).bytes, before.bytes);
+  EXPECT_EQ(halved_axes(task.medium, task.speeds, task.frequency), (std::array{true, true, true}));
+}
+
 TEST(SparseLastModel, ALaggedFactorServesUntilTheModelHasChangedMuch) {
   on_ranks(2, {}, [](const Communicator& comm) {
     const Slabs slabs(comm, lens_in_sediments(5).grid());
@@ -141,7 +150,9 @@ TEST(SparseLastModel, AnInversionStartsFromItsLastFields) {
       WaveModel model = model_of(comm, lens_in_sediments(5), unchecked({}));
       model.hold_grids(model.speeds());
       SurveySolver<ComplexDouble> solver(Exec(), model, survey, {by_two_grid, {1e-9}, 1});
-      if (has_first) EXPECT_TRUE(solver.gradient(Exec(), observed));
+      if (has_first) {
+        EXPECT_TRUE(solver.gradient(Exec(), observed));
+      }
       std::vector<double> values = model.values();
       for (double& speed : values) speed *= 1.00001;
       model.set_values(values);

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <map>
 
+#include <lytikos/core/memory.hpp>
+
 #include "sparse/src/direct/assembly_tree.hpp"
 #include "sparse/src/direct/compressed_front.hpp"
 #include "sparse/src/direct/front_sweeps.hpp"
@@ -66,6 +68,7 @@ class Subtree {
     for (const FrontSchedule::Step& step : tree_.factoring) {
       for (Index n = step.compressed.begin; n < step.compressed.end; ++n) {
         const int number = tree_.order[n];
+        require_room_for(tree_.fronts[number]);
         fill(number, on_stack.tables);
         compressed_.try_emplace(number, AllThreads<Scalar, Exec>{queue}, on_stack,
                                 tree_.fronts.data(), number);
@@ -108,6 +111,14 @@ class Subtree {
   template <class Item>
   static Array<Item, Exec> listed(const Exec& exec, const std::vector<Item>& items) {
     return copy_to("lytikos::front_tree", exec, items.data(), items.size());
+  }
+
+  /// The plan only guessed how well the fronts compress, and a host grants memory that it lacks.
+  void require_room_for(const Front& front) const {
+    const double bytes =
+        1.0 * sizeof(Scalar) * tables_.symmetry.sides * front.pivots * front.rows();
+    if (!is_device<Exec> && bytes > 0x1p23 && bytes > free_host_memory())
+      throw OutOfMemory("the factor does not fit, because it compresses less than expected");
   }
 
   /// It leaves out the compressed fronts.

@@ -133,15 +133,17 @@ class TwoGrid final : public Operator<SingleComplex, Exec> {
 
 }  // namespace
 
-/// Jacobi smooths only along the axes of the finest spacing.
+/// Jacobi smooths only along the axes of the finest spacing. The speeds that a medium is fitted to
+/// count before its own, which averaging and an inversion's trials change.
 std::array<bool, 3> halved_axes(const Medium& medium, const VelocityStatistics& speeds,
                                 double frequency) {
   constexpr double least_points = 4.9;
+  const double slowest = (medium.fitted_to ? *medium.fitted_to : speeds).slowest;
   std::array<bool, 3> halved{};
   for (int axis = 0; axis < 3 && medium.has_cells() && medium.dispersion_correction; ++axis) {
     const double step = medium.step(axis);
     halved[axis] = medium.has_axis(axis) && step < std::sqrt(2.0) * medium.finest_step() &&
-                   speeds.slowest / frequency >= least_points * step;
+                   slowest / frequency >= least_points * step;
   }
   return halved;
 }
@@ -152,6 +154,7 @@ std::shared_ptr<const Operator<SingleComplex, Exec>> two_grid(
     const ProgressCallback& progress) {
   const Region region("lytikos::two_grid_setup");
   const std::array<bool, 3> halved = halved_axes(H.medium(), H.speeds(), H.frequency());
+  require(halved != std::array<bool, 3>{}, "the two-grid preconditioner does not suit this grid");
   const auto along = [&](int a) { return AxisHalving(H.scheme().axes()[a], halved[a]); };
   const std::array axes{along(0), along(1), along(2)};
   const Slabs coarse = coarse_slabs(H.slabs(), axes);

@@ -163,8 +163,10 @@ class FactorPlanner {
                            (is_gmres ? 2 * KrylovOptions().restart
                             : choice_.method.value_or(Method::cocg) == Method::cocg ? 0
                                                                                     : 3);
-    const double solving = load.solving_bytes(entry, block) +
-                           block * (vectors * outer_ * nodes_ + entry * coarse_nodes);
+    // A solve that stalls, and must keep this preconditioner, ends as a short GMRES.
+    const double for_stall = choice_.preconditioner && !choice_.method ? 2 * direct_restart : 0;
+    const double solving = load.solving_bytes(entry, block) + block * entry * coarse_nodes +
+                           (block * vectors + for_stall) * outer_ * nodes_;
     WavePlan plan{/*direct=*/false, /*mixed=*/false, block};
     plan.two_grid = true;
     plan.coarse_compression = compression;
@@ -278,6 +280,7 @@ WavePlan plan_waves(const WaveTask& task, const StrategyChoice& choice) {
       larger(3 * iterative.steps, steps_for_factor), 100.0, 0.75 * KrylovOptions().max_iterations));
   best.has_room_only_for_mixed = direct[0].mixed;
   best.compression = direct[0].compression;
+  best.fallback_bytes = direct[0].bytes;
   return best;
 }
 

@@ -33,6 +33,7 @@ class InSinglePrecision final : public Operator<Kokkos::complex<double>, Exec> {
                    Index columns) const override {
     const Index size = columns * local_size();
     if (columns > columns_) {
+      columns_ = 0;
       comm_.collectively([&] {
         result_ = {};
         result_ = Vectors<Half, Exec>::make("lytikos::preconditioned", size, 6);

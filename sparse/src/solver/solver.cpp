@@ -189,7 +189,7 @@ KrylovOptions HelmholtzSolver<Scalar, Exec>::adapted(KrylovOptions options,
   options.random_shadow = options.random_shadow || !H_.medium().has_constant_couplings();
   if (may_change(options) || factor_)
     options.patience = patience_with(strategy(), H_.medium(), H_.speeds(), H_.frequency());
-  if (factor_) options.restart = direct_restart;
+  if (factor_ || (plan_.two_grid && current_ > 0)) options.restart = direct_restart;
   return options;
 }
 

@@ -20,11 +20,21 @@ class LastModel {
  public:
   void forget() { *this = {}; }
 
-  /// Forgets the fields of all but these `shots`, which are in rising order.
-  void keep_only(const std::vector<Index>& shots) {
-    for (auto field = fields_.begin(); field != fields_.end();) {
-      const bool stays = std::binary_search(shots.begin(), shots.end(), field->first);
-      field = stays ? std::next(field) : fields_.erase(field);
+  /// Keeps the fields of only these `shots`, which are in rising order. The fields may take half of
+  /// the `memory` that the fullest step of the `schedule` leaves.
+  void prepare(const std::vector<Index>& shots, const SurveySchedule& schedule, double memory) {
+    room_ = memory / 2;
+    for (const SurveyRound& round : schedule.rounds) {
+      for (const SurveyStep& step : round) {
+        // An iteration without a factor may end as GMRES, whose vectors take so much more.
+        const double most = (step.plan.has_factor() ? 1 : 6) * step.plan.bytes;
+        room_ = smaller(room_, (memory - larger(most, step.plan.fallback_bytes)) / 2);
+      }
+    }
+    for (auto& [shot, field] : std::exchange(fields_, {})) {
+      if (!std::binary_search(shots.begin(), shots.end(), shot) || field.bytes > room_) continue;
+      room_ -= field.bytes;
+      fields_[shot] = std::move(field);
     }
   }
 
@@ -41,11 +51,9 @@ class LastModel {
     return of_inverse_ == std::tuple(frequency, grid, plan.direct) ? inverse : nullptr;
   }
 
-  /// Solves for the `shots` of a step from their last fields. It keeps the new ones in a part of
-  /// the `memory` that the plan leaves. Collective.
+  /// Solves for the `shots` of a step from their last fields, and keeps the new ones. Collective.
   std::vector<HelmholtzReport> solve(const Exec& exec, Solver& solver, const SurveyStep& step,
-                                     const std::vector<Shot>& shots, const KrylovOptions& options,
-                                     double memory) {
+                                     const std::vector<Shot>& shots, const KrylovOptions& options) {
     if (step.plan.direct && step.plan.lagged_iterations == 0)
       return solver.solve_block(exec, shots, options);
     const Slabs& slabs = solver.matrix().slabs();
@@ -55,15 +63,14 @@ class LastModel {
           if (last == fields_.end() || last->second.grid != slabs.grid()) Local::clear(exec, x);
           else Local::combine(exec, x, {{1.0, last->second.values}});
         });
-    // An iteration may end as GMRES, whose vectors take so much more.
-    const double room = (memory - (step.plan.has_factor() ? 1 : 6) * step.plan.bytes) / 2,
-                 bytes = sizeof(Scalar) * slabs.comm().max(static_cast<double>(slabs.local_size()));
+    const double bytes = sizeof(Scalar) * slabs.comm().max(static_cast<double>(slabs.local_size()));
     for (std::size_t n = 0; n < shots.size(); ++n) {
-      fields_.erase(step.shots[n]);
-      if (!reports[n] || static_cast<double>(fields_.size() + 1) * bytes > room) continue;
+      if (const auto last = fields_.extract(step.shots[n])) room_ += last.mapped().bytes;
+      if (!reports[n] || bytes > room_) continue;
+      room_ -= bytes;
       const Array<Scalar, Exec> copy = solver.matrix().make_vector(exec);
       Local::combine(exec, copy, {{1.0, solver.solution(n)}});
-      fields_[step.shots[n]] = {slabs.grid(), copy};
+      fields_[step.shots[n]] = {slabs.grid(), copy, bytes};
     }
     return reports;
   }
@@ -72,10 +79,14 @@ class LastModel {
   struct LastField {
     Extents grid;
     Array<Scalar, Exec> values;
+    /// On the fullest rank.
+    double bytes;
   };
 
   /// By the shot's number in the survey.
   std::map<Index, LastField> fields_;
+  /// The bytes that further fields may take.
+  double room_ = 0;
   typename Solver::Inverse inverse_;
   /// Its frequency and its grid, and whether it is the direct method's.
   std::tuple<double, Extents, bool> of_inverse_;

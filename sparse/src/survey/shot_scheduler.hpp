@@ -140,9 +140,9 @@ class ShotScheduler {
 
   SurveyReport work_in_rounds(const Exec& exec, ScheduleRequest request, const Work& work) {
     SurveySchedule schedule = plan(request, options_.groups);
-    if (model.holds_grids()) last_model_.keep_only(request.shots);
-    else last_model_.forget();
     form_groups(schedule.groups);
+    if (model.holds_grids()) last_model_.prepare(request.shots, schedule, *options_.choice.memory);
+    else last_model_.forget();
     static_cast<void>(report_ = {});  // nvcc takes the assignment's result for a discarded report
     done_ = shown_ = 0;
     total_ = schedule.seconds();
@@ -199,10 +199,9 @@ class ShotScheduler {
       std::vector<Shot> shots(step.shots.size());
       for (std::size_t n = 0; n < shots.size(); ++n) shots[n] = survey.shots[step.shots[n]];
       std::vector<HelmholtzReport> reports =
-          of_pilot ? std::vector{*of_pilot}
-          : model.holds_grids()
-              ? last_model_.solve(exec, *solver_, step, shots, options, *options_.choice.memory)
-              : solver_->solve_block(exec, shots, options);
+          of_pilot              ? std::vector{*of_pilot}
+          : model.holds_grids() ? last_model_.solve(exec, *solver_, step, shots, options)
+                                : solver_->solve_block(exec, shots, options);
       has_begun_ = true;
       count(step, reports);
       work.on_solved(step, reports);

@@ -83,6 +83,9 @@ struct WavePlan {
   /// iterations than this. Zero means that a new factor is quicker, or that there is no room.
   Index lagged_iterations = 0;
 
+  /// What `bytes` would be with the factor that an iterative method gives way to, or zero.
+  double fallback_bytes = 0;
+
   bool has_factor() const { return direct || two_grid; }
   double seconds(Index shots) const { return setup_seconds + shots * seconds_per_shot; }
 };
