@@ -53,11 +53,13 @@ target_sources(lytikos PRIVATE
   src/survey/error_estimate.cpp
   src/survey/far_field.cpp
   src/survey/linearization.cpp
+  src/survey/misfit.cpp
   src/survey/refinement_rules.cpp
   src/survey/schedule.cpp
   src/survey/shot_checks.cpp
   src/survey/shots.cpp
   src/survey/survey.cpp
+  src/survey/transducer.cpp
   src/survey/warnings.cpp
   src/waves/absorber.cpp
   src/waves/averaging.cpp

@@ -100,7 +100,7 @@ lytikos_status lytikos_helmholtz_gradient(lytikos_helmholtz* waves, const lytiko
               "the observed data, the misfit or the gradient is NULL");
     });
     *misfit =
-        waves->gradient(static_cast<const Phasor*>(observed), false, gradient, nullptr, warnings);
+        waves->gradient(static_cast<const Phasor*>(observed), {}, gradient, nullptr, warnings);
     waves->require_accuracy();
   });
 }

@@ -98,23 +98,44 @@ std::vector<Point> Waves::points_in_model(const std::string& what,
   return points;
 }
 
-Survey Waves::survey_of(const SurveyInput& input) const {
-  Survey survey{{}, points_in_model("receiver ", input.receivers)};
+Shot Waves::shot_of(const ExtendedSource& source, double frequency) {
+  using Kind = ExtendedSource::Kind;
+  if (source.kind != Kind::points) {
+    const std::vector<Point> points = points_of(source.points);
+    const auto make = source.kind == Kind::disc ? Transducer::disc : Transducer::bowl;
+    return make(points.at(0), points.at(1), source.aperture, source.amplitudes.at(0))
+        .shot(model_, frequency);
+  }
+  Shot shot{frequency};
+  for (const Point& point : points_in_model("the source's point ", source.points))
+    shot.sources.push_back({point, source.amplitudes.at(shot.sources.size())});
+  return shot;
+}
+
+Survey Waves::survey_of(const SurveyInput& input, std::vector<Shot> extended) const {
+  Survey survey{std::move(extended), points_in_model("receiver ", input.receivers)};
   const std::vector<Point> places =
       input.are_plane_waves ? points_of(input.sources) : points_in_model("source ", input.sources);
   require(input.amplitudes.empty() || !input.are_plane_waves, "plane waves take no amplitudes");
   if (!input.are_plane_waves) illumination_.check_for_point_sources();
   for (const double frequency : frequencies_) {
-    for (std::size_t n = 0; n < places.size(); ++n) {
-      const std::size_t row = survey.shots.size(), width = survey.receivers.size();
-      Shot& shot = survey.shots.emplace_back(Shot{frequency});
-      if (input.are_plane_waves) shot = illumination_.plane_wave(model_, frequency, places[n]);
-      else shot.sources = {{places[n], input.amplitudes.empty() ? 1 : input.amplitudes.at(row)}};
-      if (input.dead.empty()) continue;
-      std::vector<Index>& active = survey.active_receivers.emplace_back();
-      for (std::size_t k = 0; k < width; ++k) {
-        if (!input.dead.at(row * width + k)) active.push_back(k);
-      }
+    for (const Point& place : places) {
+      survey.shots.push_back(input.are_plane_waves
+                                 ? illumination_.plane_wave(model_, frequency, place)
+                                 : Shot{frequency, {{place}}});
+    }
+  }
+  for (std::size_t row = 0; row < input.amplitudes.size(); ++row) {
+    for (PointSource& source : survey.shots.at(row).sources)
+      source.amplitude *= input.amplitudes[row];
+  }
+  if (input.dead.empty() && input.receivers_per_shot == 0) return survey;
+  const std::size_t all = survey.receivers.size(),
+                    width = input.receivers_per_shot > 0 ? input.receivers_per_shot : all;
+  for (std::size_t row = 0; row < survey.shots.size(); ++row) {
+    std::vector<Index>& active = survey.active_receivers.emplace_back();
+    for (std::size_t at = row * width; at < (row + 1) * width; ++at) {
+      if (input.dead.empty() || !input.dead.at(at)) active.push_back(at % all);
     }
   }
   return survey;
@@ -125,22 +146,16 @@ void Waves::set_survey(const SurveyInput& input) {
   require_same_entries(model_.comm(), "the sources", input.sources.data(), input.sources.size());
   require_same_entries(model_.comm(), "the receivers", input.receivers.data(),
                        input.receivers.size());
+  std::vector<Shot> extended;
+  for (const double frequency : frequencies_) {
+    for (const ExtendedSource& source : input.extended)
+      extended.push_back(shot_of(source, frequency));
+  }
   Survey survey;
-  model_.comm().collectively([&] { survey = survey_of(input); });
+  model_.comm().collectively([&] { survey = survey_of(input, std::move(extended)); });
   if (solver_) solver_->set_survey(DefaultExecution(), survey);
   else solver_.emplace(DefaultExecution(), model_, survey, options_);
-}
-
-SurveyData Waves::rows_of(const Phasor* data) const {
-  const Survey& survey = solver_->survey();
-  require_same_entries(model_.comm(), "the data", reinterpret_cast<const double*>(data),
-                       2 * survey.shots.size() * survey.receivers.size());
-  SurveyData rows(survey.shots.size());
-  for (std::size_t n = 0; n < rows.size(); ++n) {
-    for (const Index k : survey.receivers_of(n))
-      rows[n].push_back(data[n * survey.receivers.size() + k]);
-  }
-  return rows;
+  width_ = input.receivers_per_shot > 0 ? input.receivers_per_shot : survey.receivers.size();
 }
 
 template <class Call>
@@ -174,10 +189,10 @@ void Waves::solve(Phasor* data, Phasor* fields, Warnings& warnings) {
       judged(warnings, [&](const auto& exec) { return solver_->run(exec, take, 0, kept); }));
 }
 
-double Waves::gradient(const Phasor* observed, bool estimates_amplitudes, double* gradient,
+double Waves::gradient(const Phasor* observed, const MisfitOptions& options, double* gradient,
                        double* imaginary, Warnings& warnings) {
   const Misfit fit = judged(warnings, [&](const auto& exec) {
-    return solver_->gradient(exec, rows_of(observed), {estimates_amplitudes});
+    return solver_->gradient(exec, rows_of(observed), options);
   });
   gather(fit.gradient, gradient);
   if (imaginary != nullptr) gather(fit.imaginary_gradient, imaginary);

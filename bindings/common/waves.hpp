@@ -3,6 +3,7 @@
 
 #include <lytikos/sparse/doubts.hpp>
 #include <lytikos/sparse/inversion.hpp>
+#include <lytikos/sparse/transducer.hpp>
 
 #include "bindings/common/option_reader.hpp"
 #include "bindings/common/outcome.hpp"
@@ -21,6 +22,17 @@ struct WaveInput {
   WaveModel::Loader load;
 };
 
+/// The source of one shot, where that is more than a point.
+struct ExtendedSource {
+  enum class Kind { points, disc, bowl };
+  Kind kind;
+  /// A transducer has two: its apex, and its direction or focus.
+  std::vector<double> points;
+  /// One for each point, or a transducer's pressure.
+  std::vector<Phasor> amplitudes;
+  double aperture;
+};
+
 /// Coordinates follow each other, as many for each point as the model has axes.
 struct SurveyInput {
   /// Of unit point sources, or the directions of plane waves.
@@ -31,6 +43,10 @@ struct SurveyInput {
   std::vector<Phasor> amplitudes = {};
   /// For each entry of the data, whether it is left out of misfits. It may be empty.
   std::vector<bool> dead = {};
+  /// They take the place of `sources`.
+  std::vector<ExtendedSource> extended = {};
+  /// If it is not zero, each source in turn has so many of the receivers to itself.
+  Index receivers_per_shot = 0;
 };
 
 /// Throws InvalidArgument on all ranks if their arrays differ. A null array has no entries.
@@ -59,7 +75,7 @@ class Waves {
   /// Either may be null. The fields follow each other as the rows of the data do.
   void solve(Phasor* data, Phasor* fields, Warnings& warnings);
   /// Returns the misfit. `imaginary`, which may be null, takes the derivatives by imaginary parts.
-  double gradient(const Phasor* observed, bool estimates_amplitudes, double* gradient,
+  double gradient(const Phasor* observed, const MisfitOptions& options, double* gradient,
                   double* imaginary, Warnings& warnings);
   void jacobian(const double* change, Phasor* data, Warnings& warnings);
   void jacobian_adjoint(const Phasor* data, double* gradient, Warnings& warnings);
@@ -67,6 +83,19 @@ class Waves {
                          Warnings& warnings);
   /// Throws Failed if the last of those calls gave all its results, but missed the accuracy.
   void require_accuracy() const;
+
+  /// Returns the entries of an array in the data's shape that belong to live receivers.
+  template <class Value>
+  std::vector<std::vector<Value>> rows_of(const Value* data) const {
+    const Survey& survey = solver_->survey();
+    require_same_entries(model_.comm(), "the data", reinterpret_cast<const double*>(data),
+                         (std::is_same_v<Value, Phasor> ? 2 : 1) * survey.shots.size() * width_);
+    std::vector<std::vector<Value>> rows(survey.shots.size());
+    for (std::size_t n = 0; n < rows.size(); ++n) {
+      for (const Index k : survey.receivers_of(n)) rows[n].push_back(data[n * width_ + k % width_]);
+    }
+    return rows;
+  }
 
   /// The real parts of the speeds or indices.
   void set_values(const double* values);
@@ -88,8 +117,10 @@ class Waves {
 
   Index plane_size() const { return model_.shape().nodes[1] * model_.shape().nodes[2]; }
   std::vector<Point> points_of(const std::vector<double>& coordinates) const;
-  Survey survey_of(const SurveyInput& input) const;
-  SurveyData rows_of(const Phasor* data) const;
+  /// Collective.
+  Shot shot_of(const ExtendedSource& source, double frequency);
+  /// `extended` has the shots of the input's extended sources, at each frequency in turn.
+  Survey survey_of(const SurveyInput& input, std::vector<Shot> extended) const;
   /// Runs a call of the solver, and judges its report.
   template <class Call>
   auto judged(Warnings& warnings, const Call& call);
@@ -99,6 +130,8 @@ class Waves {
   SurveyOptions options_;
   Illumination illumination_;
   std::optional<Solver> solver_;
+  /// The entries in a row of the data.
+  Index width_ = 0;
   SurveyReport report_;
   std::vector<Phasor> amplitudes_;
 };

@@ -36,8 +36,8 @@ nav:
        saved-factors.md, dense-tuning.md, hpl.md]
   - Sparse systems: [sparse.md, sparse-direct.md, sparse-iterative.md]
   - Waves:
-      [helmholtz.md, models.md, wave-accuracy.md, surveys.md, tables.md, resuming.md,
-       wave-solvers.md, inversion.md, waves-in-cpp.md]
+      [helmholtz.md, models.md, wave-accuracy.md, surveys.md, tables.md, transducers.md,
+       resuming.md, wave-solvers.md, inversion.md, waves-in-cpp.md]
   - Your own program:
       [python.md, python-parallel.md, c-and-fortran.md, embedding.md, trilinos.md,
        trilinos-packages.md, scalapack.md]

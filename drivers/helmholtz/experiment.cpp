@@ -7,6 +7,7 @@
 #include <lytikos/core/message.hpp>
 #include <lytikos/io/table.hpp>
 #include <lytikos/io/text_file.hpp>
+#include <lytikos/sparse/transducer.hpp>
 
 #include "drivers/frame/program.hpp"
 #include "drivers/helmholtz/choices.hpp"
@@ -108,22 +109,60 @@ LabelledShots plane_shots(const Communicator& world, const Options& options,
   return shots;
 }
 
+/// Returns the discs or the bowls, if the options have any.
+std::vector<Transducer> transducers_of(const Options& options, const UserModel& model) {
+  options.exclude("disc", "bowl");
+  const std::string name = options.given("disc") ? "disc" : "bowl";
+  if (!options.given(name)) {
+    if (options.given("pressure")) options.refuse("pressure", "it goes with --disc or --bowl");
+    return {};
+  }
+  for (const char* other : {"source", "sources", "plane-wave", "plane-waves", "background"})
+    options.exclude(name, other);
+  illumination_of(options).check_for_point_sources();
+  const bool planar = model.shape().planar;
+  const std::size_t axes = planar ? 2 : 3;
+  std::vector<Transducer> all;
+  for (const std::vector<double>& numbers : options.lists_of_reals(name)) {
+    if (numbers.size() != 2 * axes + 1)
+      options.refuse(name, planar ? "expected five numbers, since a 2D model has no y"
+                                  : "expected seven numbers");
+    const auto point = [&](std::size_t first) {
+      return as_point(planar, name, {&numbers[first], &numbers[first + axes]});
+    };
+    const auto make = name == "disc" ? Transducer::disc : Transducer::bowl;
+    all.push_back(make(point(0), point(axes), numbers.back(), options.real("pressure")));
+  }
+  return all;
+}
+
 }  // namespace
 
-Experiment::Experiment(const Communicator& world, const Options& options, const UserModel& model) {
+Experiment::Experiment(const Communicator& world, const Options& options, UserModel& model) {
+  const std::vector<Transducer> transducers = transducers_of(options, model);
   const bool plane = options.given("plane-wave") || options.given("plane-waves");
-  const LabelledShots given =
-      plane ? plane_shots(world, options, model) : point_shots(world, options, model);
+  LabelledShots given;
+  for (std::size_t n = 0; n < transducers.size(); ++n) given.emplace_back(n, Shot{no_frequency});
+  if (given.empty())
+    given = plane ? plane_shots(world, options, model) : point_shots(world, options, model);
   const bool have_their_own = given.front().second.frequency != no_frequency;
   require(have_their_own || !model.frequencies.empty(),
           model.holds_indices() ? "--index needs --wavelength" : "--velocity needs --frequency");
   for (const double frequency : have_their_own ? std::vector{no_frequency} : model.frequencies) {
     for (const auto& [label, shot] : given) {
       labels.push_back(label);
-      shots.emplace_back(shot).frequency = have_their_own ? shot.frequency : frequency;
+      if (transducers.empty())
+        shots.emplace_back(shot).frequency = have_their_own ? shot.frequency : frequency;
+      else
+        shots.push_back(transducers[static_cast<std::size_t>(label)].shot(model.waves, frequency));
     }
   }
   if (options.given("receivers")) read_receivers(world, options, model);
+}
+
+void Experiment::add_receiver(const UserModel& model, const std::vector<double>& coordinates) {
+  receiver_coordinates.push_back(coordinates);
+  receivers.push_back(model.locate("the receiver", coordinates));
 }
 
 void Experiment::read_receivers(const Communicator& world, const Options& options,
@@ -134,8 +173,7 @@ void Experiment::read_receivers(const Communicator& world, const Options& option
               [&](const std::vector<double>& coordinates, const io::TableRow& row) {
                 if (row.count("shot"))
                   by_shot[row.at("shot")].push_back(static_cast<Index>(receivers.size()));
-                receiver_coordinates.push_back(coordinates);
-                receivers.push_back(model.locate("the receiver", coordinates));
+                add_receiver(model, coordinates);
               },
               {"shot"});
   if (by_shot.empty()) return;

@@ -11,7 +11,9 @@ namespace lytikos::drivers {
 /// The shots and the receivers that the options name, in the user's order.
 struct Experiment : Survey {
   /// Collective.
-  Experiment(const Communicator& world, const Options& options, const UserModel& model);
+  Experiment(const Communicator& world, const Options& options, UserModel& model);
+
+  void add_receiver(const UserModel& model, const std::vector<double>& coordinates);
 
   /// For each shot, its number in a `shot` column, or else its place among the sources or the plane
   /// waves.

@@ -1,6 +1,7 @@
 // What `helmholtz` and `invert` share: their options for the model, the survey and the solver.
 #pragma once
 
+#include <lytikos/io/plot.hpp>
 #include <lytikos/sparse/cost.hpp>
 
 #include "drivers/helmholtz/experiment.hpp"
@@ -21,8 +22,8 @@ struct HelmholtzRun {
   /// Whether this rank computes on its device.
   bool on_device = false;
   bool keeps_fields = false;
-  /// Whether the first solve is drawn.
-  bool plots = false;
+  /// How the first solve is drawn, if it is.
+  std::optional<io::FieldView> plot;
 
   /// The frequency whose grid is the largest by now, and that grid.
   double largest_at() const {

@@ -55,7 +55,7 @@ std::string plot_of(const HelmholtzRun& run, const Shot& shot, const std::vector
   std::vector<Point> sources(shot.sources.size());
   for (std::size_t n = 0; n < sources.size(); ++n) sources[n] = shot.sources[n].position;
   return io::plot_field(model.waves.comm(), model.waves.on_planes(field.planes), field, sources,
-                        model.holds_indices(), receivers);
+                        model.holds_indices(), receivers, *run.plot);
 }
 
 template <class Scalar>
@@ -70,7 +70,7 @@ io::SolveSummary write_result(const HelmholtzRun& run, const ShotResult<Scalar>&
   const std::vector<Index> receivers = run.experiment.receivers_of(result.shot);
   for (std::size_t n = 0; n < receivers.size() && world.rank() == 0; ++n)
     results.at_receivers.emplace_hint(results.at_receivers.end(), receivers[n], result.data[n]);
-  if (run.plots && result.shot == 0)
+  if (run.plot && result.shot == 0)
     results.plot = plot_of(run, results.shot, receivers, results.field);
   files.add(result.shot, results, result.more_follow);
   return results.summary;
@@ -93,7 +93,8 @@ HelmholtzOutcome solve_helmholtz(const HelmholtzRun& run, const io::SurveyFiles:
     const auto take = [&](const auto& result) {
       outcome.solves[result.shot] = write_result(run, result, files);
     };
-    outcome.report = solver.run_shots(exec, take, open, run.keeps_fields ? count : run.plots);
+    outcome.report =
+        solver.run_shots(exec, take, open, run.keeps_fields ? count : run.plot.has_value());
   });
   if (outcome.resumed > 0) add_earlier_accuracy(run, outcome);
   return outcome;

@@ -6,6 +6,12 @@
 namespace lytikos::drivers {
 namespace {
 
+const ChoiceSetting<io::FieldPart> plot_part_setting{
+    {"plot-part", "", "What --plot shows of the field"},
+    {{"real", io::FieldPart::real},
+     {"modulus", io::FieldPart::modulus},
+     {"decibels", io::FieldPart::decibels}}};
+
 std::vector<Option> helmholtz_options() {
   std::vector<Option> options = wave_options();
   options.insert(
@@ -14,6 +20,8 @@ std::vector<Option> helmholtz_options() {
        output_file("receiver-output", "Write the field at the receivers, as CSV"),
        output_file("history", "Write the residual of each iteration, as CSV"),
        output_file("plot", "Draw slices of the model and the first field, as .png"),
+       option_for(plot_part_setting),
+       {"plot-through", "X,Y,Z", "", "Where the slices of --plot meet (default: at the source)"},
        {"resume", "", "", "Keep the solves of a run that was cut off, as is done anyway"},
        {"overwrite", "", "", "Discard the solves of a run that was cut off"}});
   return options;
@@ -23,6 +31,17 @@ io::SurveyPaths survey_paths(const Options& options) {
   return {options.given("output") ? options.file("output", {".npy", ".h5"}) : "",
           options.text("receiver-output"), options.text("history"),
           options.given("plot") ? options.file("plot", {".png"}) : ""};
+}
+
+std::optional<io::FieldView> field_view(const Options& options, const UserModel& model) {
+  for (const char* name : {"plot-part", "plot-through"}) {
+    if (options.given(name) && !options.given("plot")) options.refuse(name, "it goes with --plot");
+  }
+  if (!options.given("plot")) return {};
+  io::FieldView view{options.choice(plot_part_setting)};
+  if (options.given("plot-through"))
+    view.through = model.locate("--plot-through", options.reals("plot-through"));
+  return view;
 }
 
 /// Returns the solves that need not be done again.
@@ -49,7 +68,7 @@ Status run_helmholtz(const Communicator& world, const Options& options) {
           "--receivers and --receiver-output go together");
   HelmholtzRun run(options, model, experiment);
   run.keeps_fields = options.given("output");
-  run.plots = options.given("plot");
+  run.plot = field_view(options, model);
 
   const io::SurveyFiles::Start kept = start_files(world, options, run, files);
   const HelmholtzOutcome outcome = [&] {

@@ -29,6 +29,7 @@ std::vector<Option> invert_options() {
        {"total-variation", "WEIGHT", "0",
         "Penalize the model's total variation, which keeps its edges"},
        {"estimate-amplitudes", "", "", "Fit a complex factor to each solve's data"},
+       option_for(misfit_setting),
        option_for(unknowns_setting),
        output_file("output", "Write the model after each iteration, as .npy"),
        output_file("gradient", "Write the misfit's gradient at the last model, as .npy"),
@@ -76,6 +77,7 @@ InversionOptions inversion_options(const Options& options, const UserModel& mode
   settled.smoothing = options.real("smoothing");
   settled.total_variation = options.real("total-variation");
   settled.estimates_amplitudes = options.flag("estimate-amplitudes");
+  settled.misfit = options.choice(misfit_setting);
   settled.absorption_is_known = options.choice(unknowns_setting);
   return settled;
 }
@@ -85,6 +87,9 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
                                   const SurveyData& observed, const InversionOptions& options) {
   io::Checksum data;
   for (const auto& row : observed) data.add_words(row.data(), row.size() * sizeof row[0]);
+  for (const auto& row : options.weights) data.add_words(row.data(), row.size() * sizeof row[0]);
+  // A state that was saved without the misfit's kind has the sum of squares.
+  if (options.misfit != MisfitKind::l2) data.add(static_cast<Index>(options.misfit));
   const Index first = model.even_share().begin * model.shape().nodes[1] * model.shape().nodes[2];
   Index mask = 0;
   for (std::size_t at = 0; at < options.fixed.size(); ++at)
@@ -92,7 +97,8 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
   const auto text = [](const auto& value) {
     return std::to_string(io::Checksum().add(value).value);
   };
-  settings.insert(settings.end(), {{"observed data", text(data.value)},
+  settings.insert(settings.end(), {{"misfit", misfit_setting.word_for(options.misfit)},
+                                   {"observed data", text(data.value)},
                                    {"mask", text(model.comm().all_reduce(Reduction::sum, mask))},
                                    {"bounds", text(options.bounds)},
                                    {"band", text(options.band)},
@@ -104,19 +110,27 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
 }
 
 Status run_invert(const Communicator& world, const Options& options) {
-  require(options.given("observed") && options.given("receivers"),
-          "invert needs --observed and --receivers");
+  require(options.given("observed"), "invert needs --observed");
   InversionFiles files(world, options);
   UserModel model = read_model(world, options);
-  const Experiment experiment(world, options, model);
+  Experiment experiment(world, options, model);
+  const io::TextFile table = io::read_text_file(world, options.text("observed"));
+  io::ObservedReceivers in_table;
+  if (!options.given("receivers")) {
+    in_table = io::find_observed_receivers(table, model.shape().planar, experiment.shots.size());
+    for (const std::vector<double>& place : in_table.coordinates)
+      experiment.add_receiver(model, place);
+    experiment.active_receivers = in_table.active;
+  }
   HelmholtzRun run(options, model, experiment);
   InversionOptions settled = inversion_options(options, model);
   const io::SurveyLayout layout = layout_of(run);
   // Someone who wants the gradient alone may well compare it with differences of the misfit.
   if (settled.iterations == 0 && !run.single && !options.given(tolerance_setting.name))
     run.options.krylov.tolerance = 1e-11;
-  const io::ObservedData observed = io::read_observed_data(
-      io::read_text_file(world, options.text("observed")), experiment, layout);
+  const io::ObservedData observed =
+      io::read_observed_data(table, experiment, layout, in_table.numbers);
+  settled.weights = observed.weights;
   warn(world, observed.warnings);
   InversionState state =
       files.start(options, run, settings_of(layout.settings, model.waves, observed.data, settled));

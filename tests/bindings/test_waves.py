@@ -2,6 +2,7 @@
 
 import copy
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -149,6 +150,48 @@ class Fields(BindingTest):
                 call()
 
 
+class Sources(BindingTest):
+    def test_the_points_of_a_source_add_up(self):
+        model, strengths = waves(frequency=[5, 10]), random((3,), complex)
+        each = model.solve(RING[:3], RING + 7)
+        sources = [lytikos.Source(RING[:3], strengths), lytikos.Source(RING[1])]
+        found = model.solve(sources, RING + 7, amplitudes=[1, 2j])
+        self.assert_near(found[:, 0], np.einsum("s,fsr->fr", strengths, each), 1e-8)
+        self.assert_near(found[:, 1], 2j * each[:, 1], 1e-8)
+
+    def test_each_shot_has_its_own_receivers(self):
+        model = waves(frequency=[5, 10])
+        every = model.solve(RING[:3], RING + 7)
+        own = {"sources": RING[:3], "receivers": lytikos.PerShot((RING + 7).reshape(3, 4, 2))}
+        expected = np.stack([every[:, n, 4 * n : 4 * n + 4] for n in range(3)], axis=1)
+        self.assert_near(model.solve(**own), expected, 1e-8)
+        expected[1, 2, 3] += 2
+        expected[0, 1, 1] = np.nan
+        self.assert_near(model.gradient(**own, observed=np.ma.masked_invalid(expected))[0], 2, 1e-7)
+
+    def test_a_tilted_strip_is_rayleighs_integral(self):
+        k, along = 2 * np.pi * 15 / 2000, np.linspace(-150, 150, 2001)[1::2]
+        places = np.array([300, 200]) + np.outer(along, [0.8, -0.6])
+        distances = np.linalg.norm(RING[:, None] - places, axis=2)
+        exact = 3 * k / 2 * 0.3 * hankel1(0, k * distances).sum(axis=1)
+        strip = lytikos.Disc((300, 200), direction=(3, 4), diameter=300, pressure=3)
+        self.assert_near(waves(WATER, frequency=15).solve(strip, RING), exact, 5e-3)
+
+    def test_impossible_sources_are_refused(self):
+        for source, error, pattern in (
+            (lytikos.Bowl((400, 100), (400, 200), 300), ValueError, "at most twice the distance"),
+            (lytikos.Disc((50, 100), (0, 1), 300), ValueError, "a part of the disc"),
+            (lytikos.Disc((400, 100), (0, 0), 300), ValueError, "needs a direction"),
+            (lytikos.Disc((400, 100), (0, 1), 1e12), ValueError, "fit into the model"),
+            (lytikos.Source(RING, [1, 2]), ValueError, "one for each point"),
+            ([lytikos.Source(RING), (400, 100)], TypeError, "cannot mix"),
+        ):
+            with self.assertRaisesRegex(error, pattern):
+                waves().solve(source, RING)
+        with self.assertRaisesRegex(ValueError, "a row of receivers for each"):
+            waves().solve(RING[:2], lytikos.PerShot(RING.reshape(3, 4, 2)))
+
+
 class Inversions(BindingTest):
     def test_derivatives_are_those_of_differences(self):
         observed, change = waves().solve(**SURVEY), random(X.shape)
@@ -164,6 +207,51 @@ class Inversions(BindingTest):
             model.model = start + step * change
             sides.append(model.solve(**SURVEY))
         self.assert_near(slope, (sides[0] - sides[1]) / 0.02, 1e-5)
+
+    def test_each_misfit_has_the_gradient_of_its_differences(self):
+        observed = waves().solve(**SURVEY) * (1.5 + 1j + 0.3 * random((12, 12), complex))
+        model, change, weights = waves(WATER), random(X.shape), abs(random((12, 12)))
+        for kind in ("l2", "huber", "intensity"):
+            for estimate in (False, True):
+                options = {"misfit": kind, "weights": weights, "estimate_amplitudes": estimate}
+                results = []
+                for step in (0, 0.01, -0.01):
+                    model.model = LENS[::-1] + step * change
+                    results.append(model.gradient(**SURVEY, observed=observed, **options))
+                slope = (results[1][0] - results[2][0]) / 0.02
+                self.assert_near(np.vdot(results[0][1], change), slope, 1e-5)
+
+    def test_the_misfits_follow_their_formulas(self):
+        model, weights = waves(), np.linspace(1, 2, 12)
+        u = model.solve(**SURVEY)
+        d = u * (1 + 0.5 * random(u.shape, complex))
+        r, half = abs(weights * (u - d)), np.sort(abs(weights * d))[:, [6]] / 2
+        huber = np.where(r < half, r**2 / 2, half * (r - half / 2)).sum()
+        found, _ = model.gradient(**SURVEY, observed=d, weights=weights, misfit="huber")
+        self.assert_near(found, huber, 1e-8)
+        found, _ = model.gradient(
+            **SURVEY, observed=3 * abs(u), misfit="intensity", estimate_amplitudes=True
+        )
+        self.assertLess(found, 1e-18)
+        self.assert_near(model.report.amplitudes, np.full(12, 3), 1e-9)
+        with self.assertRaisesRegex(ValueError, "weights of shot 0 must be finite and not negative"):
+            model.gradient(**SURVEY, observed=d, weights=-1)
+
+    def test_the_huber_misfit_resists_a_few_wild_traces(self):
+        angles = 0.157 * np.arange(40)
+        ring = np.column_stack([400 + 370 * np.cos(angles), 320 + 300 * np.sin(angles)])
+        survey = {"sources": ring[::2], "receivers": ring + 7}
+        observed, errors = waves().solve(**survey), {}
+        observed.flat[13::101] += 1
+        for kind in ("l2", "huber"):
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # no model explains those traces
+                found = waves(WATER, accuracy="off").invert(
+                    **survey, observed=observed, misfit=kind, iterations=12, bounds=(1700, 2400)
+                )
+            errors[kind] = np.linalg.norm(found.model - LENS) / np.linalg.norm(WATER - LENS)
+        self.assertLess(errors["huber"], 0.4)
+        self.assertGreater(errors["l2"], 1)
 
     def test_masked_traces_do_not_count_and_a_spectrum_is_found(self):
         model, spectrum = waves(frequency=[5, 10]), random((2, 12), complex)

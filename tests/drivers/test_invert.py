@@ -65,6 +65,34 @@ class Gradient(InversionTest):
         expected = np.sum((self.table("u.csv") - self.table()) ** 2) / 2
         self.assertAlmostEqual(self.report(f"{INVERT} --iterations=0")["misfit"] / expected, 1, 4)
 
+    def test_each_misfit_takes_the_weights_of_the_table(self):
+        self.report(f"helmholtz --velocity=c.npy {SURVEY} --receiver-output=u.csv")
+        u, d = (table[:, 5] + 1j * table[:, 6] for table in (self.table("u.csv"), self.table()))
+        weights = np.arange(240) % 3
+        self.save_table(np.c_[self.table(), weights][::-1], f"{HEADER},weight")
+        for kind, differences in (("l2", u - d), ("intensity", abs(u) - abs(d))):
+            found = self.report(f"{INVERT} --iterations=0 --misfit={kind}", ranks=2)["misfit"]
+            self.assertAlmostEqual(2 * found / np.sum(abs(weights * differences) ** 2), 1, 3)
+
+    def test_the_observed_rows_give_the_receivers(self):
+        table, alone = self.table(), INVERT.replace("--receivers=r.txt", "--iterations=0")
+        is_live = (np.arange(240) % 7 > 0) & (table[:, 1] != 4)
+        self.save_table(np.c_[table, is_live], f"{HEADER},weight")
+        expected = self.report(f"{INVERT} --iterations=0")["misfit"]
+        table[:, 1] = 5000 - 10 * table[:, 1]
+        self.save_table(table[is_live])
+        self.assertAlmostEqual(self.report(alone, ranks=2)["misfit"] / expected, 1, 5)
+        self.save_table(table[table[:, 0] != 3])
+        self.assert_refused(alone, "d.csv has no row for solve 3")
+        table[33, 3] += 5
+        self.save_table(table)
+        self.assert_refused(alone, "d.csv:35: .* receiver 4870 of an earlier row has")
+
+    def test_a_run_with_another_misfit_is_not_resumed(self):
+        command = f"{INVERT} --iterations=1 --output=m.npy"
+        self.report(command)
+        self.assert_refused(f"{command} --misfit=huber", "differs in its misfit")
+
     @too_large_to_emulate
     def test_at_a_source_a_face_a_corner_and_within(self):
         model = np.random.default_rng(2).uniform(1900, 2100, SHAPE)
@@ -244,9 +272,12 @@ class Refusals(InversionTest):
 
     def test_weights_of_the_data_are_not_passed_over(self):
         table = np.c_[self.table(), np.arange(240) % 2]
-        for name in ("weight", "Weight (1/Pa)", "uncertainty", "std"):
+        for name in ("weights", "uncertainty", "std"):
             self.save_table(table, f"{HEADER},{name}")
-            self.assert_refused(INVERT, "d.csv:1: .* and weights cannot be applied")
+            self.assert_refused(INVERT, "d.csv:1: .* only a column named weight is applied")
+        table[33, -1] = -1
+        self.save_table(table, f"{HEADER},Weight (1/Pa)")
+        self.assert_refused(INVERT, "d.csv:35: the weight must be zero or more")
 
     def test_data_in_a_binary_format_are_told_by_its_name(self):
         segyio.tools.from_array2D(str(self.folder / "shots.sgy"), np.ones((20, 50), np.float32))

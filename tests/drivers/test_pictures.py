@@ -7,6 +7,7 @@ from scipy import ndimage
 
 SLOW, FAST = (246, 238, 190), (52, 60, 100)
 SOURCE, RECEIVER, FREE_SURFACE = (255, 214, 0), (255, 255, 255), (190, 30, 160)
+OUTLINE = (0, 200, 230)
 RUN = "helmholtz --velocity=c.npy --spacing=10 --frequency=9 --layer=5 --plot=u.png"
 
 
@@ -71,6 +72,29 @@ class Pictures(ProgramTest):
         models = sorted(self.models(), key=lambda box: box[1].start)
         expected = [(30 / 120, 20 / 90), (80 / 100, 20 / 90), (30 / 120, 80 / 100)]
         np.testing.assert_allclose([self.shares(SOURCE, m) for m in models], expected, atol=0.01)
+
+    def test_the_planes_may_be_chosen(self):
+        self.draw((13, 11, 10), "--source=30,80,20 --plot-through=90,80,70")
+        marked = [self.where(SOURCE)[box].any() for box in sorted(self.models(), key=lambda b: b[1].start)]
+        self.assertEqual(marked, [True, False, False])
+
+    def test_the_modulus_is_brightest_at_the_source_and_decibels_show_more(self):
+        dark = {}
+        for part in ("modulus", "decibels"):
+            self.draw((61, 41), f"--source=150,100 --plot-part={part}")
+            rows, columns = self.patches(self.where(SOURCE), 30)[1]
+            row, column = rows.stop + 4, (columns.start + columns.stop) // 2
+            near, dark[part] = self.pixels[row, [column, column + 300]].sum(axis=1)
+            self.assertGreater(near, dark[part] + 30)
+        self.assertGreater(dark["decibels"], 2 * dark["modulus"])
+
+    def test_an_extended_source_is_drawn_as_its_outline(self):
+        self.draw((61, 41), "--disc=300,100,0,1,400")
+        self.assertFalse(self.where(SOURCE).any())
+        (model,) = self.models()
+        rows, columns = np.nonzero(self.where(OUTLINE)[model])
+        self.assertLess(np.ptp(rows), 6)
+        self.assertAlmostEqual(np.ptp(columns) / self.pixels[model].shape[1], 400 / 600, delta=0.05)
 
     def test_a_machine_without_fonts_still_gets_its_picture(self):
         self.write("fonts.conf", "<fontconfig><cachedir>cache</cachedir></fontconfig>")

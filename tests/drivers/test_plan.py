@@ -41,7 +41,7 @@ class Plan(ProgramTest):
             self.assertEqual(gains, [False, True], solver)
 
     def test_shots_share_the_set_up_of_two_grids(self):
-        job = "--solver=helmholtz --preconditioner=two-grid --n=500 --ranks=1,64 --shots="
+        job = "--solver=helmholtz --preconditioner=two-grid --n=300 --ranks=1,64 --shots="
         alone, few = self.predict(job + "16")
         many = self.predict(job + "160")[1]
         self.assertEqual((alone["fits"], few["fits"]), (False, True))

@@ -25,6 +25,7 @@ from ._errors import (
 )
 from ._helmholtz import Helmholtz, WaveReport
 from ._inversion import Inversion, Step
+from ._sources import Bowl, Disc, PerShot, Source
 from ._sparse import KrylovReport, SparseSolver
 from ._wave_operator import WaveOperator, WavePreconditioner
 
@@ -34,7 +35,9 @@ backend = _core.backend
 
 __all__ = [
     "AccuracyWarning",
+    "Bowl",
     "DeviceArray",
+    "Disc",
     "DistributedMatrix",
     "DistributedSparseMatrix",
     "Factor",
@@ -47,8 +50,10 @@ __all__ = [
     "NotConvergedError",
     "NotFiniteError",
     "NotPositiveDefiniteError",
+    "PerShot",
     "SingularError",
     "SolveError",
+    "Source",
     "SparseSolver",
     "Step",
     "WaveOperator",

@@ -98,13 +98,16 @@ class Waves:
         receivers: list[float],
         amplitudes: list[complex],
         dead: list[bool],
+        extended: list[tuple[int, list[float], list[complex], float]],
+        receivers_per_shot: int,
         /,
     ) -> None: ...
     def solve(self, for_fields: bool, result: NDArray[Any], /) -> None: ...
     def gradient(
         self,
         observed: NDArray[Any],
-        estimates_amplitudes: bool,
+        weights: NDArray[Any] | None,
+        settings: dict[str, str],
         real: NDArray[Any],
         imaginary: NDArray[Any] | None,
         /,
@@ -114,6 +117,7 @@ class Waves:
     def invert(
         self,
         observed: NDArray[Any],
+        weights: NDArray[Any] | None,
         bounds: list[float],
         fixed: NDArray[Any] | None,
         settings: dict[str, str],

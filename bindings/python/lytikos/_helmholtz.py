@@ -13,6 +13,7 @@ from ._arrays import finite, in_c_order, on_host, with_masks
 from ._errors import InaccurateError
 from ._inversion import Inversion, Step
 from ._model import Model, along_axes
+from ._sources import Receivers, Sources
 from ._survey import survey, unmasked
 from ._team import Comm, Option, Team, option_texts
 from ._wave_operator import WaveOperator
@@ -22,6 +23,7 @@ from ._wave_operator import WaveOperator
 TURN = threading.RLock()
 
 Result = TypeVar("Result")
+MisfitKind = Literal["l2", "huber", "intensity"]
 
 
 class WaveReport(NamedTuple):
@@ -142,8 +144,8 @@ class Helmholtz:
 
     def solve(
         self,
-        sources: ArrayLike | None = None,
-        receivers: ArrayLike | None = None,
+        sources: Sources | None = None,
+        receivers: Receivers | None = None,
         *,
         plane_waves: ArrayLike | None = None,
         amplitudes: ArrayLike | None = None,
@@ -151,6 +153,8 @@ class Helmholtz:
         """The data, in the shape (shots, receivers), or without receivers the field of each shot.
 
         sources: a point source for each shot, whose field in a uniform medium is exp(ikr) / 4πr.
+            A `Source`, a `Disc` or a `Bowl` may take the place of each point.
+        receivers: points that all shots share, or a `PerShot`.
         plane_waves: directions instead. The result is what the model scatters, unless the option
             field is "total".
         amplitudes: a complex factor for each source, or for each frequency and source.
@@ -165,13 +169,15 @@ class Helmholtz:
 
     def gradient(
         self,
-        sources: ArrayLike | None = None,
+        sources: Sources | None = None,
         *,
-        receivers: ArrayLike,
+        receivers: Receivers,
         observed: ArrayLike,
         plane_waves: ArrayLike | None = None,
         amplitudes: ArrayLike | None = None,
         estimate_amplitudes: bool = False,
+        misfit: MisfitKind = "l2",
+        weights: ArrayLike | None = None,
     ) -> tuple[float, NDArray[Any]]:
         """The misfit ½ Σ |u - observed|², and its derivative by each value of the model.
 
@@ -179,20 +185,25 @@ class Helmholtz:
         `estimate_amplitudes` each solve gets the complex factor that fits best, which `report`
         then has. The gradient of a complex model is complex: its imaginary parts are the
         derivatives by the model's.
+
+        `weights` multiply the differences, and broadcast to the shape of `observed`. The `misfit`
+        "huber" resists outliers, and "intensity" compares only |u| with |observed|.
         """
+        settings = option_texts({"estimate_amplitudes": bool(estimate_amplitudes), "misfit": misfit})
         with self._turn():
             data = self._set_observed(sources, plane_waves, receivers, amplitudes, observed)
             real = np.empty(self.shape)
             imaginary = np.empty(self.shape) if self._model.values.dtype.kind == "c" else None
-            misfit = self._waves.gradient(data, bool(estimate_amplitudes), real, imaginary)
-            return self._if_accurate((misfit, real if imaginary is None else real + 1j * imaginary))
+            factors = self._weights(weights, data.shape)
+            value = self._waves.gradient(data, factors, settings, real, imaginary)
+            return self._if_accurate((value, real if imaginary is None else real + 1j * imaginary))
 
     def jacobian(
         self,
         change: ArrayLike,
-        sources: ArrayLike | None = None,
+        sources: Sources | None = None,
         *,
-        receivers: ArrayLike,
+        receivers: Receivers,
         plane_waves: ArrayLike | None = None,
         amplitudes: ArrayLike | None = None,
     ) -> NDArray[np.complex128]:
@@ -206,9 +217,9 @@ class Helmholtz:
     def jacobian_adjoint(
         self,
         data: ArrayLike,
-        sources: ArrayLike | None = None,
+        sources: Sources | None = None,
         *,
-        receivers: ArrayLike,
+        receivers: Receivers,
         plane_waves: ArrayLike | None = None,
         amplitudes: ArrayLike | None = None,
     ) -> NDArray[np.float64]:
@@ -221,9 +232,9 @@ class Helmholtz:
 
     def invert(
         self,
-        sources: ArrayLike | None = None,
+        sources: Sources | None = None,
         *,
-        receivers: ArrayLike,
+        receivers: Receivers,
         observed: ArrayLike,
         plane_waves: ArrayLike | None = None,
         amplitudes: ArrayLike | None = None,
@@ -234,6 +245,8 @@ class Helmholtz:
         smoothing: float = 0,
         total_variation: float = 0,
         estimate_amplitudes: bool = False,
+        misfit: MisfitKind = "l2",
+        weights: ArrayLike | None = None,
         unknowns: Literal["auto", "speed"] = "auto",
         callback: Callable[[Step, NDArray[np.float64]], object] | None = None,
     ) -> Inversion:
@@ -244,6 +257,7 @@ class Helmholtz:
         are where `mask` is true. `smoothing` and `total_variation` weigh penalties on roughness.
         Only real parts are inverted for, so a complex model needs `unknowns="speed"`, which says
         that its imaginary parts are right. It raises NotConvergedError if no step can be taken.
+        `misfit` and `weights` are those of `gradient`.
 
         `callback(step, model)` hears of each step, and may raise StopIteration to end early.
         However the call ends, `self.model` is then that of the last step.
@@ -264,6 +278,7 @@ class Helmholtz:
                 "smoothing": smoothing,
                 "total_variation": total_variation,
                 "estimate_amplitudes": bool(estimate_amplitudes),
+                "misfit": misfit,
                 "unknowns": unknowns,
             }
         )
@@ -272,14 +287,14 @@ class Helmholtz:
             with self._team.agreeing():
                 low, high = (None, None) if bounds is None else bounds
                 limits = [max(0.0, float(low or 0)), np.inf if high is None else float(high)]
-            fixed = self._fixed(mask)
+            fixed, factors = self._fixed(mask), self._weights(weights, data.shape)
             try:
-                misfit, ends = self._waves.invert(data, limits, fixed, settings, values, on_step)
+                last, ends = self._waves.invert(data, factors, limits, fixed, settings, values, on_step)
             except StopIteration:
-                misfit = self._waves.gradient(data, bool(estimate_amplitudes), values, None)
+                last = self._waves.gradient(data, factors, settings, values, None)
                 ends = []
             self._waves.values(values)
-            return self._if_accurate(Inversion(values, misfit, history, ends))
+            return self._if_accurate(Inversion(values, last, history, ends))
 
     def operator(
         self, *, frequency: float | None = None, wavelength: float | None = None
@@ -338,6 +353,8 @@ class Helmholtz:
             given.receivers.coordinates,
             given.amplitudes,
             dead.ravel().tolist(),
+            given.extended,
+            given.receivers_per_shot,
         )
         return given.shape
 
@@ -349,6 +366,13 @@ class Helmholtz:
             observed = with_masks(observed)
         shape = self._set_survey(sources, plane_waves, receivers, amplitudes, observed)
         return self._agreed(unmasked(observed), "observed", complex, shape)
+
+    def _weights(self, weights: ArrayLike | None, shape: tuple[int, ...]) -> NDArray[Any] | None:
+        with self._team.agreeing() as arguments:
+            arguments["weights"] = weights is None
+            if weights is not None:
+                weights = np.broadcast_to(on_host(weights, "weights"), shape)
+        return None if weights is None else self._agreed(weights, "weights", float, shape)
 
     def _if_accurate(self, result: Result) -> Result:
         try:

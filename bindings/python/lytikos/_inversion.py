@@ -13,7 +13,7 @@ class Step(NamedTuple):
     iteration: int
     #: The highest of the stage.
     frequency: float
-    #: ½ Σ |u - d|² over the stage's frequencies, and that over their ½ Σ |d|².
+    #: Over the stage's frequencies, and that divided by the misfit of u = 0.
     misfit: float
     relative_misfit: float
     #: The relative misfit with the penalties. It is what falls within a stage.
@@ -23,7 +23,7 @@ class Step(NamedTuple):
 class Inversion(NamedTuple):
     #: The speeds or indices that were found; of complex ones, the real parts.
     model: NDArray[np.float64]
-    #: ½ Σ |u - d|² of that model, over all frequencies.
+    #: Of that model, over all frequencies.
     misfit: float
     history: list[Step]
     #: Why each stage ended: "iterations", "fitted" or "stalled". It is empty after StopIteration.

@@ -6,6 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import finite, in_c_order, on_host
+from ._sources import Disc, Extended, PerShot, Source
+
+#: The number of its kind, its coordinates, its amplitudes and its aperture.
+SourceTuple = tuple[int, list[float], list[complex], float]
 
 
 class Points(NamedTuple):
@@ -24,6 +28,24 @@ def points(value: ArrayLike, name: str, axes: int) -> Points:
     return Points(in_c_order(array, name, float, array.shape).ravel().tolist(), array.shape[:-1])
 
 
+def source_tuple(source: Any, axes: int) -> SourceTuple:
+    if not isinstance(source, Extended):
+        raise TypeError("a list of sources cannot mix points with a Source, a Disc or a Bowl")
+    if isinstance(source, Source):
+        places = points(source.points, "a Source's points", axes)
+        given = finite(on_host(source.amplitudes, "amplitudes"), "amplitudes")
+        if not places.coordinates or given.shape not in ((), places.shape):
+            raise ValueError("a Source needs points, and one amplitude or one for each point")
+        strengths = np.broadcast_to(given, places.shape).astype(complex).ravel().tolist()
+        return 0, places.coordinates, strengths, 0
+    if isinstance(source, Disc):
+        kind, size, ends = 1, source.diameter, {"centre": source.centre, "direction": source.direction}
+    else:
+        kind, size, ends = 2, source.aperture, {"apex": source.apex, "focus": source.focus}
+    both = [in_c_order(end, name, float, (axes,)) for name, end in ends.items()]
+    return kind, np.concatenate(both).tolist(), [complex(source.pressure)], float(size)
+
+
 class Survey(NamedTuple):
     shots: Points
     are_plane_waves: bool
@@ -32,6 +54,10 @@ class Survey(NamedTuple):
     amplitudes: list[complex]
     #: Of the data.
     shape: tuple[int, ...]
+    #: They take the place of the shots' coordinates.
+    extended: list[SourceTuple]
+    #: Zero if all shots share their receivers.
+    receivers_per_shot: int
 
 
 def survey(
@@ -45,11 +71,23 @@ def survey(
     """`band` is the shape of the frequencies."""
     if (sources is None) == (plane_waves is None):
         raise TypeError("give either sources or plane_waves")
+    extended = []
     if sources is None:
         shots = points(plane_waves, "plane_waves", axes)
+    elif isinstance(sources, Extended):
+        shots, extended = Points([], ()), [source_tuple(sources, axes)]
+    elif isinstance(sources, list | tuple) and any(isinstance(each, Extended) for each in sources):
+        shots, extended = Points([], (len(sources),)), [source_tuple(s, axes) for s in sources]
     else:
         shots = points(sources, "sources", axes)
-    listeners = Points([], (0,)) if receivers is None else points(receivers, "receivers", axes)
+    own = 0
+    if isinstance(receivers, PerShot):
+        spread = points(receivers.points, "receivers", axes)
+        if not spread.coordinates or not spread.shape or spread.shape[:-1] != shots.shape:
+            raise ValueError(f"PerShot needs a row of receivers for each of {shots.shape} shots")
+        spread, own = Points(spread.coordinates, spread.shape[-1:]), spread.shape[-1]
+    else:
+        spread = Points([], (0,)) if receivers is None else points(receivers, "receivers", axes)
     solves, strengths = band + shots.shape, []
     if amplitudes is not None:
         given = finite(on_host(amplitudes, "amplitudes"), "amplitudes")
@@ -58,7 +96,7 @@ def survey(
                 f"amplitudes must have the shape {solves} or {shots.shape}, not {given.shape}"
             )
         strengths = np.broadcast_to(given, solves).astype(complex).ravel().tolist()
-    return Survey(shots, sources is None, listeners, strengths, solves + listeners.shape)
+    return Survey(shots, sources is None, spread, strengths, solves + spread.shape, extended, own)
 
 
 def unmasked(observed: Any) -> Any:

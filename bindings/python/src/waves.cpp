@@ -4,6 +4,7 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <lytikos/comm/memory_check.hpp>
@@ -51,11 +52,21 @@ PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
   });
 }
 
+/// The number of an ExtendedSource's kind, and its other members.
+using SourceTuple = std::tuple<int, std::vector<double>, std::vector<Phasor>, double>;
+using GivenWeights = std::optional<HostArray<const double>>;
+
 void set_survey_of(const PythonWaves& waves, const std::vector<double>& sources,
                    bool are_plane_waves, const std::vector<double>& receivers,
-                   const std::vector<Phasor>& amplitudes, const std::vector<bool>& dead) {
+                   const std::vector<Phasor>& amplitudes, const std::vector<bool>& dead,
+                   const std::vector<SourceTuple>& extended, Index receivers_per_shot) {
   call_library([&](Warnings&) {
-    waves->set_survey({sources, are_plane_waves, receivers, amplitudes, dead});
+    SurveyInput input{sources, are_plane_waves,   receivers, amplitudes, dead,
+                      {},      receivers_per_shot};
+    for (const auto& [kind, points, strengths, aperture] : extended)
+      input.extended.push_back(
+          {static_cast<ExtendedSource::Kind>(kind), points, strengths, aperture});
+    waves->set_survey(input);
   });
 }
 
@@ -70,11 +81,16 @@ void solve_survey(const PythonWaves& waves, bool for_fields, const HostArray<Pha
 }
 
 double gradient_of(const PythonWaves& waves, const HostArray<const Phasor>& observed,
-                   bool estimates_amplitudes, const HostArray<double>& by_real_parts,
+                   const GivenWeights& weights, const OptionTexts& settings,
+                   const HostArray<double>& by_real_parts,
                    const std::optional<HostArray<double>>& by_imaginary_parts) {
   double misfit = 0;
   call_library([&](Warnings& warnings) {
-    misfit = waves->gradient(observed.data(), estimates_amplitudes, by_real_parts.data(),
+    OptionReader reader(waves->model().comm(), settings);
+    MisfitOptions options{reader.flag("estimate-amplitudes")};
+    options.kind = reader.choice(misfit_setting);
+    if (weights) options.weights = waves->rows_of(weights->data());
+    misfit = waves->gradient(observed.data(), options, by_real_parts.data(),
                              by_imaginary_parts ? by_imaginary_parts->data() : nullptr, warnings);
   });
   return misfit;
@@ -83,7 +99,7 @@ double gradient_of(const PythonWaves& waves, const HostArray<const Phasor>& obse
 /// Before each call of `on_step`, it writes the model to `values`. It returns the last misfit, and
 /// why each stage ended.
 nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& observed,
-                      const std::array<double, 2>& bounds,
+                      const GivenWeights& weights, const std::array<double, 2>& bounds,
                       const std::optional<HostArray<const bool>>& fixed,
                       const OptionTexts& settings, const HostArray<double>& values,
                       nb::handle on_step) {
@@ -98,6 +114,8 @@ nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& o
     options.total_variation = reader.real("total-variation", 0).value_or(0);
     options.estimates_amplitudes = reader.flag("estimate-amplitudes");
     options.absorption_is_known = reader.choice(unknowns_setting);
+    options.misfit = reader.choice(misfit_setting);
+    if (weights) options.weights = waves->rows_of(weights->data());
     options.bounds = bounds;
     if (fixed) options.fixed = waves->share_of(fixed->data());
     options.on_step = [&](const InversionState& state) {

@@ -46,6 +46,23 @@ ColourScale field_scale(const std::vector<Slice>& slices, const std::string& nam
           {{{16, 52, 112}, {84, 150, 204}, {250, 250, 248}, {226, 118, 84}, {122, 12, 32}}}};
 }
 
+ColourScale decibel_scale() {
+  return {"modulus in dB",
+          -60,
+          0,
+          {{{8, 6, 20}, {88, 22, 108}, {186, 56, 84}, {246, 142, 24}, {252, 250, 180}}}};
+}
+
+ColourScale modulus_scale(const std::vector<Slice>& slices) {
+  ColourScale scale{"modulus", 0, 0, decibel_scale().stops};
+  for (const Slice& slice : slices) {
+    for (const double value : slice.field)
+      scale.most = std::isfinite(value) ? std::max(scale.most, value) : scale.most;
+  }
+  if (scale.most == 0) scale.most = 1;
+  return scale;
+}
+
 ColourScale model_scale(const std::vector<Slice>& slices, const std::string& name) {
   ColourScale scale{
       name,

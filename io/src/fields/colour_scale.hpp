@@ -26,6 +26,12 @@ struct ColourScale {
 /// so the largest 3% of the values saturate.
 ColourScale field_scale(const std::vector<Slice>& slices, const std::string& name);
 
+/// Returns a scale from black through red to pale yellow, which reaches the largest modulus.
+ColourScale modulus_scale(const std::vector<Slice>& slices);
+
+/// Returns the same colours for the 60 decibels below zero.
+ColourScale decibel_scale();
+
 /// Returns a scale from sand through green to slate, which spans the model's values.
 ColourScale model_scale(const std::vector<Slice>& slices, const std::string& name);
 

@@ -111,7 +111,7 @@ FigurePart draw_row(const Drawing& drawing, const SliceRow& row, Markers& marker
 /// goes beneath them.
 FigurePart draw_rows(const Drawing& drawing, const std::array<SliceRow, 2>& rows,
                      const FigureLabels& labels) {
-  Markers markers(labels.sources, labels.receivers);
+  Markers markers(labels.sources, labels.receivers, labels.is_extended);
   const FigurePart first = draw_row(drawing, rows[0], markers, 0, 0);
   const FigurePart second =
       first.whole.width < 1.6 * first.whole.height
@@ -124,11 +124,15 @@ FigurePart draw_rows(const Drawing& drawing, const std::array<SliceRow, 2>& rows
 
 }  // namespace
 
-std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& labels) {
+std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& labels,
+                         FieldPart part) {
+  const ColourScale scale = part == FieldPart::real      ? field_scale(slices, "real part")
+                            : part == FieldPart::modulus ? modulus_scale(slices)
+                                                         : decibel_scale();
   const Drawing drawing;
   draw_rows(drawing,
             {{{"Model", slices, SliceContent::model, model_scale(slices, labels.quantity)},
-              {"Field", slices, SliceContent::field, field_scale(slices, "real part")}}},
+              {"Field", slices, SliceContent::field, scale}}},
             labels);
   return drawing.png();
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <lytikos/sparse/inversion.hpp>
+#include <lytikos/io/plot.hpp>
 
 #include "io/src/fields/slice.hpp"
 
@@ -15,10 +15,13 @@ struct FigureLabels {
   /// The name of the model's values.
   std::string quantity;
   std::vector<Point> sources, receivers;
+  /// Whether the sources are the points of one surface.
+  bool is_extended = false;
 };
 
 /// Draws slices of a model, and beneath or beside them those of the field.
-std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& labels);
+std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& labels,
+                         FieldPart part);
 
 /// Draws slices of the starting model and of the current one in one scale, above the misfits.
 std::string inversion_figure(const std::vector<Slice>& start, const std::vector<Slice>& now,

@@ -18,6 +18,7 @@ struct MarkerShape {
   /// The angle of the first corner, in turns from the top.
   double start;
   Colour colour;
+  bool has_border = true;
 
   void draw(const Drawing& drawing, double x, double y) const {
     for (int corner = 0; corner < corners; ++corner) {
@@ -28,13 +29,14 @@ struct MarkerShape {
     cairo_close_path(drawing.cairo());
     drawing.use(colour);
     cairo_fill_preserve(drawing.cairo());
-    drawing.use(Drawing::ink);
+    drawing.use(has_border ? Drawing::ink : colour);
     cairo_set_line_width(drawing.cairo(), 1);
     cairo_stroke(drawing.cairo());
   }
 };
 
 constexpr MarkerShape source_star{10, {10, 4.4}, 0, {255, 214, 0}};
+constexpr MarkerShape source_dot{8, {1.6, 1.6}, 0, {0, 200, 230}, /*has_border=*/false};
 constexpr MarkerShape receiver_triangle{3, {5.5, 5.5}, 0.5, {255, 255, 255}};
 
 /// Returns whether any of the points lies in the slice.
@@ -77,7 +79,8 @@ void Markers::draw(const Drawing& drawing, const PixelBox& box, const Slice& sli
   }
   if (content == SliceContent::model)
     has_receiver_ |= mark_points(drawing, box, slice, receivers_, receiver_triangle);
-  has_source_ |= mark_points(drawing, box, slice, sources_, source_star);
+  has_source_ |=
+      mark_points(drawing, box, slice, sources_, is_extended_ ? source_dot : source_star);
 }
 
 void Markers::draw_legend(const Drawing& drawing, int left, int y) const {
@@ -86,7 +89,8 @@ void Markers::draw_legend(const Drawing& drawing, int left, int y) const {
     left += 54 + drawing.width_of(text);
   };
   if (has_source_) {
-    source_star.draw(drawing, left + 10, y);
+    if (is_extended_) drawing.line(left, y, left + 20, y, 4, source_dot.colour);
+    else source_star.draw(drawing, left + 10, y);
     name("source");
   }
   if (has_receiver_) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <tuple>
 #include <utility>
@@ -56,6 +57,26 @@ Point middle_of(const Medium& medium) {
   return middle;
 }
 
+Point centre_of(const std::vector<Point>& points) {
+  Point centre{};
+  for (const Point& point : points) {
+    for (int axis = 0; axis < 3; ++axis)
+      centre[axis] += point[axis] / static_cast<double>(points.size());
+  }
+  return centre;
+}
+
+/// Zero decibels is the largest modulus in the slices.
+void turn_to_decibels(std::vector<Slice>& slices) {
+  double peak = DBL_MIN;
+  for (const Slice& slice : slices) {
+    for (const double value : slice.field) peak = std::fmax(peak, value);
+  }
+  for (Slice& slice : slices) {
+    for (double& value : slice.field) value = 20 * std::log10(std::fmax(value / peak, 1e-10));
+  }
+}
+
 const char* quantity_name(bool indices) { return indices ? "refractive index" : "speed"; }
 
 }  // namespace
@@ -64,17 +85,26 @@ bool can_plot() { return has_cairo; }
 
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
                        const std::vector<Point>& sources, bool as_indices,
-                       const std::vector<Point>& receivers) {
+                       const std::vector<Point>& receivers, const FieldView& view) {
   for (const Point& source : sources) medium.check_inside("the source", source);
-  const std::vector<Slice> slices = slices_through(
-      comm, medium, sources.empty() ? middle_of(medium) : sources.front(), field.planes,
-      [&](const Extents& node, Index place) {
-        const std::complex<double> speed = std::apply(medium.speed, node);
-        return std::pair(field[place].real(), (as_indices ? 1.0 / speed : speed).real());
-      });
-  const FigureLabels labels{quantity_name(as_indices), sources, receivers};
+  constexpr std::size_t most_stars = 12;
+  const bool is_extended = sources.size() > most_stars;
+  const Point usual = sources.empty() ? middle_of(medium)
+                      : is_extended   ? centre_of(sources)
+                                      : sources.front();
+  std::vector<Slice> slices =
+      slices_through(comm, medium, view.through.value_or(usual), field.planes,
+                     [&](const Extents& node, Index place) {
+                       const std::complex<double> speed = std::apply(medium.speed, node);
+                       return std::pair(view.part == FieldPart::real ? field[place].real()
+                                                                     : std::abs(field[place]),
+                                        (as_indices ? 1.0 / speed : speed).real());
+                     });
+  if (view.part == FieldPart::decibels) turn_to_decibels(slices);
+  const FigureLabels labels{quantity_name(as_indices), sources, receivers, is_extended};
   std::string png;
-  if constexpr (has_cairo) on_first_rank(comm, [&] { png = field_figure(slices, labels); });
+  if constexpr (has_cairo)
+    on_first_rank(comm, [&] { png = field_figure(slices, labels, view.part); });
   return png;
 }
 

@@ -150,7 +150,10 @@ bool ColumnNames::check_other(const TableLine& header, std::size_t column,
   }
   require(std::none_of(words.begin(), words.end(), may_weigh_rows),
           unknown +
-              ", and weights cannot be applied: leave out the rows that are not to count, and name "
+              (is_known("weight") ? ", and only a column named weight is applied, as the factor on "
+                                    "each difference: give that, such as 1 / sigma, and name "
+                                  : ", and weights cannot be applied: leave out the rows that are "
+                                    "not to count, and name ") +
               "the column 'note' to have it skipped");
   if (meant != absent.end()) return true;
   return numbers && !std::all_of(absent.begin(), absent.end(), is_incidental) && !words.empty() &&

@@ -28,16 +28,19 @@ void check_bounds(const WaveModel& model, const std::vector<double>& values,
   }
 }
 
-void check_observed(const Survey& survey, const SurveyData& observed) {
+void check_observed(const Survey& survey, const SurveyData& observed, const DataWeights& weights) {
   for (const double frequency : survey.frequencies()) {
     bool has_data = observed.size() != survey.shots.size();  // which the solver refuses
     for (std::size_t n = 0; n < observed.size() && !has_data; ++n) {
-      has_data =
-          survey.shots[n].frequency == frequency &&
-          std::any_of(observed[n].begin(), observed[n].end(), [](auto d) { return d != 0.0; });
+      for (std::size_t k = 0; k < observed[n].size() && survey.shots[n].frequency == frequency;
+           ++k) {
+        const bool has_weight = n >= weights.size() || k >= weights[n].size() || weights[n][k] != 0;
+        has_data = has_data || (observed[n][k] != 0.0 && has_weight);
+      }
     }
     std::ostringstream text;
-    text << "the observed data of the frequency " << frequency << " are all zero";
+    text << "the observed data of the frequency " << frequency << " are all zero"
+         << (weights.empty() ? "" : ", or have no weight");
     require(has_data, text.str());
   }
 }
@@ -83,7 +86,7 @@ void check_inversion(WaveModel& model, const std::vector<double>& start, Index s
 InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
                                     const SurveyData& observed, InversionOptions options,
                                     const InversionState& state) {
-  check_observed(survey, observed);
+  check_observed(survey, observed, options.weights);
   static_cast<void>(doubts_about(model, survey, !state.history.empty()));
   if (std::none_of(survey.shots.begin(), survey.shots.end(),
                    [](const Shot& shot) { return shot.wave.has_value(); }))

@@ -45,7 +45,7 @@ class Inversion {
     }
     leave_model();
     require_fit_to_grid(frequencies_.size() - 1);
-    evaluate({options_.estimates_amplitudes});
+    evaluate(between(0, infinity, AccuracyCheck::first));
     if (!errors_.empty() && static_cast<Index>(ends_.size()) == stages)
       errors_.back()[1] = last_.error_estimate;
     const bool is_stuck =
@@ -107,9 +107,14 @@ class Inversion {
     counts_.setup_seconds += last_.setup_seconds;
   }
 
+  MisfitOptions between(double lowest, double highest, AccuracyCheck check) const {
+    return {
+        options_.estimates_amplitudes, lowest, highest, check, options_.misfit, options_.weights};
+  }
+
   MisfitOptions band_of(Index stage, AccuracyCheck check) const {
-    return {options_.estimates_amplitudes,
-            frequencies_[larger<Index>(0, stage + 1 - options_.band)], frequencies_[stage], check};
+    return between(frequencies_[larger<Index>(0, stage + 1 - options_.band)], frequencies_[stage],
+                   check);
   }
 
   /// The model has the values x.

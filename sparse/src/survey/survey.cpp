@@ -74,15 +74,18 @@ void check_data(const Communicator& comm, const Survey& survey, const SurveyData
   });
 }
 
-/// The α that makes ‖α u − d‖ least.
-HostComplex best_amplitude(const std::vector<HostComplex>& u, const std::vector<HostComplex>& d) {
-  HostComplex product = 0;
-  double square = 0;
-  for (std::size_t n = 0; n < u.size(); ++n) {
-    product += std::conj(u[n]) * d[n];
-    square += std::norm(u[n]);
-  }
-  return square > 0 ? product / square : 1;
+void check_weights(const Communicator& comm, const SurveyData& data, const DataWeights& weights) {
+  comm.collectively([&] {
+    require(weights.empty() || weights.size() == data.size(),
+            "the weights must have a row for each shot");
+    for (std::size_t shot = 0; shot < weights.size(); ++shot) {
+      const auto is_valid = [](double weight) { return weight >= 0 && std::isfinite(weight); };
+      require(weights[shot].size() == data[shot].size() &&
+                  std::all_of(weights[shot].begin(), weights[shot].end(), is_valid),
+              "the weights of shot " + std::to_string(shot) +
+                  " must be finite and not negative, with one for each of its receivers");
+    }
+  });
 }
 
 }  // namespace
@@ -302,15 +305,15 @@ ModelGradient SurveySolver<Scalar, Exec>::jacobian_adjoint(const Exec& exec,
                         });
 }
 
-/// With r = α u − d the misfit changes by Re Σ conj(r) α δu. A best α adds nothing to that, since
-/// the misfit is stationary in it.
 template <class Scalar, class Exec>
 Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& observed,
                                             const MisfitOptions& options) {
   const Communicator& comm = model().comm();
   check_data(comm, survey(), observed);
+  check_weights(comm, observed, options.weights);
   comm.require_same("the options of the misfit", options.estimates_amplitudes, options.lowest,
-                    options.highest, static_cast<int>(options.check));
+                    options.highest, static_cast<int>(options.check),
+                    static_cast<int>(options.kind), options.weights.size());
   std::vector<Index> shots = numbers_in(shots_of(survey()));
   std::set<double> seen;
   const auto is_left_out = [&](Index shot) {
@@ -325,17 +328,12 @@ Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& 
     HostComplex amplitude = 0;
   };
   std::vector<Fit> fits(observed.size());
-  const auto residuals = [&](Index shot, std::vector<HostComplex> u) {
-    const std::vector<HostComplex>& d = observed[shot];
-    Fit fit{0, 0, options.estimates_amplitudes ? best_amplitude(u, d) : 1};
-    for (std::size_t n = 0; n < u.size(); ++n) {
-      const HostComplex r = fit.amplitude * u[n] - d[n];
-      fit.misfit += std::norm(r) / 2;
-      fit.energy += std::norm(d[n]) / 2;
-      u[n] = std::conj(r) * fit.amplitude;
-    }
-    if (scheduler_->leads()) fits[shot] = fit;
-    return u;
+  const auto residuals = [&](Index shot, const std::vector<HostComplex>& u) {
+    const ShotFit fit(options.kind, u, observed[shot],
+                      options.weights.empty() ? std::vector<double>() : options.weights[shot],
+                      options.estimates_amplitudes);
+    if (scheduler_->leads()) fits[shot] = {fit.misfit, fit.energy, fit.amplitude};
+    return fit.derivatives;
   };
   Misfit result{back_propagate(exec, shots, residuals, options.check != AccuracyCheck::never), 0, 0,
                 std::vector<HostComplex>(fits.size(), 1)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include <lytikos/io/field_slab.hpp>
@@ -10,17 +11,27 @@ namespace lytikos::io {
 /// Returns whether this build can draw pictures, which needs Cairo.
 bool can_plot();
 
-/// Draws a model and the real part of its `field`, and marks the `sources` and `receivers`. Returns
+enum class FieldPart { real, modulus, decibels };
+
+/// What a picture shows of a field.
+struct FieldView {
+  FieldPart part = FieldPart::real;
+  /// A point that the planes of a 3D picture pass through.
+  std::optional<Point> through = {};
+};
+
+/// Draws a model and its `field`, and marks the `sources` and `receivers`. Returns
 /// the bytes of a PNG on rank 0, and an empty string on the other ranks. The call is collective.
 ///
-/// In 3D the picture shows the planes through the first source, or through the middle if there is
-/// no source. `medium` must have its speeds on the planes of `field`. With `as_indices` the picture
-/// shows their reciprocals, the refractive indices.
+/// In 3D the picture shows by default the planes through the first source, or through the middle if
+/// there is no source. Many sources are drawn as the outline of one, and the planes pass through
+/// their centre. `medium` must have its speeds on the planes of `field`. With `as_indices` the
+/// picture shows their reciprocals, the refractive indices.
 ///
 /// Throws `InvalidArgument` if `can_plot()` is false or a source lies outside the model.
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
                        const std::vector<Point>& sources, bool as_indices = false,
-                       const std::vector<Point>& receivers = {});
+                       const std::vector<Point>& receivers = {}, const FieldView& view = {});
 
 /// Draws an inversion's starting model `start` and its current model in `state`, above a curve of
 /// the relative misfits. Returns the bytes of a PNG on rank 0, and an empty string on the other

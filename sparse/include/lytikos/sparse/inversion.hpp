@@ -17,7 +17,7 @@ struct InversionStep {
   Index stage = 0, iteration = 0;
   /// The highest frequency of the stage.
   double frequency = 0;
-  /// `misfit` is ½ Σ |u − d|² over the stage's shots. `relative_misfit` divides it by ½ Σ |d|².
+  /// `misfit` is that of the stage's shots. `relative_misfit` divides it by their `Misfit::energy`.
   double misfit = 0, relative_misfit = 0;
   /// The objective is the relative misfit plus the penalties. It decreases within a stage.
   double objective = 0;
@@ -58,6 +58,8 @@ struct InversionOptions {
   /// Confirms that the model's imaginary parts are right. Otherwise a model that has any is
   /// refused, since only the real parts are inverted for, and would have to explain their error.
   bool absorption_is_known = false;
+  MisfitKind misfit = MisfitKind::l2;
+  DataWeights weights = {};
 };
 
 /// Tells why a stage ended.

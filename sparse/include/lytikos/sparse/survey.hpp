@@ -5,6 +5,7 @@
 //   auto fit = solver.gradient(exec, observed);
 #pragma once
 
+#include <lytikos/sparse/misfit.hpp>
 #include <lytikos/sparse/shots.hpp>
 
 namespace lytikos {
@@ -94,7 +95,8 @@ struct [[nodiscard]] ModelGradient : SurveyReport {
 };
 
 struct [[nodiscard]] Misfit : ModelGradient {
-  /// `misfit` is ½ Σ |u − d|² and `energy` is ½ Σ |d|², for simulated data u and observed data d.
+  /// By default `misfit` is ½ Σ |u − d|², for simulated data u and observed data d. `energy` is the
+  /// misfit of u = 0.
   double misfit = 0, energy = 0;
   /// The factor by which each shot's simulated data were multiplied.
   std::vector<std::complex<double>> amplitudes;
@@ -113,6 +115,8 @@ struct MisfitOptions {
   /// Only shots with frequencies from `lowest` to `highest` count in the misfit and the energy.
   double lowest = 0, highest = infinity;
   AccuracyCheck check = AccuracyCheck::first;
+  MisfitKind kind = MisfitKind::l2;
+  DataWeights weights = {};
 };
 
 template <class Scalar, class Exec>
