@@ -20,7 +20,7 @@ SPARSE = {
     "waves": "helmholtz material medium models wave_model wavefield",
     "preconditioners": "multigrid separable",
     "solver": "cost settings solver sparse_solver strategy",
-    "survey": "doubts shots survey",
+    "survey": "doubts misfit shots survey transducer",
     "inversion": "inversion",
 }
 #: Tests may look inside, and a peer must do the same work as we do.

@@ -120,6 +120,8 @@ std::vector<Transducer> transducers_of(const Options& options, const UserModel& 
   for (const char* other : {"source", "sources", "plane-wave", "plane-waves", "background"})
     options.exclude(name, other);
   illumination_of(options).check_for_point_sources();
+  if (!model.files)
+    options.refuse(name, "it needs a model file, since a built-in model has no unit of length");
   const bool planar = model.shape().planar;
   const std::size_t axes = planar ? 2 : 3;
   std::vector<Transducer> all;
@@ -160,9 +162,10 @@ Experiment::Experiment(const Communicator& world, const Options& options, UserMo
   if (options.given("receivers")) read_receivers(world, options, model);
 }
 
-void Experiment::add_receiver(const UserModel& model, const std::vector<double>& coordinates) {
+void Experiment::add_receiver(const UserModel& model, const std::string& name,
+                              const std::vector<double>& coordinates) {
   receiver_coordinates.push_back(coordinates);
-  receivers.push_back(model.locate("the receiver", coordinates));
+  receivers.push_back(model.locate(name, coordinates));
 }
 
 void Experiment::read_receivers(const Communicator& world, const Options& options,
@@ -173,7 +176,7 @@ void Experiment::read_receivers(const Communicator& world, const Options& option
               [&](const std::vector<double>& coordinates, const io::TableRow& row) {
                 if (row.count("shot"))
                   by_shot[row.at("shot")].push_back(static_cast<Index>(receivers.size()));
-                add_receiver(model, coordinates);
+                add_receiver(model, "the receiver", coordinates);
               },
               {"shot"});
   if (by_shot.empty()) return;

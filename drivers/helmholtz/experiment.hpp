@@ -13,7 +13,9 @@ struct Experiment : Survey {
   /// Collective.
   Experiment(const Communicator& world, const Options& options, UserModel& model);
 
-  void add_receiver(const UserModel& model, const std::vector<double>& coordinates);
+  /// Throws InvalidArgument, with that `name`, if it lies outside the model.
+  void add_receiver(const UserModel& model, const std::string& name,
+                    const std::vector<double>& coordinates);
 
   /// For each shot, its number in a `shot` column, or else its place among the sources or the plane
   /// waves.

@@ -38,6 +38,8 @@ std::optional<io::FieldView> field_view(const Options& options, const UserModel&
     if (options.given(name) && !options.given("plot")) options.refuse(name, "it goes with --plot");
   }
   if (!options.given("plot")) return {};
+  if (options.given("plot-through") && model.shape().planar)
+    options.refuse("plot-through", "a 2D model has only one plane");
   io::FieldView view{options.choice(plot_part_setting)};
   if (options.given("plot-through"))
     view.through = model.locate("--plot-through", options.reals("plot-through"));

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <iomanip>
 
 #include <lytikos/core/compat/device.hpp>
+#include <lytikos/core/message.hpp>
 #include <lytikos/io/observed_data.hpp>
 
 #include "drivers/frame/progress.hpp"
@@ -118,8 +120,11 @@ Status run_invert(const Communicator& world, const Options& options) {
   io::ObservedReceivers in_table;
   if (!options.given("receivers")) {
     in_table = io::find_observed_receivers(table, model.shape().planar, experiment.shots.size());
-    for (const std::vector<double>& place : in_table.coordinates)
-      experiment.add_receiver(model, place);
+    for (std::size_t n = 0; n < in_table.numbers.size(); ++n) {
+      const std::string name =
+          sentence("receiver ", std::setprecision(15), in_table.numbers[n], " of ", table.path());
+      experiment.add_receiver(model, name, in_table.coordinates[n]);
+    }
     experiment.active_receivers = in_table.active;
   }
   HelmholtzRun run(options, model, experiment);

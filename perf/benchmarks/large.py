@@ -1,4 +1,4 @@
-"""Surveys of many wavelengths: two grids, compression, blocks of shots, and the planner's choice."""
+"""Surveys of many wavelengths: two grids, compression, blocks of shots, and the planner."""
 
 from __future__ import annotations
 

@@ -177,6 +177,20 @@ class Sources(BindingTest):
         strip = lytikos.Disc((300, 200), direction=(3, 4), diameter=300, pressure=3)
         self.assert_near(waves(WATER, frequency=15).solve(strip, RING), exact, 5e-3)
 
+    def test_the_field_near_a_strip_is_right_for_a_long_wave(self):
+        k, along = 2 * np.pi / 2400, np.linspace(100, 700, 4001)[1::2]
+        near = np.column_stack([np.linspace(300, 500, 9), np.full(9, 340)])
+        exact = k / 2 * 0.3 * hankel1(0, k * np.hypot(near[:, [0]] - along, 40)).sum(axis=1)
+        strip = lytikos.Disc((400, 300), (0, 1), 600)
+        self.assert_near(waves(WATER, frequency=2000 / 2400).solve(strip, near), exact, 5e-3)
+
+    def test_an_inversion_keeps_the_strength_of_a_transducer(self):
+        survey = {"sources": lytikos.Disc((400, 240), (0, 1), 200), "receivers": RING}
+        observed, model = waves().solve(**survey), waves(WATER)
+        found = model.invert(**survey, observed=observed, iterations=4)
+        self.assertGreater(abs(found.model - WATER).max(), 10)
+        self.assert_near(model.gradient(**survey, observed=observed)[0], found.misfit, 1e-6)
+
     def test_impossible_sources_are_refused(self):
         for source, error, pattern in (
             (lytikos.Bowl((400, 100), (400, 200), 300), ValueError, "at most twice the distance"),
@@ -234,7 +248,9 @@ class Inversions(BindingTest):
         )
         self.assertLess(found, 1e-18)
         self.assert_near(model.report.amplitudes, np.full(12, 3), 1e-9)
-        with self.assertRaisesRegex(ValueError, "weights of shot 0 must be finite and not negative"):
+        with self.assertRaisesRegex(
+            ValueError, "weights of shot 0 must be finite and not negative"
+        ):
             model.gradient(**SURVEY, observed=d, weights=-1)
 
     def test_the_huber_misfit_resists_a_few_wild_traces(self):

@@ -272,7 +272,10 @@ class Refusals(InversionTest):
 
     def test_weights_of_the_data_are_not_passed_over(self):
         table = np.c_[self.table(), np.arange(240) % 2]
-        for name in ("weights", "uncertainty", "std"):
+        for name in ("weights", "weigth"):
+            self.save_table(table, f"{HEADER},{name}")
+            self.assert_refused(INVERT, "d.csv:1: .* may stand for weight")
+        for name in ("uncertainty", "std"):
             self.save_table(table, f"{HEADER},{name}")
             self.assert_refused(INVERT, "d.csv:1: .* only a column named weight is applied")
         table[33, -1] = -1

@@ -75,7 +75,9 @@ class Pictures(ProgramTest):
 
     def test_the_planes_may_be_chosen(self):
         self.draw((13, 11, 10), "--source=30,80,20 --plot-through=90,80,70")
-        marked = [self.where(SOURCE)[box].any() for box in sorted(self.models(), key=lambda b: b[1].start)]
+        marked = [
+            self.where(SOURCE)[box].any() for box in sorted(self.models(), key=lambda b: b[1].start)
+        ]
         self.assertEqual(marked, [True, False, False])
 
     def test_the_modulus_is_brightest_at_the_source_and_decibels_show_more(self):

@@ -41,3 +41,4 @@ class Transducers(ProgramTest):
             ("--bowl=4,1,10,4,13,10,16", "a part of the bowl"),
         ):
             self.assert_refused(f"{RUN} {options}", pattern, ranks=2)
+        self.assert_refused("helmholtz --n=40x30 --disc=0.5,0.8,0,1,0.1", "needs a model file")

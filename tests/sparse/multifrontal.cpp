@@ -94,7 +94,7 @@ struct KnownSystem {
 };
 
 template <class Scalar>
-void expect_random_system(unsigned seed) {
+void expect_random_system(unsigned seed, double compression = 0) {
   SCOPED_TRACE(testing::Message() << "seed " << seed);
   std::mt19937 random(seed);
   const auto kind = static_cast<MatrixKind>(seed % 7);
@@ -109,16 +109,19 @@ void expect_random_system(unsigned seed) {
   for (Index at = 0; at < n * n; ++at)
     a.entries[at] *= std::ldexp(1, exponents[at % n] + exponents[n + at / n]);
 
-  const DirectOptions options{static_cast<Ordering>(random() % 3), random() % 3 == 0};
+  DirectOptions options{static_cast<Ordering>(random() % 3), random() % 3 == 0};
+  options.compression = compression;
   const ForceDeviceShape shape(random() % 4 == 0);
   on_ranks(static_cast<int>(1 + random() % 6), {}, [&](const Communicator& comm) {
     const KnownSystem<Scalar> system(comm, a);
     DirectSolver<Scalar, Exec> solver(Exec(), system.A, options);
     ASSERT_EQ(solver.factor(Exec(), system.A), Status::ok);
-    EXPECT_NEAR(
-        solver.log_determinant(),
-        log_determinant + std::log(2) * std::accumulate(exponents.begin(), exponents.end(), 0),
-        options.mixed ? 0.1 : 1e-6);
+    if (solver.compression() == 0) {
+      EXPECT_NEAR(
+          solver.log_determinant(),
+          log_determinant + std::log(2) * std::accumulate(exponents.begin(), exponents.end(), 0),
+          options.mixed ? 0.1 : 1e-6);
+    }
     if (kind == MatrixKind::definite) {
       EXPECT_EQ(solver.factorization(), Factorization::cholesky);
     }
@@ -289,6 +292,29 @@ TEST(SparseCompression, EachSymmetryIsSolvedToWorkingPrecision) {
       expect_compressed<double>(comm, MatrixKind::general);
       expect_compressed<Kokkos::complex<double>>(comm, MatrixKind::hermitian);
     });
+  }
+}
+
+TEST(SparseCompression, RandomMatricesAreSolvedInEveryRow) {
+  for (unsigned seed = 0; seed < 56; ++seed) {
+    expect_random_system<double>(2000 + seed, 1e-4);
+    expect_random_system<Kokkos::complex<double>>(3000 + seed, 1e-6);
+  }
+}
+
+TEST(SparseCompression, AMeshIsSolvedOnAnyRanks) {
+  for (const Ordering ordering : {Ordering::nested_dissection, Ordering::minimum_degree}) {
+    for (const int ranks : {2, 3, 5}) {
+      on_ranks(ranks, {}, [&](const Communicator& comm) {
+        const KnownSystem<double> system(comm, free_membrane(24, -0.1));
+        DirectOptions options{ordering};
+        options.compression = 1e-4;
+        DirectSolver<double, Exec> solver(Exec(), system.A, options);
+        ASSERT_EQ(solver.factor(Exec(), system.A), Status::ok);
+        system.expect_solved(solver, Op::plain, 2);
+        EXPECT_EQ(solver.compression(), 1e-4);
+      });
+    }
   }
 }
 

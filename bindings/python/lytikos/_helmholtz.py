@@ -189,7 +189,9 @@ class Helmholtz:
         `weights` multiply the differences, and broadcast to the shape of `observed`. The `misfit`
         "huber" resists outliers, and "intensity" compares only |u| with |observed|.
         """
-        settings = option_texts({"estimate_amplitudes": bool(estimate_amplitudes), "misfit": misfit})
+        settings = option_texts(
+            {"estimate_amplitudes": bool(estimate_amplitudes), "misfit": misfit}
+        )
         with self._turn():
             data = self._set_observed(sources, plane_waves, receivers, amplitudes, observed)
             real = np.empty(self.shape)
@@ -289,7 +291,9 @@ class Helmholtz:
                 limits = [max(0.0, float(low or 0)), np.inf if high is None else float(high)]
             fixed, factors = self._fixed(mask), self._weights(weights, data.shape)
             try:
-                last, ends = self._waves.invert(data, factors, limits, fixed, settings, values, on_step)
+                last, ends = self._waves.invert(
+                    data, factors, limits, fixed, settings, values, on_step
+                )
             except StopIteration:
                 last = self._waves.gradient(data, factors, settings, values, None)
                 ends = []
@@ -371,7 +375,11 @@ class Helmholtz:
         with self._team.agreeing() as arguments:
             arguments["weights"] = weights is None
             if weights is not None:
-                weights = np.broadcast_to(on_host(weights, "weights"), shape)
+                weights = on_host(unmasked(weights), "weights")
+                try:
+                    weights = np.broadcast_to(weights, shape)
+                except ValueError:
+                    raise ValueError(f"weights must broadcast to the shape {shape}") from None
         return None if weights is None else self._agreed(weights, "weights", float, shape)
 
     def _if_accurate(self, result: Result) -> Result:

@@ -26,7 +26,7 @@ class Disc:
 
 @dataclass(frozen=True)
 class Bowl:
-    """A part of a sphere about `focus`, whose rim has the diameter `aperture`. In 2D it is an arc."""
+    """A part of a sphere about `focus`, whose rim has the diameter `aperture`. In 2D, an arc."""
 
     apex: ArrayLike
     focus: ArrayLike

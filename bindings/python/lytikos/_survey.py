@@ -34,12 +34,16 @@ def source_tuple(source: Any, axes: int) -> SourceTuple:
     if isinstance(source, Source):
         places = points(source.points, "a Source's points", axes)
         given = finite(on_host(source.amplitudes, "amplitudes"), "amplitudes")
-        if not places.coordinates or given.shape not in ((), places.shape):
+        if not places.coordinates or given.shape not in ((), (1,), places.shape):
             raise ValueError("a Source needs points, and one amplitude or one for each point")
-        strengths = np.broadcast_to(given, places.shape).astype(complex).ravel().tolist()
+        strengths = np.broadcast_to(given, places.shape or 1).astype(complex).ravel().tolist()
         return 0, places.coordinates, strengths, 0
     if isinstance(source, Disc):
-        kind, size, ends = 1, source.diameter, {"centre": source.centre, "direction": source.direction}
+        kind, size, ends = (
+            1,
+            source.diameter,
+            {"centre": source.centre, "direction": source.direction},
+        )
     else:
         kind, size, ends = 2, source.aperture, {"apex": source.apex, "focus": source.focus}
     both = [in_c_order(end, name, float, (axes,)) for name, end in ends.items()]
@@ -84,7 +88,8 @@ def survey(
     if isinstance(receivers, PerShot):
         spread = points(receivers.points, "receivers", axes)
         if not spread.coordinates or not spread.shape or spread.shape[:-1] != shots.shape:
-            raise ValueError(f"PerShot needs a row of receivers for each of {shots.shape} shots")
+            shape = ", ".join([*map(str, shots.shape), "receivers", str(axes)])
+            raise ValueError(f"PerShot needs a row of receivers for each shot: the shape ({shape})")
         spread, own = Points(spread.coordinates, spread.shape[-1:]), spread.shape[-1]
     else:
         spread = Points([], (0,)) if receivers is None else points(receivers, "receivers", axes)

@@ -43,7 +43,7 @@ std::vector<std::string> read_rows(const TextFile& file, const std::vector<std::
                                    const std::function<void(const TableRow&)>& visit) {
   std::vector<std::string> columns{"solve", "receiver", "frequency", "real", "imag"};
   columns.insert(columns.begin() + 3, axes.begin(), axes.end());
-  return read_table(file, columns, {}, visit, {"weight"});
+  return read_table(file, columns, {"weight"}, visit);
 }
 
 Index place_among(const std::vector<double>& numbers, double number) {

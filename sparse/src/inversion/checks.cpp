@@ -88,13 +88,20 @@ InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
                                     const InversionState& state) {
   check_observed(survey, observed, options.weights);
   static_cast<void>(doubts_about(model, survey, !state.history.empty()));
-  if (std::none_of(survey.shots.begin(), survey.shots.end(),
-                   [](const Shot& shot) { return shot.wave.has_value(); }))
-    return options;
   const Medium& shape = model.shape();
   const Extents& n = shape.nodes;
   const Range share = model.even_share();
-  if (options.fixed.empty()) options.fixed.resize(share.size() * n[1] * n[2]);
+  bool has_plane_waves = false;
+  for (const Shot& shot : survey.shots) {
+    has_plane_waves = has_plane_waves || shot.wave;
+    if (options.fixed.empty() && (shot.wave || shot.calibrated_at))
+      options.fixed.resize(share.size() * n[1] * n[2]);
+    if (!shot.calibrated_at) continue;
+    const auto [i, j, k] = *shot.calibrated_at;
+    const Index at = ((i - share.begin) * n[1] + j) * n[2] + k;
+    if (Range{0, static_cast<Index>(options.fixed.size())}.contains(at)) options.fixed[at] = true;
+  }
+  if (!has_plane_waves) return options;
   for (Index at = 0; at < static_cast<Index>(options.fixed.size()); ++at) {
     const Extents node{share.begin + at / n[2] / n[1], at / n[2] % n[1], at % n[2]};
     for (int axis = 0; axis < 3; ++axis) {

@@ -20,12 +20,16 @@ Point cross(const Point& u, const Point& v) {
   return {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
 }
 
-/// Returns the real part of the speed at the nearest node. Collective.
-double speed_at(WaveModel& model, const Point& point) {
-  const Medium& shape = model.shape();
+Extents node_nearest(const Medium& shape, const Point& point) {
   Extents node{};
   for (int a = 0; a < 3; ++a)
     node[a] = shape.has_axis(a) ? std::llround((point[a] - shape.origin[a]) / shape.spacing[a]) : 0;
+  return node;
+}
+
+/// Returns the real part of the speed. Collective.
+double speed_at(WaveModel& model, const Extents& node) {
+  const Medium& shape = model.shape();
   const Range share = model.even_share();
   const Index place =
       ((node[0] - share.begin) * shape.nodes[1] + node[1]) * shape.nodes[2] + node[2];
@@ -43,7 +47,7 @@ std::vector<Ring> rings_of(const Transducer& shape, double step) {
   const double R = length_of(shape.axis),
                meridian = shape.is_focused ? R * std::asin(smaller(1.0, shape.aperture / 2 / R))
                                            : shape.aperture / 2;
-  const auto count = static_cast<Index>(std::ceil(meridian / step));
+  const auto count = static_cast<Index>(larger(4.0, std::ceil(meridian / step)));
   const double width = meridian / static_cast<double>(count);
   std::vector<Ring> rings;
   for (Index n = 0; n < count; ++n) {
@@ -70,17 +74,19 @@ Shot Transducer::shot(WaveModel& model, double frequency) const {
   require(!is_focused || aperture <= 2 * length_of(axis) * (1 + 1e-12),
           "the bowl's aperture can be at most twice the distance from its apex to its focus");
   require(std::isfinite(std::abs(pressure)), "the pressure of " + name + " must be finite");
-  const double wavelength =
-      speed_at(model, placed_in(shape, "the middle of " + name, apex)) / frequency;
-  // The grid could not hold a shorter wave, and the solver says so.
-  const double step = larger(wavelength, shape.finest_step() / 2) / steps_per_wavelength;
+  Shot shot{frequency};
+  shot.calibrated_at = node_nearest(shape, placed_in(shape, "the middle of " + name, apex));
+  const double wavelength = speed_at(model, *shot.calibrated_at) / frequency;
+  // Nodes near the surface must not see single points. Too short a wave is for the solver to
+  // refuse.
+  const double step = std::clamp(wavelength / steps_per_wavelength, shape.finest_step() / 6,
+                                 2 * shape.coarsest_step());
   const std::complex<double> strength = std::complex(0.0, -4 * math::pi / wavelength) * pressure;
 
   const Point w = unit(axis),
               u = unit(cross(std::abs(w[1]) < 0.9 ? Point{0, 1, 0} : Point{1, 0, 0}, w)),
               v = cross(w, u);
   const std::string part = "a part of " + name;
-  Shot shot{frequency};
   for (const Ring& ring : rings_of(*this, step)) {
     const double round = 2 * math::pi * ring.radius,
                  count = shape.planar ? 2 : 4 * std::ceil(round / step / 4 + 1),

@@ -97,8 +97,9 @@ InversionResult invert(WaveModel& model, const std::vector<double>& frequencies,
                        InversionState state = {});
 
 /// Returns `options`, with the model's faces fixed if the survey has plane waves, which need the
-/// background there. Throws `InvalidArgument` as `doubts_about` does, or if the `observed` data of
-/// a whole frequency are zero. The call is collective.
+/// background there. Each shot's `calibrated_at` is fixed too. Throws `InvalidArgument` as
+/// `doubts_about` does, or if the `observed` data of a whole frequency are zero. The call is
+/// collective.
 InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
                                     const SurveyData& observed, InversionOptions options,
                                     const InversionState& state);

@@ -4,6 +4,8 @@
 #include <complex>
 #include <vector>
 
+#include <lytikos/core/setting.hpp>
+
 namespace lytikos {
 
 enum class MisfitKind {
@@ -15,6 +17,10 @@ enum class MisfitKind {
   /// ½ Σ w² (|u| − |d|)², which ignores the phases.
   intensity
 };
+
+inline const ChoiceSetting<MisfitKind> misfit_setting{
+    {"misfit", "", "huber resists outliers, and intensity ignores the phases"},
+    {{"l2", MisfitKind::l2}, {"huber", MisfitKind::huber}, {"intensity", MisfitKind::intensity}}};
 
 /// Holds for each shot a weight for each of its receivers. Empty means that all weights are 1.
 using DataWeights = std::vector<std::vector<double>>;

@@ -6,7 +6,6 @@
 
 #include <lytikos/core/setting.hpp>
 #include <lytikos/sparse/direct_options.hpp>
-#include <lytikos/sparse/misfit.hpp>
 #include <lytikos/sparse/solver.hpp>
 
 namespace lytikos {
@@ -81,10 +80,6 @@ inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
   setting.choices.emplace_back(to_string(Method::direct), Method::direct);
   return setting;
 }
-
-inline const ChoiceSetting<MisfitKind> misfit_setting{
-    {"misfit", "", "huber resists outliers, and intensity ignores the phases"},
-    {{"l2", MisfitKind::l2}, {"huber", MisfitKind::huber}, {"intensity", MisfitKind::intensity}}};
 
 /// Tells whether the imaginary parts of a complex model are known.
 inline const ChoiceSetting<bool> unknowns_setting{

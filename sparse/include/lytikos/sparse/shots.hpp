@@ -18,6 +18,8 @@ struct Shot {
   std::optional<PlaneWave> wave = {};
   /// Whether the field includes the plane wave, or is only what the model scatters.
   bool adds_incident = false;
+  /// The node whose speed has set the strength of the sources, if any. An inversion keeps it fixed.
+  std::optional<Extents> calibrated_at = {};
 };
 
 /// Holds the user's options for plane waves. An empty member takes its default.

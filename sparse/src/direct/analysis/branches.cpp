@@ -31,7 +31,8 @@ std::vector<int> preorder_of(const SupernodeTree& tree) {
 
 /// Sorts the pivots of each front by the earliest position within two steps. That follows the
 /// dissection of the subtree beside them, and so puts neighbours together.
-void cluster_pivots(const Pattern& graph, const SupernodeTree& tree, const std::vector<int>& firsts,
+void cluster_pivots(const Pattern& graph, const SupernodeTree& tree,
+                    const std::vector<int>& preorder, const std::vector<int>& firsts,
                     std::vector<int>& positions) {
   std::vector<int> earliest = positions, vertices = inverse_of(positions);
   for (int step = 0; step < 2; ++step) {
@@ -41,7 +42,7 @@ void cluster_pivots(const Pattern& graph, const SupernodeTree& tree, const std::
         earliest[vertex] = smaller(earliest[vertex], before[neighbour]);
     }
   }
-  for (std::size_t number = 0; number < firsts.size(); ++number) {
+  for (const int number : preorder) {
     const auto first = vertices.begin() + firsts[number];
     std::stable_sort(first, first + tree.nodes[number].pivots,
                      [&](int a, int b) { return earliest[a] < earliest[b]; });
@@ -88,7 +89,7 @@ Branches::Branches(const Pattern& graph, const std::vector<int>& order, const Su
   std::vector<int> next = firsts;
   for (int column = 0; column < graph.order(); ++column)
     positions[order[column]] = next[tree.supernode_of(column)]++;
-  if (clusters) cluster_pivots(graph, tree, firsts, positions);
+  if (clusters) cluster_pivots(graph, tree, preorder, firsts, positions);
   const auto boundaries = boundaries_of(graph, tree, preorder, positions);
 
   std::vector<int> parents(tree.nodes.size(), -1), fronts_sent(ranks);
