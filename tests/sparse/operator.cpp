@@ -1,5 +1,6 @@
 #include <lytikos/sparse/models.hpp>
 
+#include "tests/harness/refusal.hpp"
 #include "tests/sparse/problems.hpp"
 
 namespace lytikos::test {
@@ -85,16 +86,6 @@ TEST(SparseOperator, ReadsOnlyItsOwnPlanesAndOwnsEachOnce) {
       EXPECT_EQ(slabs.comm().sum(field.size()), 6 * 3 * 3);
     });
   }
-}
-
-void expect_refusal(const std::string& part, const std::function<void()>& call) {
-  std::string message = "nothing thrown";
-  try {
-    call();
-  } catch (const InvalidArgument& error) {
-    message = error.what();
-  }
-  EXPECT_NE(message.find(part), std::string::npos) << message;
 }
 
 TEST(SparseOperator, RefusesBadInputOnEveryRank) {
