@@ -18,6 +18,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <sstream>
 #include <string>
 
@@ -38,6 +39,15 @@ bool is_planted(const std::string& fault) {
 std::map<const char*, const char*>& device_memory() {
   static auto* const views = new std::map<const char*, const char*>;  // Kokkos frees some at exit
   return *views;
+}
+
+/// Guards device_memory(), since each OpenMP thread allocates and frees memory of its own.
+std::mutex device_memory_mutex;
+
+bool is_device_memory(const char* address) {
+  const std::lock_guard lock(device_memory_mutex);
+  const auto after = device_memory().upper_bound(address);
+  return after != device_memory().begin() && address < std::prev(after)->second;
 }
 
 /// Returns the function that `own` hides.
@@ -78,17 +88,17 @@ struct SpaceName {
 extern "C" {
 
 void kokkosp_allocate_data(SpaceName, const char* label, const char* data, std::uint64_t bytes) {
+  const std::lock_guard lock(device_memory_mutex);
   if (std::string(label) != "lytikos::staging") device_memory()[data] = data + bytes;
 }
 void kokkosp_deallocate_data(SpaceName, const char*, const char* data, std::uint64_t) {
+  const std::lock_guard lock(device_memory_mutex);
   device_memory().erase(data);
 }
 
 int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
               MPI_Request* request) {
-  const auto* start = static_cast<const char*>(buffer);
-  const auto after = device_memory().upper_bound(start);
-  if (after != device_memory().begin() && start < std::prev(after)->second) {
+  if (is_device_memory(static_cast<const char*>(buffer))) {
     static char zeros[2 << 20];
     if (is_planted("crash")) std::raise(SIGSEGV);
     if (is_planted("garble")) buffer = zeros;
