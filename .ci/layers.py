@@ -20,8 +20,8 @@ SPARSE = {
     "waves": "helmholtz material medium models wave_model wavefield",
     "preconditioners": "multigrid separable",
     "solver": "cost settings solver sparse_solver strategy",
-    "survey": "doubts misfit shots survey transducer",
-    "inversion": "inversion",
+    "survey": "doubts misfit shots survey traces transducer",
+    "inversion": "inversion tomography",
 }
 #: Tests may look inside, and a peer must do the same work as we do.
 MAY_LOOK_INSIDE = ("tests/", "perf/peers/")

@@ -1,11 +1,14 @@
-# Links hwloc, yaml-cpp, METIS and AMD to the library. They go by their paths, so that the installed
-# package need not find them again.
+# Gives the library hwloc, yaml-cpp, METIS, AMD and KISS FFT. They go by their paths, so that the
+# installed package need not find them again.
 
-# Sets LYTIKOS_NAME_INCLUDE and LYTIKOS_NAME_LIBRARY. Further arguments are prefixes to try first.
+# Sets LYTIKOS_NAME_INCLUDE and LYTIKOS_NAME_LIBRARY. `library` is empty if the header is all.
+# Further arguments are prefixes to try first.
 function(lytikos_link_system_library name header library description debian_package)
   find_path(LYTIKOS_${name}_INCLUDE ${header} HINTS ${ARGN} PATH_SUFFIXES include suitesparse)
-  find_library(LYTIKOS_${name}_LIBRARY ${library} HINTS ${ARGN} PATH_SUFFIXES lib lib64)
-  if(NOT LYTIKOS_${name}_INCLUDE OR NOT LYTIKOS_${name}_LIBRARY)
+  if(library)
+    find_library(LYTIKOS_${name}_LIBRARY ${library} HINTS ${ARGN} PATH_SUFFIXES lib lib64)
+  endif()
+  if(NOT LYTIKOS_${name}_INCLUDE OR (library AND NOT LYTIKOS_${name}_LIBRARY))
     message(FATAL_ERROR "Lytikos cannot be built. It needs ${description}: put its prefix in "
                         "CMAKE_PREFIX_PATH. On Debian, install ${debian_package}.")
   endif()
@@ -19,3 +22,4 @@ lytikos_link_system_library(HWLOC hwloc.h hwloc "hwloc 2.1 or later" libhwloc-de
 lytikos_link_system_library(YAML yaml-cpp/yaml.h yaml-cpp "yaml-cpp 0.7 or later" libyaml-cpp-dev)
 lytikos_link_system_library(METIS metis.h metis "METIS 5" libmetis-dev)
 lytikos_link_system_library(AMD amd.h amd "AMD, of SuiteSparse" libsuitesparse-dev)
+lytikos_link_system_library(FFT kissfft/kissfft.hh "" "KISS FFT" libkissfft-dev)

@@ -84,7 +84,7 @@ install_packages() {
   local packages=(g++ cmake ninja-build ccache dpkg-dev pkgconf libopenmpi-dev openmpi-bin
     libopenblas-openmp-dev nlohmann-json3-dev libcairo2-dev fonts-dejavu-core libhdf5-openmpi-dev
     libgtest-dev libcli11-dev libhwloc-dev libyaml-cpp-dev libmetis-dev libsuitesparse-dev
-    libzip-dev python3-{dev,pip,numpy,scipy,matplotlib})
+    libkissfft-dev libzip-dev python3-{dev,pip,numpy,scipy,matplotlib})
   # Not every release of Debian has these.
   local optional=() package
   [[ $action == solve ]] ||

@@ -48,6 +48,7 @@ add_executable(lytikos-program
   info.cpp
   installation.cpp
   invert/inversion_files.cpp
+  invert/observations.cpp
   invert/report.cpp
   invert/subcommand.cpp
   main.cpp
@@ -57,6 +58,7 @@ add_executable(lytikos-program
   plan/two_grid.cpp
   sparse/solve.cpp
   sparse/subcommand.cpp
+  tomography.cpp
   tune/dense_search.cpp
   tune/subcommand.cpp
 )

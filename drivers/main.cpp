@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
                          hpl_subcommand(),
                          helmholtz_subcommand(),
                          invert_subcommand(),
+                         tomography_subcommand(),
                          sparse_subcommand(),
                          allreduce_subcommand(),
                          plan_subcommand(),

@@ -13,6 +13,7 @@ Subcommand ldlt_subcommand();
 Subcommand hpl_subcommand();
 Subcommand helmholtz_subcommand();
 Subcommand invert_subcommand();
+Subcommand tomography_subcommand();
 Subcommand sparse_subcommand();
 Subcommand allreduce_subcommand();
 Subcommand plan_subcommand();

@@ -37,6 +37,7 @@ add_library(lytikos_io
   src/survey/journal.cpp
   src/survey/npy_fields.cpp
   src/survey/observed_data.cpp
+  src/survey/sinogram_file.cpp
   src/survey/survey_files.cpp
   src/survey/xdmf.cpp
   src/text/line_reader.cpp
@@ -52,6 +53,10 @@ add_library(lytikos_io
   src/text/trace.cpp
   src/text/xml_list.cpp
   src/text/yaml_list.cpp
+  src/traces/gather_writer.cpp
+  src/traces/read_gathers.cpp
+  src/traces/trace_headers.cpp
+  src/traces/wavelet_file.cpp
 )
 add_library(Lytikos::io ALIAS lytikos_io)
 set_target_properties(lytikos_io PROPERTIES EXPORT_NAME io)

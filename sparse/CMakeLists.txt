@@ -28,10 +28,16 @@ target_sources(lytikos PRIVATE
   src/grid/seven_point_stencil.cpp
   src/grid/slabs.cpp
   src/grid/symbolic_analysis.cpp
+  src/inversion/backpropagation.cpp
+  src/inversion/camera.cpp
   src/inversion/checks.cpp
+  src/inversion/denoise.cpp
   src/inversion/inversion.cpp
   src/inversion/lbfgs.cpp
   src/inversion/roughness.cpp
+  src/inversion/sinogram_checks.cpp
+  src/inversion/tomography.cpp
+  src/kernels/fourier.cpp
   src/kernels/projections.cpp
   src/kernels/vectors.cpp
   src/krylov/krylov.cpp
@@ -59,6 +65,7 @@ target_sources(lytikos PRIVATE
   src/survey/shot_checks.cpp
   src/survey/shots.cpp
   src/survey/survey.cpp
+  src/survey/traces.cpp
   src/survey/transducer.cpp
   src/survey/warnings.cpp
   src/waves/absorber.cpp
@@ -68,10 +75,13 @@ target_sources(lytikos PRIVATE
   src/waves/cell_sensitivity.cpp
   src/waves/cut_nodes.cpp
   src/waves/defect.cpp
+  src/waves/detector.cpp
   src/waves/discretization.cpp
   src/waves/dispersion.cpp
   src/waves/footprint.cpp
+  src/waves/free_waves.cpp
   src/waves/helmholtz.cpp
+  src/waves/incident.cpp
   src/waves/interpolation.cpp
   src/waves/layering.cpp
   src/waves/material.cpp

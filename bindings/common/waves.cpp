@@ -36,11 +36,20 @@ WaveModel model_of(const Communicator& comm, const WaveInput& input, OptionReade
   const auto surfaces = free_surfaces_named(reader.text("free-surface").value_or(""));
   if (!surfaces) reader.refuse("free-surface", "xmin, xmax, ymin, ymax, zmin or zmax");
   shape.free_surface = *surfaces;
+  shape.damping = reader.real(damping_setting.name, 0).value_or(0);
   comm.collectively([&] { shape.check(); });
   Gridding gridding{reader.real("ppw", DBL_MIN), reader.integer("layer", 0), {}};
   if (reader.text(accuracy_setting.name) != "off")
     gridding.accuracy = reader.real(accuracy_setting.name, DBL_MIN).value_or(usual_accuracy);
-  return {comm, shape, input.load, gridding};
+  if (!input.has_absorption) return {comm, shape, input.load, gridding};
+  const AbsorptionLaw law{reader.real(absorption_power_setting.name, 0).value_or(1),
+                          reader.choice(units_setting)};
+  const auto load = [law, arrays = input.load](Range planes) {
+    Material material = arrays(planes);
+    material.law = law;
+    return material;
+  };
+  return {comm, shape, load, gridding};
 }
 
 SurveyOptions survey_options(OptionReader& reader) {
@@ -91,10 +100,12 @@ std::vector<Point> Waves::points_of(const std::vector<double>& coordinates) cons
 }
 
 std::vector<Point> Waves::points_in_model(const std::string& what,
-                                          const std::vector<double>& coordinates) const {
+                                          const std::vector<double>& coordinates,
+                                          bool or_around) const {
   std::vector<Point> points = points_of(coordinates);
   for (std::size_t n = 0; n < points.size(); ++n)
-    points[n] = placed_in(model_.shape(), what + std::to_string(n), points[n]);
+    points[n] = or_around ? placed_in_or_around(model_.shape(), what + std::to_string(n), points[n])
+                          : placed_in(model_.shape(), what + std::to_string(n), points[n]);
   return points;
 }
 
@@ -107,22 +118,24 @@ Shot Waves::shot_of(const ExtendedSource& source, double frequency) {
         .shot(model_, frequency);
   }
   Shot shot{frequency};
-  for (const Point& point : points_in_model("the source's point ", source.points))
+  for (const Point& point :
+       points_in_model("the source's point ", source.points, /*or_around=*/true))
     shot.sources.push_back({point, source.amplitudes.at(shot.sources.size())});
   return shot;
 }
 
 Survey Waves::survey_of(const SurveyInput& input, std::vector<Shot> extended) const {
-  Survey survey{std::move(extended), points_in_model("receiver ", input.receivers)};
+  Survey survey{std::move(extended),
+                points_in_model("receiver ", input.receivers, /*or_around=*/true)};
   const std::vector<Point> places =
-      input.are_plane_waves ? points_of(input.sources) : points_in_model("source ", input.sources);
+      input.are_plane_waves ? points_of(input.sources)
+                            : points_in_model("source ", input.sources, /*or_around=*/true);
   require(input.amplitudes.empty() || !input.are_plane_waves, "plane waves take no amplitudes");
-  if (!input.are_plane_waves) illumination_.check_for_point_sources();
   for (const double frequency : frequencies_) {
     for (const Point& place : places) {
       survey.shots.push_back(input.are_plane_waves
                                  ? illumination_.plane_wave(model_, frequency, place)
-                                 : Shot{frequency, {{place}}});
+                                 : illumination_.of_sources(model_, {frequency, {{place}}}));
     }
   }
   for (std::size_t row = 0; row < input.amplitudes.size(); ++row) {
@@ -149,7 +162,7 @@ void Waves::set_survey(const SurveyInput& input) {
   std::vector<Shot> extended;
   for (const double frequency : frequencies_) {
     for (const ExtendedSource& source : input.extended)
-      extended.push_back(shot_of(source, frequency));
+      extended.push_back(illumination_.of_sources(model_, shot_of(source, frequency)));
   }
   Survey survey;
   model_.comm().collectively([&] { survey = survey_of(input, std::move(extended)); });

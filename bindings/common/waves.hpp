@@ -20,6 +20,8 @@ struct WaveInput {
   bool holds_indices;
   /// It gives the values of some planes, whenever a rank needs them.
   WaveModel::Loader load;
+  /// Whether those include an absorption, whose law the options then give.
+  bool has_absorption = false;
 };
 
 /// The source of one shot, where that is more than a point.
@@ -108,9 +110,12 @@ class Waves {
   }
   void gather(const std::vector<double>& share, double* whole) const;
 
-  /// Throws InvalidArgument, on this rank alone, if one lies outside the model.
+  /// Throws InvalidArgument, on this rank alone, if one lies outside the model. With `or_around`,
+  /// it
+  /// does so only if the model can have no background.
   std::vector<Point> points_in_model(const std::string& what,
-                                     const std::vector<double>& coordinates) const;
+                                     const std::vector<double>& coordinates,
+                                     bool or_around = false) const;
 
  private:
   Waves(const Communicator& comm, const WaveInput& input, OptionReader&& reader);

@@ -13,7 +13,7 @@ endif()
 
 nanobind_add_module(lytikos_python NOMINSIZE NB_SUPPRESS_WARNINGS src/arrays.cpp src/batch.cpp
   src/dense.cpp src/interpreter.cpp src/matrix.cpp src/module.cpp src/ranks.cpp src/sparse.cpp
-  src/wave_operator.cpp src/waves.cpp)
+  src/tomography.cpp src/wave_operator.cpp src/waves.cpp)
 target_link_libraries(lytikos_python PRIVATE lytikos-bindings)
 target_compile_definitions(lytikos_python PRIVATE LYTIKOS_VERSION="${PROJECT_VERSION}")
 lytikos_compile_options(lytikos_python)

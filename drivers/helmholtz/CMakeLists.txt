@@ -5,6 +5,7 @@ target_sources(lytikos-program PRIVATE
   model.cpp
   results.cpp
   run.cpp
+  seismograms.cpp
   solve.cpp
   subcommand.cpp
 )

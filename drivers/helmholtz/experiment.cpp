@@ -41,13 +41,12 @@ double value_in(const io::TableRow& row, const char* name, double otherwise) {
   return row.count(name) ? row.at(name) : otherwise;
 }
 
-double frequency_in(const io::TableRow& row, const Options& options, const UserModel& model) {
+double frequency_in(const io::TableRow& row, const UserModel& model) {
   if (!row.count("frequency")) return no_frequency;
   require(row.at("frequency") > 0, "the frequency must be positive");
-  require(!options.given("frequency") && !options.given("wavelength"),
-          "the table has frequencies, so the options must give none");
   require(model.files != nullptr,
           "a built-in model takes its frequency from --ppw, so the table must give none");
+  require(model.frequencies.empty(), "the table has frequencies, so the options must give none");
   return row.at("frequency");
 }
 
@@ -62,13 +61,10 @@ Illumination illumination_of(const Options& options) {
 LabelledShots point_shots(const Communicator& world, const Options& options,
                           const UserModel& model) {
   options.exclude("source", "sources");
-  if (options.given("background")) options.refuse("background", "it goes with --plane-wave");
-  illumination_of(options).check_for_point_sources();
   LabelledShots shots;
   std::map<std::pair<double, double>, std::size_t> places;
   const auto take = [&](const std::vector<double>& coordinates, const io::TableRow& row) {
-    const double label = value_in(row, "shot", shots.size()),
-                 frequency = frequency_in(row, options, model);
+    const double label = value_in(row, "shot", shots.size()), frequency = frequency_in(row, model);
     const auto [place, is_new] = places.emplace(std::pair{label, frequency}, shots.size());
     if (is_new) shots.emplace_back(label, Shot{frequency});
     shots[place->second].second.sources.push_back(
@@ -91,14 +87,12 @@ LabelledShots plane_shots(const Communicator& world, const Options& options,
   options.exclude("plane-wave", "plane-waves");
   const std::string name = options.given("plane-wave") ? "plane-wave" : "plane-waves";
   for (const char* other : {"source", "sources", "free-surface"}) options.exclude(name, other);
-  const Illumination illumination = illumination_of(options);
   LabelledShots shots;
   const auto take = [&](const std::vector<double>& coordinates, const io::TableRow& row) {
     const Point direction = as_point(model.shape().planar, "--" + name, coordinates);
     require(direction != Point{0, 0, 0}, "a --plane-wave of zeros has no direction");
-    shots.emplace_back(
-        value_in(row, "shot", shots.size()),
-        illumination.plane_wave(model.waves, frequency_in(row, options, model), direction));
+    shots.emplace_back(value_in(row, "shot", shots.size()),
+                       Shot{frequency_in(row, model), {}, PlaneWave{direction}});
   };
   if (options.given("plane-waves")) {
     read_points(world, options.text(name), model, {"frequency", "shot"}, take);
@@ -117,9 +111,8 @@ std::vector<Transducer> transducers_of(const Options& options, const UserModel& 
     if (options.given("pressure")) options.refuse("pressure", "it goes with --disc or --bowl");
     return {};
   }
-  for (const char* other : {"source", "sources", "plane-wave", "plane-waves", "background"})
+  for (const char* other : {"source", "sources", "plane-wave", "plane-waves"})
     options.exclude(name, other);
-  illumination_of(options).check_for_point_sources();
   if (!model.files)
     options.refuse(name, "it needs a model file, since a built-in model has no unit of length");
   const bool planar = model.shape().planar;
@@ -147,19 +140,42 @@ Experiment::Experiment(const Communicator& world, const Options& options, UserMo
   for (std::size_t n = 0; n < transducers.size(); ++n) given.emplace_back(n, Shot{no_frequency});
   if (given.empty())
     given = plane ? plane_shots(world, options, model) : point_shots(world, options, model);
+  const Illumination illumination = illumination_of(options);
   const bool have_their_own = given.front().second.frequency != no_frequency;
   require(have_their_own || !model.frequencies.empty(),
           model.holds_indices() ? "--index needs --wavelength" : "--velocity needs --frequency");
   for (const double frequency : have_their_own ? std::vector{no_frequency} : model.frequencies) {
     for (const auto& [label, shot] : given) {
       labels.push_back(label);
-      if (transducers.empty())
-        shots.emplace_back(shot).frequency = have_their_own ? shot.frequency : frequency;
-      else
-        shots.push_back(transducers[static_cast<std::size_t>(label)].shot(model.waves, frequency));
+      Shot own = transducers.empty()
+                     ? shot
+                     : transducers[static_cast<std::size_t>(label)].shot(model.waves, frequency);
+      if (!have_their_own) own.frequency = frequency;
+      shots.push_back(own.wave
+                          ? illumination.plane_wave(model.waves, own.frequency, own.wave->direction)
+                          : illumination.of_sources(model.waves, own));
     }
   }
   if (options.given("receivers")) read_receivers(world, options, model);
+}
+
+Experiment::Experiment(const Options& options, const UserModel& model, const io::Gathers& gathers)
+    : Survey{gathers.survey.shots, {}, gathers.survey.active_receivers}, labels(gathers.records) {
+  for (const char* other : {"source", "sources", "disc", "bowl", "pressure", "plane-wave",
+                            "plane-waves", "receivers"}) {
+    if (options.given(other))
+      options.refuse(other, "shot gathers have their own sources and receivers");
+  }
+  const auto coordinates = [&](const Point& p) {
+    return model.shape().planar ? std::vector{p[0], p[2]} : std::vector{p[0], p[1], p[2]};
+  };
+  for (Shot& shot : shots) {
+    Point& source = shot.sources.front().position;
+    source = model.locate("a source of the gathers", coordinates(source));
+    shot = illumination_of(options).of_sources(model.waves, shot);
+  }
+  for (const Point& receiver : gathers.survey.receivers)
+    add_receiver(model, "a receiver of the gathers", coordinates(receiver));
 }
 
 void Experiment::add_receiver(const UserModel& model, const std::string& name,

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <lytikos/sparse/survey.hpp>
+#include <lytikos/io/gathers.hpp>
 
 #include "drivers/helmholtz/model.hpp"
 
@@ -12,8 +12,10 @@ namespace lytikos::drivers {
 struct Experiment : Survey {
   /// Collective.
   Experiment(const Communicator& world, const Options& options, UserModel& model);
+  /// Takes them from shot gathers.
+  Experiment(const Options& options, const UserModel& model, const io::Gathers& gathers);
 
-  /// Throws InvalidArgument, with that `name`, if it lies outside the model.
+  /// Throws InvalidArgument, with that `name`, as `UserModel::locate` does.
   void add_receiver(const UserModel& model, const std::string& name,
                     const std::vector<double>& coordinates);
 

@@ -15,6 +15,8 @@ io::Checksum checksum_of_sources(const std::vector<Shot>& shots) {
     sum.add(static_cast<Index>(shot.sources.size()));
     for (const PointSource& source : shot.sources) sum.add(source.position).add(source.amplitude);
     if (shot.wave) sum.add(shot.wave->direction).add(shot.wave->background).add(shot.adds_incident);
+    if (shot.removes_incident) sum.add(shot.removes_incident);
+    if (shot.background) sum.add(*shot.background);
   }
   return sum;
 }
@@ -26,6 +28,11 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
   const Experiment& experiment = run.experiment;
   io::Checksum frequencies, grids, layers, receivers;
   for (const Shot& shot : experiment.shots) frequencies.add(shot.frequency);
+  if (medium.damping > 0) frequencies.add(medium.damping);
+  // Two frequencies tell an absorption and its power.
+  io::Checksum model = run.model.checksum(experiment.frequencies().back());
+  if (run.model.waves.has_absorption_law())
+    model.add(run.model.checksum(experiment.frequencies().back() / 2).value);
   for (const double frequency : experiment.frequencies()) {
     const Medium grid = run.model.waves.grid_at(frequency);
     grids.add(grid.spacing);
@@ -39,7 +46,7 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
   const bool has_given_layer = run.model.waves.gridding().layer.has_value();
   // They are compared in this order, so that a cause is named before what follows from it.
   std::vector<std::pair<std::string, std::string>> settings{
-      {"model", text_of(run.model.checksum())},
+      {"model", text_of(model)},
       {"spacing", text_of(io::Checksum().add(medium.spacing))},
       {"origin", text_of(io::Checksum().add(medium.origin))},
       {"sources", text_of(checksum_of_sources(experiment.shots))},

@@ -17,7 +17,7 @@ std::string shape_text(const std::vector<Index>& shape) {
 
 }  // namespace
 
-MaterialFiles::MaterialFiles(const Communicator& world, const Options& options)
+MaterialFiles::MaterialFiles(const Communicator& world, const Options& options, bool has_gathers)
     : holds_indices_(options.given("index")) {
   io::StatedLayout stated{{}, options.choice(order_setting), options.choice(byte_order_setting)};
   if (options.given("shape")) stated.shape = options.integers("shape", 'x', 1, INT32_MAX);
@@ -53,17 +53,27 @@ MaterialFiles::MaterialFiles(const Communicator& world, const Options& options)
     if (io::to_real(options.text("quality"))) uniform_quality_ = options.positive("quality");
     else quality_ = open("quality");
   }
+  if (options.given("absorption")) {
+    law_ = {options.real(absorption_power_setting.name), options.choice(units_setting)};
+    if (io::to_real(options.text("absorption"))) uniform_absorption_ = options.real("absorption");
+    else absorption_ = open("absorption");
+  }
+  for (const char* name : {"absorption-power", "units"}) {
+    if (options.given(name) && !law_) options.refuse(name, "it goes with --absorption");
+  }
   for (const char* name : {"order", "byte-order"}) {
     if (options.given(name) && !any_is_raw)
       options.refuse(name, "it goes with raw floats; .npy and SEG-Y tell their own");
   }
   for (const char* name : {"line-bytes", "segy-format"}) {
-    if (options.given(name) && !any_is_segy) options.refuse(name, "it goes with SEG-Y");
+    const bool has_use = any_is_segy || (has_gathers && name == segy_format_setting.name);
+    if (options.given(name) && !has_use) options.refuse(name, "it goes with SEG-Y");
   }
 }
 
 double MaterialFiles::bytes_of(Range planes) const {
-  const int numbers = (speed_->holds_complex() ? 2 : 1) + (density_ ? 1 : 0) + (quality_ ? 1 : 0);
+  const int numbers = (speed_->holds_complex() ? 2 : 1) + (density_ ? 1 : 0) + (quality_ ? 1 : 0) +
+                      (absorption_ ? 1 : 0);
   return 8.0 * numbers * planes.size() * (shape().size() == 3 ? shape()[1] : 1) * shape().back();
 }
 
@@ -73,7 +83,9 @@ Material MaterialFiles::read(Range planes) const {
           holds_indices_,
           density_ != nullptr,
           density_ ? density_->read(planes) : ModelArray{},
-          quality_ ? quality_->read(planes) : ModelArray{{}, {}, uniform_quality_}};
+          quality_ ? quality_->read(planes) : ModelArray{{}, {}, uniform_quality_},
+          law_,
+          absorption_ ? absorption_->read(planes) : ModelArray{{}, {}, uniform_absorption_}};
 }
 
 }  // namespace lytikos::drivers

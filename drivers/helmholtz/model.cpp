@@ -37,14 +37,20 @@ std::optional<double> given_accuracy(const Options& options) {
   return options.positive(accuracy_setting.name);
 }
 
+double given_damping(const Options& options) {
+  const double damping = options.real(damping_setting.name);
+  if (damping < 0) options.refuse(damping_setting.name, "expected zero or more");
+  return damping;
+}
+
 UserModel make_built_in(const Communicator& world, const Options& options) {
   for (const char* name : {"spacing", "frequency", "wavelength"}) {
     if (options.given(name)) {
       options.refuse(name, "it goes with --velocity or --index; a built-in model has --ppw");
     }
   }
-  for (const char* name : {"origin", "density", "quality", "shape", "order", "byte-order",
-                           "line-bytes", "segy-format"}) {
+  for (const char* name : {"origin", "density", "quality", "absorption", "absorption-power",
+                           "units", "shape", "order", "byte-order", "line-bytes", "segy-format"}) {
     if (options.given(name)) options.refuse(name, "it goes with --velocity or --index");
   }
   const std::vector<Index> sizes = options.integers("n", 'x', 1, INT64_C(1) << 40);
@@ -55,6 +61,7 @@ UserModel make_built_in(const Communicator& world, const Options& options) {
   if (options.given(absorber_setting.name)) asked.absorber = options.choice(absorber_setting);
   ModelProblem problem = make_model(options.choice(model_setting), as_extents(sizes), asked);
   problem.medium.dispersion_correction = options.choice(dispersion_setting);
+  problem.medium.damping = given_damping(options);
   return {nullptr, {world, problem, given_accuracy(options)}, {problem.frequency}, problem.source};
 }
 
@@ -78,7 +85,7 @@ Medium shape_of(const Options& options, const MaterialFiles& files) {
   return shape;
 }
 
-UserModel read_files(const Communicator& world, const Options& options) {
+UserModel read_files(const Communicator& world, const Options& options, const UseOfTraces& traces) {
   for (const char* other : {"n", "model"})
     options.exclude(options.given("index") ? "index" : "velocity", other);
   options.exclude("velocity", "index");
@@ -88,11 +95,13 @@ UserModel read_files(const Communicator& world, const Options& options) {
   if (options.given("frequency")) frequencies = positives(options, "frequency");
   if (options.given("wavelength")) frequencies = positives(options, "wavelength");
   for (double& value : frequencies) value = options.given("wavelength") ? 1 / value : value;
+  if (traces.synthesis) frequencies = traces.synthesis->frequencies();
   Gridding gridding{{}, given_layer(options), given_accuracy(options)};
   if (options.given("ppw")) gridding.points_per_wavelength = options.positive("ppw");
 
-  const auto files = std::make_shared<const MaterialFiles>(world, options);
-  const Medium shape = shape_of(options, *files);
+  const auto files = std::make_shared<const MaterialFiles>(world, options, traces.reads_gathers);
+  Medium shape = shape_of(options, *files);
+  shape.damping = traces.synthesis ? traces.synthesis->damping() : given_damping(options);
   Point centre = shape.origin;
   for (int axis = 0; axis < 3; ++axis) centre[axis] += shape.sides()[axis] / 2;
   require_memory(world,
@@ -111,15 +120,17 @@ Point as_point(bool planar, const std::string& what, const std::vector<double>& 
   return {coordinates.front(), planar ? 0 : coordinates[1], coordinates.back()};
 }
 
-UserModel read_model(const Communicator& world, const Options& options) {
-  return options.given("velocity") || options.given("index") ? read_files(world, options)
+UserModel read_model(const Communicator& world, const Options& options, const UseOfTraces& traces) {
+  require(options.given("velocity") || !(traces.synthesis || traces.reads_gathers),
+          "traces in time need --velocity");
+  return options.given("velocity") || options.given("index") ? read_files(world, options, traces)
                                                              : make_built_in(world, options);
 }
 
 Point UserModel::locate(const std::string& what, const std::vector<double>& coordinates) const {
   const Medium& medium = shape();
   Point point = as_point(medium.planar, what, coordinates);
-  if (files) return placed_in(medium, what, point);
+  if (files) return placed_in_or_around(medium, what, point);
   Medium unit_cube{{2, 2, 2}};
   unit_cube.planar = medium.planar;
   unit_cube.check_inside(what, point);
@@ -128,9 +139,9 @@ Point UserModel::locate(const std::string& what, const std::vector<double>& coor
   return point;
 }
 
-io::Checksum UserModel::checksum() {
+io::Checksum UserModel::checksum(double frequency) {
   const Range share = waves.even_share();
-  const Medium& medium = waves.on_planes(share);
+  const Medium& medium = waves.on_planes(share, frequency);
   const Extents& n = medium.nodes;
   std::vector<Index> planes(n[0]);
   for (Index i = share.begin; i < share.end; ++i) {

@@ -2,6 +2,7 @@
 
 #include <lytikos/io/checksum.hpp>
 #include <lytikos/sparse/doubts.hpp>
+#include <lytikos/sparse/traces.hpp>
 
 #include "drivers/helmholtz/material_files.hpp"
 
@@ -20,15 +21,22 @@ struct UserModel {
   bool holds_indices() const { return waves.holds_indices(); }
 
   /// Where the user's coordinates point: x, y and z, or in 2D x and z. It throws InvalidArgument,
-  /// naming `what`, if they are not so many or lie outside the model.
+  /// naming `what`, if they are not so many or lie outside a model that can have no background.
   Point locate(const std::string& what, const std::vector<double>& coordinates) const;
 
-  /// Of all speeds and densities, and the same on any ranks. Collective.
-  io::Checksum checksum();
+  /// Of all speeds at a frequency and all densities, and the same on any ranks. Collective.
+  io::Checksum checksum(double frequency);
+};
+
+/// What the traces in time of a run mean for its model.
+struct UseOfTraces {
+  /// If the run makes seismograms, this gives the frequencies and the damping.
+  const TraceSynthesis* synthesis = nullptr;
+  bool reads_gathers = false;
 };
 
 /// Looks at every node of a file once. Collective.
-UserModel read_model(const Communicator& world, const Options& options);
+UserModel read_model(const Communicator& world, const Options& options, const UseOfTraces& traces);
 
 /// A point from x, y and z, or if `planar` from x and z.
 Point as_point(bool planar, const std::string& what, const std::vector<double>& coordinates);

@@ -6,21 +6,6 @@
 namespace lytikos::drivers {
 namespace {
 
-template <class Scalar>
-io::SolveSummary summary_of(const HelmholtzRun& run, const ShotResult<Scalar>& result) {
-  const HelmholtzReport& report = result.report;
-  return {report.status,
-          report.strategy.method,
-          report.iterations,
-          static_cast<Index>(report.restarts.size()),
-          report.seconds,
-          report.residual,
-          report.strategy.preconditioner,
-          report.error_estimate,
-          run.model.waves.refinement_at(run.experiment.shots[result.shot].frequency),
-          result.misses_accuracy};
-}
-
 /// Adds what an earlier run found of the accuracy, and gives the model that run's grids.
 void add_earlier_accuracy(const HelmholtzRun& run, HelmholtzOutcome& outcome) {
   WaveModel& model = run.model.waves;

@@ -1,6 +1,7 @@
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/layout.hpp"
 #include "drivers/helmholtz/results.hpp"
+#include "drivers/helmholtz/seismograms.hpp"
 #include "drivers/subcommands.hpp"
 
 namespace lytikos::drivers {
@@ -24,6 +25,7 @@ std::vector<Option> helmholtz_options() {
        {"plot-through", "X,Y,Z", "", "Where the slices of --plot meet (default: at the source)"},
        {"resume", "", "", "Keep the solves of a run that was cut off, as is done anyway"},
        {"overwrite", "", "", "Discard the solves of a run that was cut off"}});
+  for (const Option& option : seismogram_options()) options.push_back(option);
   return options;
 }
 
@@ -42,7 +44,8 @@ std::optional<io::FieldView> field_view(const Options& options, const UserModel&
     options.refuse("plot-through", "a 2D model has only one plane");
   io::FieldView view{options.choice(plot_part_setting)};
   if (options.given("plot-through"))
-    view.through = model.locate("--plot-through", options.reals("plot-through"));
+    view.through = placed_in(model.shape(), "--plot-through",
+                             model.locate("--plot-through", options.reals("plot-through")));
   return view;
 }
 
@@ -62,9 +65,13 @@ io::SurveyFiles::Start start_files(const Communicator& world, const Options& opt
 }
 
 Status run_helmholtz(const Communicator& world, const Options& options) {
+  if (options.given("seismograms")) return record_seismograms(world, options);
+  for (const Option& option : seismogram_options()) {
+    if (options.given(option.name)) options.refuse(option.name, "it goes with --seismograms");
+  }
   io::SurveyFiles files(world, survey_paths(options));
   options.keep_apart(world, files.companions(), "the run also writes");
-  UserModel model = read_model(world, options);
+  UserModel model = read_model(world, options, {});
   const Experiment experiment(world, options, model);
   require(options.given("receivers") == options.given("receiver-output"),
           "--receivers and --receiver-output go together");

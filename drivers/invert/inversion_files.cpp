@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include <lytikos/io/array_writer.hpp>
 #include <lytikos/io/plot.hpp>
 
+#include "drivers/frame/model_output.hpp"
 #include "drivers/frame/program.hpp"
 
 namespace lytikos::drivers {
@@ -34,14 +34,8 @@ InversionState InversionFiles::start(const Options& options, const HelmholtzRun&
   WaveModel& model = run.model.waves;
   const Communicator& world = model.comm();
   start_ = model.values();
-  world.collectively([&] {
-    if (!run.model.files) return;
-    const Material material = run.model.files->read(model.even_share());
-    imaginary_.resize(material.speed.complexes.size());
-    for (std::size_t at = 0; at < imaginary_.size(); ++at)
-      imaginary_[at] = material.speed[at].imag();
-  });
-  is_complex_ = world.any(!imaginary_.empty());
+  is_complex_ = (run.model.files && run.model.files->holds_complex()) ||
+                options.choice(unknowns_setting) == Unknowns::speed_and_absorption;
 
   const bool has_state =
       state_ && world.any(world.rank() == 0 && std::filesystem::exists(state_->path()));
@@ -60,31 +54,18 @@ InversionState InversionFiles::start(const Options& options, const HelmholtzRun&
   }
 }
 
-void InversionFiles::write_nodes(const io::OutputFile& file, const std::vector<double>& real,
+void InversionFiles::write_parts(const io::OutputFile& file, const std::vector<double>& real,
                                  const std::vector<double>& imaginary) const {
-  const Medium& medium = run_->model.shape();
-  const Range share = run_->model.waves.even_share();
-  const Extents& n = medium.nodes;
-  std::vector<Index> shape{n[0], n[1], n[2]}, strides{n[1] * n[2], n[2], 1};
-  io::Box box{share, {0, n[1]}, {0, n[2]}};
-  if (medium.planar) {
-    shape = {n[0], n[2]};
-    strides = {n[2], 1};
-    box = {share, {0, n[2]}};
-  }
-  std::vector<std::complex<double>> both(is_complex_ ? real.size() : 0);
-  for (std::size_t at = 0; at < both.size(); ++at) both[at] = {real[at], imaginary[at]};
-  io::write_array(file,
-                  is_complex_ ? io::npy_header_of<Kokkos::complex<double>>(shape, false)
-                              : io::npy_header_of<double>(shape, false),
-                  [&](const io::WriteBox& write) {
-                    write(box, is_complex_ ? static_cast<const void*>(both.data()) : real.data(),
-                          strides);
-                  });
+  if (!is_complex_) return write_nodes(file, run_->model.shape(), real);
+  std::vector<Kokkos::complex<double>> both(real.size());
+  for (std::size_t at = 0; at < both.size(); ++at) both[at] = std::complex(real[at], imaginary[at]);
+  write_nodes(file, run_->model.shape(), both);
 }
 
+/// The model has the state's values.
 void InversionFiles::write_views(const InversionState& state) const {
-  if (model_) write_nodes(*model_, state.values, imaginary_);
+  WaveModel& model = run_->model.waves;
+  if (model_) write_parts(*model_, model.values(), model.imaginary_parts());
   if (history_) history_->write_text(io::history_table(state.history));
   if (plot_) {
     plot_->write_text(io::plot_inversion(run_->model.waves, start_, state,
@@ -107,7 +88,7 @@ void InversionFiles::finish(const InversionResult& result) const {
   const Communicator& world = gradient_->comm();
   const io::OutputFile file =
       is_complete ? *gradient_ : io::OutputFile(world, gradient_->path_after_failure());
-  write_nodes(file, result.gradient, result.imaginary_gradient);
+  write_parts(file, result.gradient, result.imaginary_gradient);
   if (!is_complete) warn(world, "the inversion has failed, so its gradient is in " + file.path());
 }
 

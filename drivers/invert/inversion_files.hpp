@@ -22,14 +22,14 @@ class InversionFiles {
 
  private:
   void write_views(const InversionState& state) const;
-  /// In the shape of the model's file, and complex if that is.
-  void write_nodes(const io::OutputFile& file, const std::vector<double>& real,
+  /// In the shape of the model's file, and complex if that is, or if the absorption is unknown.
+  void write_parts(const io::OutputFile& file, const std::vector<double>& real,
                    const std::vector<double>& imaginary) const;
 
   std::optional<io::OutputFile> model_, state_, gradient_, history_, plot_;
   const HelmholtzRun* run_ = nullptr;
   io::InversionSettings settings_;
-  std::vector<double> start_, imaginary_;
+  std::vector<double> start_;
   bool is_complex_ = false;
 };
 

@@ -104,7 +104,8 @@ void add_amplitudes(Report& report, const std::vector<std::complex<double>>& amp
 }  // namespace
 
 Report inversion_report(const Options& options, const HelmholtzRun& run,
-                        const InversionResult& result, Index resumed, double seconds) {
+                        const InversionResult& result, bool has_amplitudes, Index resumed,
+                        double seconds) {
   const bool detailed = options.flag("json");
   const std::vector<StageSummary> stages = stages_of(result, run.experiment.frequencies());
   Index iterations = 0;
@@ -126,7 +127,7 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
   if (resumed > 0) report.add("resumed", resumed);
   if (detailed) add_list_of_stages(report, stages);
   else if (!stages.empty()) add_summary_of_stages(report, stages);
-  if (options.flag("estimate-amplitudes")) add_amplitudes(report, result.amplitudes, detailed);
+  if (has_amplitudes) add_amplitudes(report, result.amplitudes, detailed);
   return report;
 }
 

@@ -1,14 +1,12 @@
 #include <algorithm>
-#include <iomanip>
 
 #include <lytikos/core/compat/device.hpp>
-#include <lytikos/core/message.hpp>
-#include <lytikos/io/observed_data.hpp>
 
 #include "drivers/frame/progress.hpp"
 #include "drivers/helmholtz/choices.hpp"
 #include "drivers/helmholtz/layout.hpp"
 #include "drivers/invert/inversion_files.hpp"
+#include "drivers/invert/observations.hpp"
 #include "drivers/invert/report.hpp"
 #include "drivers/subcommands.hpp"
 
@@ -20,7 +18,8 @@ std::vector<Option> invert_options() {
   std::vector<Option> options = wave_options();
   options.insert(
       options.end(),
-      {input_file("observed", "The data to fit, as helmholtz --receiver-output writes them"),
+      {input_file("observed",
+                  "The data to fit: SEG-Y shot gathers, or a table as --receiver-output writes it"),
        {"iterations", "COUNT", std::to_string(usual.iterations),
         "For each frequency; 0 gives the misfit and its gradient"},
        {"band", "COUNT", std::to_string(usual.band),
@@ -33,12 +32,14 @@ std::vector<Option> invert_options() {
        {"estimate-amplitudes", "", "", "Fit a complex factor to each solve's data"},
        option_for(misfit_setting),
        option_for(unknowns_setting),
+       option_for(scaling_setting),
        output_file("output", "Write the model after each iteration, as .npy"),
        output_file("gradient", "Write the misfit's gradient at the last model, as .npy"),
        output_file("history", "Write the misfit of each iteration, as CSV"),
        output_file("plot", "Draw the first and the last model and the misfits, as .png"),
        {"resume", "", "", "Go on from the run that wrote --output, also for other --iterations"},
        {"overwrite", "", "", "Discard the work of the run that wrote --output"}});
+  for (const Option& option : gather_options()) options.push_back(option);
   return options;
 }
 
@@ -80,7 +81,8 @@ InversionOptions inversion_options(const Options& options, const UserModel& mode
   settled.total_variation = options.real("total-variation");
   settled.estimates_amplitudes = options.flag("estimate-amplitudes");
   settled.misfit = options.choice(misfit_setting);
-  settled.absorption_is_known = options.choice(unknowns_setting);
+  settled.unknowns = options.choice(unknowns_setting);
+  settled.scales_by_illumination = options.choice(scaling_setting);
   return settled;
 }
 
@@ -99,44 +101,36 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
   const auto text = [](const auto& value) {
     return std::to_string(io::Checksum().add(value).value);
   };
-  settings.insert(settings.end(), {{"misfit", misfit_setting.word_for(options.misfit)},
-                                   {"observed data", text(data.value)},
-                                   {"mask", text(model.comm().all_reduce(Reduction::sum, mask))},
-                                   {"bounds", text(options.bounds)},
-                                   {"band", text(options.band)},
-                                   {"smoothing", text(options.smoothing)},
-                                   {"total variation", text(options.total_variation)},
-                                   {"estimate of amplitudes", text(options.estimates_amplitudes)},
-                                   {"number of iterations", std::to_string(options.iterations)}});
+  settings.insert(settings.end(),
+                  {{"misfit", misfit_setting.word_for(options.misfit)},
+                   {"unknowns", text(options.unknowns == Unknowns::speed_and_absorption)},
+                   {"scaling", scaling_setting.word_for(options.scales_by_illumination)},
+                   {"observed data", text(data.value)},
+                   {"mask", text(model.comm().all_reduce(Reduction::sum, mask))},
+                   {"bounds", text(options.bounds)},
+                   {"band", text(options.band)},
+                   {"smoothing", text(options.smoothing)},
+                   {"total variation", text(options.total_variation)},
+                   {"estimate of amplitudes", text(options.estimates_amplitudes)},
+                   {"number of iterations", std::to_string(options.iterations)}});
   return settings;
 }
 
 Status run_invert(const Communicator& world, const Options& options) {
   require(options.given("observed"), "invert needs --observed");
   InversionFiles files(world, options);
-  UserModel model = read_model(world, options);
-  Experiment experiment(world, options, model);
-  const io::TextFile table = io::read_text_file(world, options.text("observed"));
-  io::ObservedReceivers in_table;
-  if (!options.given("receivers")) {
-    in_table = io::find_observed_receivers(table, model.shape().planar, experiment.shots.size());
-    for (std::size_t n = 0; n < in_table.numbers.size(); ++n) {
-      const std::string name =
-          sentence("receiver ", std::setprecision(15), in_table.numbers[n], " of ", table.path());
-      experiment.add_receiver(model, name, in_table.coordinates[n]);
-    }
-    experiment.active_receivers = in_table.active;
-  }
+  UserModel model = read_model(world, options, {nullptr, has_gathers(options)});
+  const Observations observations = read_observations(world, options, model);
+  const Experiment& experiment = observations.experiment;
+  const io::ObservedData& observed = observations.observed;
   HelmholtzRun run(options, model, experiment);
   InversionOptions settled = inversion_options(options, model);
   const io::SurveyLayout layout = layout_of(run);
   // Someone who wants the gradient alone may well compare it with differences of the misfit.
   if (settled.iterations == 0 && !run.single && !options.given(tolerance_setting.name))
     run.options.krylov.tolerance = 1e-11;
-  const io::ObservedData observed =
-      io::read_observed_data(table, experiment, layout, in_table.numbers);
   settled.weights = observed.weights;
-  warn(world, observed.warnings);
+  settled.estimates_amplitudes = settled.estimates_amplitudes || observations.lacks_amplitudes;
   InversionState state =
       files.start(options, run, settings_of(layout.settings, model.waves, observed.data, settled));
   const Index resumed_steps =
@@ -170,7 +164,9 @@ Status run_invert(const Communicator& world, const Options& options) {
   files.finish(result);
   warn(world, result.warnings);
   warn(world, result.cause);
-  inversion_report(options, run, result, resumed_steps, wall_time() - begin).print(world, options);
+  inversion_report(options, run, result, settled.estimates_amplitudes, resumed_steps,
+                   wall_time() - begin)
+      .print(world, options);
   return result.status;
 }
 

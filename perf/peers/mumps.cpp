@@ -37,8 +37,7 @@ struct HostSurvey {
   HostSurvey(const Communicator& self, const drivers::Options& options)
       : H(operator_of_file(self, options, options.integer("layer", 0))),
         sources(points_in(self, options.text("sources"), H.medium().planar)),
-        probe(exec, H, "the receiver",
-              points_in(self, options.text("receivers"), H.medium().planar)),
+        probe(exec, H, points_in(self, options.text("receivers"), H.medium().planar)),
         b(H.make_vector(exec)) {}
 
   SparseEntries upper_triangle() const {

@@ -67,10 +67,10 @@ Answer waves_in_cpp(const Problem& problem) {
 
   Illumination light;
   if (problem.asks_for_scattered_field) light.is_total = false;
-  if (!problem.is_plane_wave) light.check_for_point_sources();
   const Point source{problem.source[0], 0, problem.source[1]};
-  const Shot shot = problem.is_plane_wave ? light.plane_wave(model, problem.frequency, source)
-                                          : Shot{problem.frequency, {{source}}};
+  const Shot shot = problem.is_plane_wave
+                        ? light.plane_wave(model, problem.frequency, source)
+                        : light.of_sources(model, {problem.frequency, {{source}}});
 
   const DefaultExecution exec;
   ShotSolver<Kokkos::complex<double>> solver(exec, model, problem.frequency);

@@ -1,6 +1,7 @@
 #include "tests/harness/tools.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include <lytikos/core/compat/spaces.hpp>
 
@@ -44,7 +45,9 @@ Observer::Observer() : before_(tools::get_callbacks()) {
   tools::set_begin_deep_copy_callback(note_copy);
   tools::set_allocate_data_callback(
       [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
-        // OpenMP's own scratch memory has no label.
+        // Each OpenMP thread allocates scratch memory of its own, which has no label.
+        static std::mutex adding;
+        const std::lock_guard lock(adding);
         const std::string name = label == std::string("[unlabeled]") ? "Kokkos::scratch" : label;
         if (!inside_kokkos_kernels()) listener->allocations.push_back(name);
       });

@@ -34,7 +34,7 @@ TEST(SparseInversion, ItFindsTheLeastPointWithinTheBoundsAndTheMask) {
     const std::vector<double> start = model.values();
     const Bowl bowl{model};
     InversionOptions options{60, 1, {0.8, 1.7}, std::vector<bool>(start.size())};
-    options.absorption_is_known = true;
+    options.unknowns = Unknowns::speed;
     for (std::size_t at = 0; at < start.size(); at += 5) options.fixed[at] = true;
     const InversionResult result = invert(model, {0.1}, bowl, options);
     EXPECT_TRUE(result);
@@ -52,7 +52,7 @@ TEST(SparseInversion, AStateContinuesAsIfNothingHadHappened) {
     WaveModel model = model_of(comm, compact_medium({5, 3, 4}, 2), {}), again = model;
     InversionOptions options{4};
     options.smoothing = options.total_variation = 0.1;
-    options.absorption_is_known = true;
+    options.unknowns = Unknowns::speed;
     std::vector<InversionState> states;
     options.on_step = [&](const InversionState& state) { states.push_back(state); };
     EXPECT_EQ(invert(model, {0.1, 0.2}, Bowl{model}, options).history.size(), 10);

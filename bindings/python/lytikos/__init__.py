@@ -25,8 +25,9 @@ from ._errors import (
 )
 from ._helmholtz import Helmholtz, WaveReport
 from ._inversion import Inversion, Step
-from ._sources import Bowl, Disc, PerShot, Source
+from ._sources import Bowl, Disc, GridSource, PerShot, Source
 from ._sparse import KrylovReport, SparseSolver
+from ._tomography import Tomogram, tomography
 from ._wave_operator import WaveOperator, WavePreconditioner
 
 __version__ = _core.version
@@ -42,6 +43,7 @@ __all__ = [
     "DistributedSparseMatrix",
     "Factor",
     "FactorStack",
+    "GridSource",
     "Helmholtz",
     "InaccurateError",
     "Inertia",
@@ -56,6 +58,7 @@ __all__ = [
     "Source",
     "SparseSolver",
     "Step",
+    "Tomogram",
     "WaveOperator",
     "WavePreconditioner",
     "WaveReport",
@@ -66,4 +69,5 @@ __all__ = [
     "ldlt",
     "lu",
     "to_device",
+    "tomography",
 ]

@@ -88,6 +88,7 @@ class Waves:
         frequencies: list[float],
         holds_indices: bool,
         load: Callable[[int, int], list[NDArray[Any] | None]],
+        has_absorption: bool,
         options: dict[str, str],
         /,
     ) -> None: ...
@@ -122,13 +123,27 @@ class Waves:
         fixed: NDArray[Any] | None,
         settings: dict[str, str],
         values: NDArray[Any],
+        imaginary: NDArray[Any] | None,
         on_step: Callable[..., None],
         /,
     ) -> tuple[float, list[str]]: ...
     def values(self, values: NDArray[Any], /) -> None: ...
+    def imaginary_parts(self, parts: NDArray[Any], /) -> None: ...
     def set_values(self, values: NDArray[Any], /) -> None: ...
     def report(self) -> tuple[bool, int, int, float, list[complex], float]: ...
     def require_accuracy(self) -> None: ...
+
+def tomography(
+    ranks: Ranks,
+    fields: NDArray[Any],
+    angles: list[float],
+    tilts: list[float],
+    bounds: list[float],
+    settings: dict[str, str],
+    model: NDArray[Any],
+    on_step: Callable[[int], None],
+    /,
+) -> tuple[float, float, float, float]: ...
 
 class WaveMatrix:
     def __init__(self, waves: Waves, frequency: float, /) -> None: ...

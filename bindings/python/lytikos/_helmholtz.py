@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import finite, in_c_order, on_host, with_masks
 from ._errors import InaccurateError
-from ._inversion import Inversion, Step
+from ._inversion import Bounds, Inversion, Step, limits_of
 from ._model import Model, along_axes
 from ._sources import Receivers, Sources
-from ._survey import survey, unmasked
+from ._survey import Grid, survey, unmasked
 from ._team import Comm, Option, Team, option_texts
 from ._wave_operator import WaveOperator
 
@@ -48,11 +48,13 @@ class Helmholtz:
     spacing, origin: a number, or one for each axis. The origin is the place of the first node.
     frequency: a number, or several, which give each result a first axis.
     density, quality: a number or an array; the quality factor Q makes the medium absorb.
+    absorption: likewise, for sound, in dB/cm at 1 MHz. The options absorption_power and units
+        tell how it rises with the frequency, and what the model's units are.
     free_surface: faces on which the pressure is zero, such as "zmin". All others absorb.
     comm: the ranks that share the work. Without it, this process does all.
     options: accuracy, ppw, layer, stencil, absorber, method, preconditioner, precision,
-        compression, tolerance, max_iterations, restart, block, groups, field and background, as
-        the program `lytikos helmholtz` takes them.
+        compression, tolerance, max_iterations, restart, block, groups, field, background and
+        damping, as the program `lytikos helmholtz` takes them.
 
     It copies the arrays, but for files that are mapped read-only, which must then not change. Only
     its `model` can be set later. A point is (x, z) or (x, y, z), in the units of the spacing.
@@ -64,6 +66,7 @@ class Helmholtz:
     __slots__ = (
         "__weakref__",
         "_frequencies",
+        "_grid",
         "_is_busy",
         "_load",
         "_model",
@@ -81,6 +84,7 @@ class Helmholtz:
         wavelength: ArrayLike | None = None,
         density: ArrayLike | None = None,
         quality: ArrayLike | None = None,
+        absorption: ArrayLike | None = None,
         origin: ArrayLike = 0,
         free_surface: str | Sequence[str] | None = None,
         comm: Comm | None = None,
@@ -96,10 +100,13 @@ class Helmholtz:
             else:
                 raise TypeError("give velocity and frequency, or index and wavelength")
             self._frequencies = np.array(in_c_order(band, "frequency", float, np.shape(band)))
-            self._model = model = Model(values, name, density, quality)
+            self._model = model = Model(
+                values, name, density=density, quality=quality, absorption=absorption
+            )
             steps = along_axes(spacing, "spacing", len(model.shape))
             corner = along_axes(origin, "origin", len(model.shape))
-            arguments.update({name: model.values}, density=model.density, quality=model.quality)
+            self._grid = Grid(model.shape, steps, corner)
+            arguments.update({name: model.values, **model.others})
             arguments.update(origin=corner, frequency=self._frequencies)
         self._load = model.planes  # which the library only borrows
         self._waves = _core.Waves(
@@ -110,6 +117,7 @@ class Helmholtz:
             self._frequencies.ravel().tolist(),
             name == "index",
             self._load,
+            absorption is not None,
             option_texts({"free_surface": free_surface, **options}),
         )
         self._is_busy = False
@@ -153,11 +161,13 @@ class Helmholtz:
         """The data, in the shape (shots, receivers), or without receivers the field of each shot.
 
         sources: a point source for each shot, whose field in a uniform medium is exp(ikr) / 4πr.
-            A `Source`, a `Disc` or a `Bowl` may take the place of each point.
+            A `Source`, `GridSource`, `Disc` or `Bowl` may take the place of each point.
         receivers: points that all shots share, or a `PerShot`.
         plane_waves: directions instead. The result is what the model scatters, unless the option
             field is "total".
         amplitudes: a complex factor for each source, or for each frequency and source.
+
+        Points may lie outside a model that is surrounded by its uniform background.
         """
         with self._turn():
             shape = self._set_survey(sources, plane_waves, receivers, amplitudes)
@@ -242,36 +252,42 @@ class Helmholtz:
         amplitudes: ArrayLike | None = None,
         iterations: int = 20,
         band: int = 3,
-        bounds: tuple[float | None, float | None] | None = None,
+        bounds: Bounds = None,
         mask: ArrayLike | None = None,
         smoothing: float = 0,
         total_variation: float = 0,
         estimate_amplitudes: bool = False,
         misfit: MisfitKind = "l2",
         weights: ArrayLike | None = None,
-        unknowns: Literal["auto", "speed"] = "auto",
-        callback: Callable[[Step, NDArray[np.float64]], object] | None = None,
+        unknowns: Literal["auto", "speed", "speed,absorption"] = "auto",
+        scaling: Literal["illumination", "none"] = "illumination",
+        callback: Callable[[Step, NDArray[Any]], object] | None = None,
     ) -> Inversion:
         """Looks for the model whose data are `observed`, by L-BFGS from the present one.
 
         There is a stage of so many `iterations` for each frequency, from the lowest on. It fits
         its own and the next lower ones, `band` in all. Values stay within `bounds`, and as they
         are where `mask` is true. `smoothing` and `total_variation` weigh penalties on roughness.
-        Only real parts are inverted for, so a complex model needs `unknowns="speed"`, which says
-        that its imaginary parts are right. It raises NotConvergedError if no step can be taken.
-        `misfit` and `weights` are those of `gradient`.
+        `unknowns="speed,absorption"` finds the imaginary parts too. Otherwise a complex model needs
+        `unknowns="speed"`, which says that they are right. `scaling` divides the gradient by the
+        illumination. `misfit` and `weights` are those of `gradient`. It raises NotConvergedError
+        if no step can be taken.
 
         `callback(step, model)` hears of each step, and may raise StopIteration to end early.
         However the call ends, `self.model` is then that of the last step.
         """
         history: list[Step] = []
         values = np.empty(self.shape)
+        imaginary = np.empty(self.shape) if unknowns == "speed,absorption" else None
+
+        def found() -> NDArray[Any]:
+            return values.copy() if imaginary is None else values + 1j * imaginary
 
         def on_step(*figures: Any) -> None:
             history.append(Step(*figures))
             with self._team.agreeing():
                 if callback:
-                    callback(history[-1], values.copy())
+                    callback(history[-1], found())
 
         settings = option_texts(
             {
@@ -282,23 +298,25 @@ class Helmholtz:
                 "estimate_amplitudes": bool(estimate_amplitudes),
                 "misfit": misfit,
                 "unknowns": unknowns,
+                "scaling": scaling,
             }
         )
         with self._turn():
             data = self._set_observed(sources, plane_waves, receivers, amplitudes, observed)
             with self._team.agreeing():
-                low, high = (None, None) if bounds is None else bounds
-                limits = [max(0.0, float(low or 0)), np.inf if high is None else float(high)]
+                limits = limits_of(bounds)
             fixed, factors = self._fixed(mask), self._weights(weights, data.shape)
             try:
                 last, ends = self._waves.invert(
-                    data, factors, limits, fixed, settings, values, on_step
+                    data, factors, limits, fixed, settings, values, imaginary, on_step
                 )
             except StopIteration:
                 last = self._waves.gradient(data, factors, settings, values, None)
                 ends = []
             self._waves.values(values)
-            return self._if_accurate(Inversion(values, last, history, ends))
+            if imaginary is not None:
+                self._waves.imaginary_parts(imaginary)
+            return self._if_accurate(Inversion(found(), last, history, ends))
 
     def operator(
         self, *, frequency: float | None = None, wavelength: float | None = None
@@ -340,7 +358,7 @@ class Helmholtz:
         """Returns the shape of the data. Where `observed` is masked, no receiver listens."""
         with self._team.agreeing() as arguments:
             given = survey(
-                len(self.shape),
+                self._grid,
                 self._frequencies.shape,
                 sources,
                 plane_waves,

@@ -1,9 +1,16 @@
-"""What an inversion tells its caller."""
+"""What an inversion takes from its caller, and tells it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+Bounds = tuple[float | None, float | None] | None
+
+
+def limits_of(bounds: Bounds) -> list[float]:
+    low, high = (None, None) if bounds is None else bounds
+    return [max(0.0, float(low or 0)), np.inf if high is None else float(high)]
 
 
 class Step(NamedTuple):
@@ -21,8 +28,8 @@ class Step(NamedTuple):
 
 
 class Inversion(NamedTuple):
-    #: The speeds or indices that were found; of complex ones, the real parts.
-    model: NDArray[np.float64]
+    #: The speeds or indices that were found. They are complex only if the absorption was unknown.
+    model: NDArray[Any]
     #: Of that model, over all frequencies.
     misfit: float
     history: list[Step]

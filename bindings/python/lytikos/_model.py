@@ -27,17 +27,18 @@ def along_axes(value: ArrayLike, name: str, axes: int) -> list[float]:
 
 
 class Model:
-    def __init__(
-        self, values: ArrayLike, name: str, density: ArrayLike | None, quality: ArrayLike | None
-    ) -> None:
+    def __init__(self, values: ArrayLike, name: str, **others: ArrayLike | None) -> None:
         self.values = kept(values, name)
         self.shape: tuple[int, ...] = self.values.shape
         if len(self.shape) not in (2, 3):
             raise ValueError(
                 f"{name} must have the shape (nx, nz) or (nx, ny, nz), not {self.shape}"
             )
-        self.density = None if density is None else kept(density, "density", self.shape)
-        self.quality = None if quality is None else kept(quality, "quality", self.shape)
+        #: The density, the quality and the absorption, in that order.
+        self.others = {
+            key: None if array is None else kept(array, key, self.shape)
+            for key, array in others.items()
+        }
 
     def planes(self, begin: int, end: int) -> list[NDArray[Any] | None]:
         def part(array: NDArray[Any]) -> NDArray[Any]:
@@ -46,6 +47,5 @@ class Model:
             )
 
         return [
-            None if each is None else part(each)
-            for each in (self.values, self.density, self.quality)
+            None if each is None else part(each) for each in (self.values, *self.others.values())
         ]

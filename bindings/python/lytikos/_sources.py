@@ -15,6 +15,13 @@ class Source:
 
 
 @dataclass(frozen=True)
+class GridSource:
+    """The right-hand side f of -Δu - k²u = f at each node of the model, for one shot."""
+
+    values: ArrayLike
+
+
+@dataclass(frozen=True)
 class Disc:
     """A flat transducer with this `pressure` at its surface. In a 2D model it is a strip."""
 
@@ -41,6 +48,6 @@ class PerShot:
     points: ArrayLike
 
 
-Extended = Source | Disc | Bowl
+Extended = Source | GridSource | Disc | Bowl
 Sources = ArrayLike | Extended | Sequence[Extended]
 Receivers = ArrayLike | PerShot

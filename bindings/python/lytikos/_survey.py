@@ -6,10 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import finite, in_c_order, on_host
-from ._sources import Disc, Extended, PerShot, Source
+from ._sources import Disc, Extended, GridSource, PerShot, Source
 
 #: The number of its kind, its coordinates, its amplitudes and its aperture.
 SourceTuple = tuple[int, list[float], list[complex], float]
+
+
+class Grid(NamedTuple):
+    shape: tuple[int, ...]
+    spacing: list[float]
+    origin: list[float]
 
 
 class Points(NamedTuple):
@@ -28,9 +34,20 @@ def points(value: ArrayLike, name: str, axes: int) -> Points:
     return Points(in_c_order(array, name, float, array.shape).ravel().tolist(), array.shape[:-1])
 
 
-def source_tuple(source: Any, axes: int) -> SourceTuple:
+def as_points(source: GridSource, grid: Grid) -> Source:
+    """Each node radiates what its cell holds."""
+    values = finite(in_c_order(source.values, "a GridSource", complex, grid.shape), "a GridSource")
+    nodes = np.argwhere(values) if values.any() else np.zeros((1, values.ndim), int)
+    amplitudes = values[tuple(nodes.T)] * np.prod(grid.spacing)
+    return Source(np.array(grid.origin) + nodes * np.array(grid.spacing), amplitudes)
+
+
+def source_tuple(source: Any, grid: Grid) -> SourceTuple:
+    axes = len(grid.shape)
     if not isinstance(source, Extended):
         raise TypeError("a list of sources cannot mix points with a Source, a Disc or a Bowl")
+    if isinstance(source, GridSource):
+        source = as_points(source, grid)
     if isinstance(source, Source):
         places = points(source.points, "a Source's points", axes)
         given = finite(on_host(source.amplitudes, "amplitudes"), "amplitudes")
@@ -65,7 +82,7 @@ class Survey(NamedTuple):
 
 
 def survey(
-    axes: int,
+    grid: Grid,
     band: tuple[int, ...],
     sources: Any,
     plane_waves: Any,
@@ -75,13 +92,13 @@ def survey(
     """`band` is the shape of the frequencies."""
     if (sources is None) == (plane_waves is None):
         raise TypeError("give either sources or plane_waves")
-    extended = []
+    axes, extended = len(grid.shape), []
     if sources is None:
         shots = points(plane_waves, "plane_waves", axes)
     elif isinstance(sources, Extended):
-        shots, extended = Points([], ()), [source_tuple(sources, axes)]
+        shots, extended = Points([], ()), [source_tuple(sources, grid)]
     elif isinstance(sources, list | tuple) and any(isinstance(each, Extended) for each in sources):
-        shots, extended = Points([], (len(sources),)), [source_tuple(s, axes) for s in sources]
+        shots, extended = Points([], (len(sources),)), [source_tuple(s, grid) for s in sources]
     else:
         shots = points(sources, "sources", axes)
     own = 0

@@ -14,6 +14,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_dense(module);
   bind_batch(module);
   bind_sparse(module);
+  bind_tomography(module);
   bind_wave_operator(module);
   bind_waves(module);
 }

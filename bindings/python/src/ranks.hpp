@@ -15,6 +15,7 @@ void bind_matrix(nb::module_& module);
 void bind_dense(nb::module_& module);
 void bind_batch(nb::module_& module);
 void bind_sparse(nb::module_& module);
+void bind_tomography(nb::module_& module);
 void bind_waves(nb::module_& module);
 void bind_wave_operator(nb::module_& module);
 

@@ -30,11 +30,12 @@ ModelArray model_array(nb::handle given) {
   return array;
 }
 
-/// `load(begin, end)` gives the values, densities and Q of some planes. Its caller keeps it alive.
+/// `load(begin, end)` gives the values, densities, Q and absorptions of some planes. Its caller
+/// keeps it alive.
 PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
                      const std::vector<double>& spacing, const std::vector<double>& origin,
                      const std::vector<double>& frequencies, bool holds_indices, nb::handle load,
-                     const OptionTexts& options) {
+                     bool has_absorption, const OptionTexts& options) {
   const auto material_on = [load, holds_indices](Range planes) {
     Material material{planes, {}, holds_indices};
     call_python([&] {
@@ -43,12 +44,14 @@ PythonWaves waves_of(const Ranks& ranks, const std::vector<Index>& nodes,
       material.has_density = !arrays[1].is_none();
       material.density = model_array(arrays[1]);
       material.quality = model_array(arrays[2]);
+      material.absorption = model_array(arrays[3]);
     });
     return material;
   };
   return PythonWaves::from([&] {
-    return new Waves(ranks->all(),
-                     {nodes, spacing, origin, frequencies, holds_indices, material_on}, options);
+    return new Waves(
+        ranks->all(),
+        {nodes, spacing, origin, frequencies, holds_indices, material_on, has_absorption}, options);
   });
 }
 
@@ -96,13 +99,13 @@ double gradient_of(const PythonWaves& waves, const HostArray<const Phasor>& obse
   return misfit;
 }
 
-/// Before each call of `on_step`, it writes the model to `values`. It returns the last misfit, and
-/// why each stage ended.
+/// Before each call of `on_step`, it writes the model to `values` and `imaginary`. It returns the
+/// last misfit, and why each stage ended.
 nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& observed,
                       const GivenWeights& weights, const std::array<double, 2>& bounds,
                       const std::optional<HostArray<const bool>>& fixed,
                       const OptionTexts& settings, const HostArray<double>& values,
-                      nb::handle on_step) {
+                      const std::optional<HostArray<double>>& imaginary, nb::handle on_step) {
   double misfit = 0;
   std::vector<std::string> ends;
   call_library([&](Warnings& warnings) {
@@ -113,13 +116,15 @@ nb::tuple invert_data(const PythonWaves& waves, const HostArray<const Phasor>& o
     options.smoothing = reader.real("smoothing", 0).value_or(0);
     options.total_variation = reader.real("total-variation", 0).value_or(0);
     options.estimates_amplitudes = reader.flag("estimate-amplitudes");
-    options.absorption_is_known = reader.choice(unknowns_setting);
+    options.unknowns = reader.choice(unknowns_setting);
+    options.scales_by_illumination = reader.choice(scaling_setting);
     options.misfit = reader.choice(misfit_setting);
     if (weights) options.weights = waves->rows_of(weights->data());
     options.bounds = bounds;
     if (fixed) options.fixed = waves->share_of(fixed->data());
     options.on_step = [&](const InversionState& state) {
-      waves->gather(state.values, values.data());
+      waves->gather(waves->model().values(), values.data());
+      if (imaginary) waves->gather(waves->model().imaginary_parts(), imaginary->data());
       const InversionStep& step = state.history.back();
       call_python([&] {
         on_step(step.stage, step.iteration, step.frequency, step.misfit, step.relative_misfit,
@@ -173,6 +178,11 @@ void bind_waves(nb::module_& module) {
           [](const PythonWaves& waves, const Reals& values) {
             call_library([&](Warnings&) { waves->gather(waves->model().values(), values.data()); });
           })
+      .def("imaginary_parts",
+           [](const PythonWaves& waves, const Reals& parts) {
+             call_library(
+                 [&](Warnings&) { waves->gather(waves->model().imaginary_parts(), parts.data()); });
+           })
       .def("set_values", [](const PythonWaves& waves, const GivenReals& values) {
         call_library([&](Warnings&) { waves->set_values(values.data()); });
       });

@@ -122,6 +122,19 @@ FigurePart draw_rows(const Drawing& drawing, const std::array<SliceRow, 2>& rows
   return {{0, 0, second.whole.right(), legend}, first.left, second.right};
 }
 
+/// Draws two models in one scale.
+FigurePart draw_models(const Drawing& drawing, const std::array<const char*, 2>& titles,
+                       const std::vector<Slice>& first, const std::vector<Slice>& second,
+                       const FigureLabels& labels) {
+  std::vector<Slice> both = first;
+  both.insert(both.end(), second.begin(), second.end());
+  const ColourScale scale = model_scale(both, labels.quantity);
+  return draw_rows(drawing,
+                   {{{titles[0], first, SliceContent::model, scale},
+                     {titles[1], second, SliceContent::model, scale}}},
+                   labels);
+}
+
 }  // namespace
 
 std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& labels,
@@ -140,20 +153,23 @@ std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& l
 std::string inversion_figure(const std::vector<Slice>& start, const std::vector<Slice>& now,
                              const FigureLabels& labels,
                              const std::vector<InversionStep>& history) {
-  std::vector<Slice> both = start;
-  both.insert(both.end(), now.begin(), now.end());
-  const ColourScale scale = model_scale(both, labels.quantity);
   const Drawing drawing;
-  const FigurePart models = draw_rows(drawing,
-                                      {{{"Starting model", start, SliceContent::model, scale},
-                                        {"Recovered model", now, SliceContent::model, scale}}},
-                                      labels);
+  const FigurePart models =
+      draw_models(drawing, {"Starting model", "Recovered model"}, start, now, labels);
   const int top = models.whole.bottom() + figure_gap;
   drawing.text(models.left, top, {0, 0}, "Misfit", Drawing::TextStyle::heading);
   draw_misfits(
       drawing,
       {models.left, top + heading_height + caption_height / 2, models.right - models.left, 200},
       history);
+  return drawing.png();
+}
+
+std::string tomography_figure(const std::vector<Slice>& rytov, const std::vector<Slice>& refined,
+                              const FigureLabels& labels) {
+  const Drawing drawing;
+  draw_models(drawing, {"Rytov's approximation", "Refined by the wave equation"}, rytov, refined,
+              labels);
   return drawing.png();
 }
 

@@ -27,4 +27,8 @@ std::string field_figure(const std::vector<Slice>& slices, const FigureLabels& l
 std::string inversion_figure(const std::vector<Slice>& start, const std::vector<Slice>& now,
                              const FigureLabels& labels, const std::vector<InversionStep>& history);
 
+/// Draws slices of Rytov's reconstruction and of the refined one in one scale.
+std::string tomography_figure(const std::vector<Slice>& rytov, const std::vector<Slice>& refined,
+                              const FigureLabels& labels);
+
 }  // namespace lytikos::io

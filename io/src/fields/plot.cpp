@@ -79,14 +79,32 @@ void turn_to_decibels(std::vector<Slice>& slices) {
 
 const char* quantity_name(bool indices) { return indices ? "refractive index" : "speed"; }
 
+std::vector<Point> those_in(const Medium& medium, std::vector<Point> points) {
+  const auto is_outside = [&](const Point& point) { return !medium.contains(point); };
+  points.erase(std::remove_if(points.begin(), points.end(), is_outside), points.end());
+  return points;
+}
+
+/// The planes through the middle of a model whose `values` are shared evenly. Collective.
+std::vector<Slice> middle_slices(const Communicator& comm, const Medium& shape,
+                                 const std::vector<double>& values) {
+  const Range share = Range{0, shape.nodes[0]}.share(comm.rank(), comm.size());
+  comm.collectively([&] {
+    require(static_cast<Index>(values.size()) == share.size() * shape.nodes[1] * shape.nodes[2],
+            "the values are of another model");
+  });
+  return slices_through(comm, shape, middle_of(shape), share,
+                        [&](const Extents&, Index place) { return std::pair(0.0, values[place]); });
+}
+
 }  // namespace
 
 bool can_plot() { return has_cairo; }
 
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
-                       const std::vector<Point>& sources, bool as_indices,
+                       const std::vector<Point>& all_sources, bool as_indices,
                        const std::vector<Point>& receivers, const FieldView& view) {
-  for (const Point& source : sources) medium.check_inside("the source", source);
+  const std::vector<Point> sources = those_in(medium, all_sources);
   constexpr std::size_t most_stars = 12;
   const bool is_extended = sources.size() > most_stars;
   const Point usual = sources.empty() ? middle_of(medium)
@@ -101,7 +119,8 @@ std::string plot_field(const Communicator& comm, const Medium& medium, const Fie
                                         (as_indices ? 1.0 / speed : speed).real());
                      });
   if (view.part == FieldPart::decibels) turn_to_decibels(slices);
-  const FigureLabels labels{quantity_name(as_indices), sources, receivers, is_extended};
+  const FigureLabels labels{quantity_name(as_indices), sources, those_in(medium, receivers),
+                            is_extended};
   std::string png;
   if constexpr (has_cairo)
     on_first_rank(comm, [&] { png = field_figure(slices, labels, view.part); });
@@ -112,22 +131,28 @@ std::string plot_inversion(const WaveModel& model, const std::vector<double>& st
                            const InversionState& state, const std::vector<Point>& sources,
                            bool of_indices, const std::vector<Point>& receivers) {
   const Medium& shape = model.shape();
-  const auto slices_of = [&](const std::vector<double>& values) {
-    model.comm().collectively([&] {
-      require(static_cast<Index>(values.size()) ==
-                  model.even_share().size() * shape.nodes[1] * shape.nodes[2],
-              "the values are of another model");
-    });
-    return slices_through(
-        model.comm(), shape, middle_of(shape), model.even_share(),
-        [&](const Extents&, Index place) { return std::pair(0.0, values[place]); });
-  };
-  const std::vector<Slice> before = slices_of(start), now = slices_of(state.values);
-  const FigureLabels labels{quantity_name(of_indices), sources, receivers};
+  const std::vector<double> values(state.values.begin(),
+                                   state.values.begin() + state.values.size() / state.unknowns);
+  const std::vector<Slice> before = middle_slices(model.comm(), shape, start),
+                           now = middle_slices(model.comm(), shape, values);
+  const FigureLabels labels{quantity_name(of_indices), those_in(shape, sources),
+                            those_in(shape, receivers)};
   std::string png;
   if constexpr (has_cairo)
     on_first_rank(model.comm(),
                   [&] { png = inversion_figure(before, now, labels, state.history); });
+  return png;
+}
+
+std::string plot_tomogram(const Communicator& comm, const Medium& grid,
+                          const std::vector<double>& rytov, const std::vector<double>& refined) {
+  const std::vector<Slice> before = middle_slices(comm, grid, rytov),
+                           now = middle_slices(comm, grid, refined);
+  std::string png;
+  if constexpr (has_cairo)
+    on_first_rank(comm, [&] {
+      png = tomography_figure(before, now, {quantity_name(true), {}, {}});
+    });
   return png;
 }
 

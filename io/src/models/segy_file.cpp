@@ -68,6 +68,7 @@ SegyFile::SegyFile(std::istream& file) : file_(file) {
           sentence("its SEG-Y format code is ", field(3225, 2),
                    ", and those that can be read are 1, 2, 3, 5, 6, 8, 10, 11 and 16"));
   samples_ = static_cast<Index>(field(3221, 2));
+  interval_ = static_cast<Index>(field(3217, 2));
   const Index texts = signed_at(3504, 2);
 
   // Before revision 2 these bytes were free for any use. Some writers swap the revision's two

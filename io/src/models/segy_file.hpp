@@ -30,8 +30,9 @@ class SegyFile {
 
   Index traces() const { return traces_; }
   Index samples() const { return samples_; }
-  /// As the binary header gives it.
+  /// As the binary header gives them. The interval of the samples is in microseconds.
   SegyFormat format() const { return format_; }
+  Index interval() const { return interval_; }
 
   /// A signed number of 2 or 4 bytes in a trace's header.
   struct Field {
@@ -56,7 +57,7 @@ class SegyFile {
   std::vector<unsigned char> bytes_;
   bool is_little_endian_ = false;
   SegyFormat format_{};
-  Index samples_ = 0, traces_ = 0;
+  Index samples_ = 0, interval_ = 0, traces_ = 0;
   /// In bytes: where the first trace starts, the headers of one, and one with its headers.
   Index first_trace_ = 0, header_bytes_ = 240, trace_bytes_ = 0;
 };

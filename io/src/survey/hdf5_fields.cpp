@@ -136,8 +136,7 @@ class Hdf5Store final : public FieldStore {
 
   void describe_shot(hid_t group, const Shot& shot) const {
     check(write_attribute(group, "frequency", H5T_NATIVE_DOUBLE, {}, &shot.frequency));
-    check(
-        write_attribute(group, "field", shot.wave && !shot.adds_incident ? "scattered" : "total"));
+    check(write_attribute(group, "field", shot.is_scattered() ? "scattered" : "total"));
     if (shot.wave) write_points(group, "plane_wave", {}, {shot.wave->direction});
     if (shot.sources.empty()) return;
     std::vector<Point> positions;

@@ -1,6 +1,7 @@
 // The file has three lines of text: its heading with the version, a checksum of all that follows,
-// and a JSON object. Then come the values, and s and y of each pair, as little-endian doubles in C
-// order. The object's `refinements` are optional.
+// and a JSON object. Then come arrays of the model's shape, as little-endian doubles in C order:
+// the values, s and y of each pair, and any scaling. With two `unknowns`, each but the scaling is
+// two arrays. Version 1 has one unknown and no scaling, and its `refinements` are optional.
 #include <filesystem>
 #include <fstream>
 
@@ -24,21 +25,35 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refinement, cells, layer, has_stalled)
 namespace io {
 namespace {
 
-const std::string state_heading = "lytikos inversion state ", state_version = "1";
-
-/// Visits the arrays with their numbers, in the file's order.
-template <class State, class Visit>
-void for_each_array(State& state, const Visit& visit) {
-  Index number = 0;
-  visit(number++, state.values);
-  for (auto& pair : state.pairs) {
-    visit(number++, pair.s);
-    visit(number++, pair.y);
-  }
-}
+const std::string state_heading = "lytikos inversion state ", state_version = "2";
 
 Index plane_bytes(const WaveModel& model) {
   return model.shape().nodes[1] * model.shape().nodes[2] * 8;
+}
+
+Index share_size(const WaveModel& model) {
+  return model.even_share().size() * plane_bytes(model) / 8;
+}
+
+/// Calls visit(vector, arrays) for the state's vectors, in the file's order.
+template <class State, class Visit>
+void for_each_vector(State& state, const Visit& visit) {
+  visit(state.values, state.unknowns);
+  for (auto& pair : state.pairs) {
+    visit(pair.s, state.unknowns);
+    visit(pair.y, state.unknowns);
+  }
+  visit(state.scaling, state.is_scaled ? 1 : 0);
+}
+
+/// Calls visit(number, entries) for this rank's share of each array.
+template <class State, class Visit>
+void for_each_array(const WaveModel& model, State& state, const Visit& visit) {
+  Index number = 0;
+  for_each_vector(state, [&](auto& vector, int arrays) {
+    for (int part = 0; part < arrays; ++part)
+      visit(number++, vector.data() + part * share_size(model));
+  });
 }
 
 /// Where this rank's part of an array lies, after the text.
@@ -53,7 +68,7 @@ std::string checksum_line(const WaveModel& model, const std::string& description
   std::vector<Index> planes(model.shape().nodes[0]);
   for (Index i = share.begin; i < share.end; ++i) {
     Checksum plane;
-    for_each_array(state, [&](Index, const std::vector<double>& array) {
+    for_each_array(model, state, [&](Index, const double* array) {
       plane.add_words(&array[(i - share.begin) * plane_bytes(model) / 8], plane_bytes(model));
     });
     planes[i] = static_cast<Index>(plane.value >> 1);
@@ -71,16 +86,17 @@ void write_inversion_state(const OutputFile& file, const WaveModel& model,
                            const InversionSettings& settings, const InversionState& state) {
   const Communicator& comm = model.comm();
   comm.collectively([&] {
-    for_each_array(state, [&](Index, const std::vector<double>& array) {
-      require(
-          static_cast<Index>(8 * array.size()) == model.even_share().size() * plane_bytes(model),
-          "the state is from another model");
+    for_each_vector(state, [&](const std::vector<double>& vector, int arrays) {
+      require(static_cast<Index>(vector.size()) == arrays * share_size(model),
+              "the state is from another model");
     });
   });
   std::string description = nlohmann::json{
       {"settings", std::map(settings.begin(), settings.end())},
       {"nodes", model.shape().nodes},
       {"pairs", state.pairs.size()},
+      {"unknowns", state.unknowns},
+      {"is_scaled", state.is_scaled},
       {"speeds", state.speeds},
       {"refinements", state.refinements},
       {"history",
@@ -93,9 +109,9 @@ void write_inversion_state(const OutputFile& file, const WaveModel& model,
         comm, [&] { DiskFile(temporary, file.path(), DiskFile::Mode::emptied).write(0, text); });
     comm.collectively([&] {
       const DiskFile disk(temporary, file.path(), DiskFile::Mode::existing);
-      for_each_array(state, [&](Index number, const std::vector<double>& array) {
-        disk.write(text.size() + offset_of(model, number),
-                   reinterpret_cast<const char*>(array.data()), 8 * array.size());
+      for_each_array(model, state, [&](Index number, const double* array) {
+        disk.write(text.size() + offset_of(model, number), reinterpret_cast<const char*>(array),
+                   8 * share_size(model));
       });
       disk.sync();
     });
@@ -111,9 +127,9 @@ InversionState read_inversion_state(const std::string& path, const WaveModel& mo
     require(file.is_open(), "it cannot be opened");
     std::getline(std::getline(std::getline(file, heading), checksum), description);
     require(heading.rfind(state_heading, 0) == 0, "it is not the state of an inversion");
-    require(heading == state_heading + state_version,
+    require(heading == state_heading + "1" || heading == state_heading + state_version,
             "it has version " + in_quotes(heading.substr(state_heading.size())) +
-                ", and this release reads version " + state_version);
+                ", and this release reads the versions up to " + state_version);
     const nlohmann::json saved = nlohmann::json::parse(description);
     require_same_run(saved.at("settings").get<std::map<std::string, std::string>>(), settings);
     require(saved.at("nodes").get<Extents>() == model.shape().nodes,
@@ -121,15 +137,21 @@ InversionState read_inversion_state(const std::string& path, const WaveModel& mo
     const Index start = file.tellg(), pairs = saved.at("pairs").get<Index>();
     const Index arrays = (static_cast<Index>(std::filesystem::file_size(path)) - start) /
                          (model.shape().nodes[0] * plane_bytes(model));
-    require(arrays % 2 == 1 && pairs == arrays / 2, "it is cut short or damaged");
+    state.unknowns = saved.value("unknowns", 1);
+    state.is_scaled = saved.value("is_scaled", false);
+    require((state.unknowns == 1 || state.unknowns == 2) && Range{0, arrays}.contains(pairs) &&
+                arrays == state.unknowns * (2 * pairs + 1) + (state.is_scaled ? 1 : 0),
+            "it is cut short or damaged");
     saved.at("history").get_to(state.history);
     saved.at("speeds").get_to(state.speeds);
     state.refinements = saved.value("refinements", state.refinements);
     state.pairs.resize(pairs);
-    for_each_array(state, [&](Index number, std::vector<double>& array) {
-      array.resize(model.even_share().size() * plane_bytes(model) / 8);
+    for_each_vector(state, [&](std::vector<double>& vector, int count) {
+      vector.resize(count * share_size(model));
+    });
+    for_each_array(model, state, [&](Index number, double* array) {
       file.seekg(start + offset_of(model, number))
-          .read(reinterpret_cast<char*>(array.data()), 8 * array.size());
+          .read(reinterpret_cast<char*>(array), 8 * share_size(model));
     });
   };
   require_seen_by_all(model.comm(), path, "cannot read " + path, "file");

@@ -12,7 +12,8 @@ namespace {
 template <class Scalar, class Inner, class Exec>
 class FrontFactors final : public GridFactor<Scalar, Exec> {
  public:
-  FrontFactors(const Exec& exec, const Slabs& slabs, bool compresses) : slabs_(slabs) {
+  FrontFactors(const Exec& exec, const Slabs& slabs, bool compresses)
+      : slabs_(slabs), compresses_(compresses) {
     const Communicator& comm = slabs.comm();
     comm.collectively([&] {
       layout_.emplace(exec, slabs);
@@ -22,6 +23,11 @@ class FrontFactors final : public GridFactor<Scalar, Exec> {
     for (const AssemblyTree::Shared& front : named_.tree.shared)
       shared_slots_.push_back(front.slots);
     fronts_.emplace(exec, comm, std::move(named_.tree), FrontSymmetry(), compresses);
+  }
+
+  bool can_factor_again(const Slabs& slabs, bool compresses) const {
+    return keeps_analysis_ && compresses == compresses_ && slabs.grid() == slabs_.grid() &&
+           slabs.local_size() == local_size();
   }
 
   /// Returns whether there is a factor.
@@ -37,7 +43,6 @@ class FrontFactors final : public GridFactor<Scalar, Exec> {
 
     const FrontSchedule& schedule = fronts_->schedule();
     const Tile<Inner> numbers = layout_->slots(count);
-    Array<GridNode, Exec> unknowns;
     Array<Real<Inner>, Exec> floors;
     const auto fill = [&](const FrontTables<Inner>& tables, Range fronts, Index pivots,
                           bool is_compressed) {
@@ -45,15 +50,16 @@ class FrontFactors final : public GridFactor<Scalar, Exec> {
           "lytikos::fill_fronts", exec, pivots, 64,
           FillGridFronts<Inner, Exec>{matrix.entries, tables, static_cast<int>(fronts.begin),
                                       static_cast<int>(fronts.size()), is_compressed,
-                                      unknowns.data(), numbers, floors.data()});
+                                      unknowns_.data(), numbers, floors.data()});
     };
     slabs_.comm().collectively([&] {
-      unknowns = listed(exec, std::exchange(named_.unknowns, {}));
+      if (!keeps_analysis_) unknowns_ = listed(exec, std::exchange(named_.unknowns, {}));
+      keeps_analysis_ = options.keeps_analysis;
       floors = allocate<Real<Inner>, Exec>("lytikos::pivots", schedule.pivots());
       fill(fronts_->tables(), {0, static_cast<Index>(schedule.fronts.size())}, schedule.pivots(),
            /*is_compressed=*/false);
       exec.fence();
-      if (options.compression == 0) unknowns = {};
+      if (!compresses_ && !keeps_analysis_) unknowns_ = {};
     });
     PivotRules<Inner> rules;
     rules.floors = floors.data();
@@ -67,6 +73,7 @@ class FrontFactors final : public GridFactor<Scalar, Exec> {
            fill_shared(exec, matrix.entries, numbers, depth, front);
          }},
         options.progress);
+    if (!keeps_analysis_) unknowns_ = {};
     reserve(1);
     return exists;
   }
@@ -124,6 +131,8 @@ class FrontFactors final : public GridFactor<Scalar, Exec> {
   }
 
   Slabs slabs_;
+  bool compresses_, keeps_analysis_ = false;
+  Array<GridNode, Exec> unknowns_;
   mutable std::optional<SlotLayout<Inner, Exec>> layout_;
   NamedTree<GridNode> named_;
   std::vector<std::vector<int>> shared_slots_;
@@ -132,11 +141,17 @@ class FrontFactors final : public GridFactor<Scalar, Exec> {
 };
 
 template <class Inner, class Scalar, class Exec>
-std::shared_ptr<const GridFactor<Scalar, Exec>> factor_in(const Exec& exec, const Slabs& slabs,
-                                                          GridMatrix<Scalar, Exec> matrix,
-                                                          const GridFactorOptions& options) {
-  const auto factors =
-      std::make_shared<FrontFactors<Scalar, Inner, Exec>>(exec, slabs, options.compression > 0);
+std::shared_ptr<const GridFactor<Scalar, Exec>> factor_in(
+    const Exec& exec, const Slabs& slabs, GridMatrix<Scalar, Exec> matrix,
+    const GridFactorOptions& options, std::shared_ptr<const Operator<Scalar, Exec>> spent) {
+  using Factors = FrontFactors<Scalar, Inner, Exec>;
+  const bool compresses = options.compression > 0;
+  auto factors = std::const_pointer_cast<Factors>(std::dynamic_pointer_cast<const Factors>(spent));
+  spent = nullptr;
+  if (slabs.comm().any(factors.use_count() != 1 || !factors->can_factor_again(slabs, compresses))) {
+    factors = nullptr;
+    factors = std::make_shared<Factors>(exec, slabs, compresses);
+  }
   return factors->factor(exec, std::move(matrix), options) ? factors : nullptr;
 }
 
@@ -145,11 +160,13 @@ std::shared_ptr<const GridFactor<Scalar, Exec>> factor_in(const Exec& exec, cons
 template <class Scalar, class Exec>
 auto GridFactor<Scalar, Exec>::factor(const Exec& exec, const Slabs& slabs,
                                       GridMatrix<Scalar, Exec> matrix,
-                                      const GridFactorOptions& options)
+                                      const GridFactorOptions& options,
+                                      std::shared_ptr<const Operator<Scalar, Exec>> spent)
     -> std::shared_ptr<const GridFactor> {
   const Region region("lytikos::direct_factor");
-  return options.single ? factor_in<Single<Scalar>>(exec, slabs, std::move(matrix), options)
-                        : factor_in<Scalar>(exec, slabs, std::move(matrix), options);
+  return options.single
+             ? factor_in<Single<Scalar>>(exec, slabs, std::move(matrix), options, std::move(spent))
+             : factor_in<Scalar>(exec, slabs, std::move(matrix), options, std::move(spent));
 }
 
 #define INSTANTIATE(Scalar, Exec) template class GridFactor<Scalar, Exec>;

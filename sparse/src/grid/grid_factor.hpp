@@ -20,6 +20,8 @@ struct GridFactorOptions {
   /// The tolerance of the blocks of low rank, or zero for none.
   double compression;
   ProgressCallback progress;
+  /// Whether the factor keeps what it needs to be `spent` on another matrix.
+  bool keeps_analysis = false;
 };
 
 /// The factors of a symmetric matrix on a grid by nested dissection, in its own or in single
@@ -28,10 +30,12 @@ struct GridFactorOptions {
 template <class Scalar, class Exec>
 class GridFactor : public Operator<Scalar, Exec> {
  public:
-  /// Null if a front that ranks share is singular. It frees the matrix's numbers early.
-  static std::shared_ptr<const GridFactor> factor(const Exec& exec, const Slabs& slabs,
-                                                  GridMatrix<Scalar, Exec> matrix,
-                                                  const GridFactorOptions& options);
+  /// Null if a front that ranks share is singular. It frees the matrix's numbers early. If nobody
+  /// else holds `spent`, and it is a like factor on the same slabs, its analysis and storage serve.
+  static std::shared_ptr<const GridFactor> factor(
+      const Exec& exec, const Slabs& slabs, GridMatrix<Scalar, Exec> matrix,
+      const GridFactorOptions& options,
+      std::shared_ptr<const Operator<Scalar, Exec>> spent = nullptr);
 
   /// x = A⁻¹ b, or x += A⁻¹ b, for up to widest_block columns. `sizes` tell roughly how large those
   /// of b are, so that single precision can hold them. A size of zero counts its column as zero.

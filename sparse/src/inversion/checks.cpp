@@ -5,6 +5,8 @@
 #include <lytikos/core/message.hpp>
 #include <lytikos/sparse/doubts.hpp>
 
+#include "sparse/src/survey/shot_checks.hpp"
+
 namespace lytikos {
 namespace {
 
@@ -53,6 +55,8 @@ double points_per_wavelength(const WaveModel& model, double frequency) {
 
 void check_inversion(WaveModel& model, const std::vector<double>& start, Index stages,
                      const InversionOptions& options, const InversionState& state) {
+  const int parts = options.unknowns == Unknowns::speed_and_absorption ? 2 : 1;
+  const std::size_t nodes = start.size() / parts;
   model.comm().collectively([&] {
     require(options.iterations >= 0 && options.band > 0,
             "the iterations must be zero or more, and the band one or more");
@@ -60,27 +64,32 @@ void check_inversion(WaveModel& model, const std::vector<double>& start, Index s
             "the lower bound must be zero or more, and below the upper one");
     for (const double weight : {options.smoothing, options.total_variation})
       require(weight >= 0 && std::isfinite(weight), "a penalty's weight must be zero or more");
-    require(options.fixed.empty() || options.fixed.size() == start.size(),
+    require(options.fixed.empty() || options.fixed.size() == nodes,
             "the mask must have an entry for each of the model's values");
-    check_bounds(model, start, options);
+    check_bounds(model, {start.begin(), start.begin() + nodes}, options);
     const auto fits = [&](const CorrectionPair& pair) {
       return pair.s.size() == start.size() && pair.y.size() == start.size();
     };
-    require(state.history.empty() || (Range{0, stages}.contains(state.history.back().stage) &&
-                                      state.values.size() == start.size() &&
-                                      std::all_of(state.pairs.begin(), state.pairs.end(), fits)),
-            "the state is from another model or survey");
+    require(
+        state.history.empty() || (Range{0, stages}.contains(state.history.back().stage) &&
+                                  state.values.size() == start.size() && state.unknowns == parts &&
+                                  state.scaling.size() == (state.is_scaled ? nodes : 0) &&
+                                  std::all_of(state.pairs.begin(), state.pairs.end(), fits)),
+        "the state is from another model or survey");
   });
   model.comm().require_same("the options and the state of the inversion", options.iterations,
                             options.band, options.bounds[0], options.bounds[1], options.smoothing,
                             options.total_variation, state.history.size(), state.pairs.size(),
-                            options.absorption_is_known);
-  if (options.iterations == 0 || options.absorption_is_known || !state.history.empty()) return;
-  require(!model.has_imaginary_parts(),
+                            static_cast<int>(options.unknowns), options.scales_by_illumination);
+  if (options.iterations == 0 || options.unknowns != Unknowns::automatic || !state.history.empty())
+    return;
+  const std::vector<double> imaginary = model.imaginary_parts();
+  require(!model.comm().any(imaginary != std::vector<double>(nodes)),
           "the model has imaginary parts, and only its real parts are inverted for, which would "
           "have to explain any absorption that the start lacks; if the imaginary parts are right, "
           "say so with " +
-              the_setting("unknowns=speed"));
+              the_setting("unknowns=speed") + ", or else find them with " +
+              the_setting("unknowns=speed,absorption"));
 }
 
 InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
@@ -91,17 +100,17 @@ InversionOptions options_for_survey(WaveModel& model, const Survey& survey,
   const Medium& shape = model.shape();
   const Extents& n = shape.nodes;
   const Range share = model.even_share();
-  bool has_plane_waves = false;
+  bool has_background = first_outside(shape, survey.receivers).has_value();
   for (const Shot& shot : survey.shots) {
-    has_plane_waves = has_plane_waves || shot.wave;
-    if (options.fixed.empty() && (shot.wave || shot.calibrated_at))
+    has_background = has_background || needs_background(shape, shot);
+    if (options.fixed.empty() && (has_background || shot.calibrated_at))
       options.fixed.resize(share.size() * n[1] * n[2]);
     if (!shot.calibrated_at) continue;
     const auto [i, j, k] = *shot.calibrated_at;
     const Index at = ((i - share.begin) * n[1] + j) * n[2] + k;
     if (Range{0, static_cast<Index>(options.fixed.size())}.contains(at)) options.fixed[at] = true;
   }
-  if (!has_plane_waves) return options;
+  if (!has_background) return options;
   for (Index at = 0; at < static_cast<Index>(options.fixed.size()); ++at) {
     const Extents node{share.begin + at / n[2] / n[1], at / n[2] % n[1], at % n[2]};
     for (int axis = 0; axis < 3; ++axis) {

@@ -1,12 +1,27 @@
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "sparse/src/inversion/checks.hpp"
 #include "sparse/src/inversion/roughness.hpp"
+#include "sparse/src/inversion/unknowns.hpp"
 #include "sparse/src/survey/refinement_rules.hpp"
 
 namespace lytikos {
 namespace {
+
+/// The diagonal of the Hessian goes with the illumination. A floor keeps the steps finite in
+/// shadows and at a free surface. It returns nothing if the misfit gave no illumination.
+/// Collective.
+std::vector<double> inverse_of(const Communicator& comm, std::vector<double> illumination) {
+  const double floor = getenv("FL") ? atof(getenv("FL")) : 0.05,
+               power = getenv("PW") ? atof(getenv("PW")) : 1;
+  const double sum = comm.sum(std::accumulate(illumination.begin(), illumination.end(), 0.0));
+  if (!(sum > 0 && sum < infinity)) return {};
+  const double mean = sum / comm.sum(static_cast<double>(illumination.size()));
+  for (double& entry : illumination) entry = std::pow(entry / mean + floor, -power);
+  return illumination;
+}
 
 class Inversion {
  public:
@@ -16,7 +31,8 @@ class Inversion {
         frequencies_(frequencies),
         misfit_(misfit),
         options_(options),
-        start_(model.values()),
+        unknowns_(model, options.unknowns),
+        start_(unknowns_.get()),
         roughness_(model, start_, options),
         state_(std::move(state)) {
     check_inversion(model, start_, frequencies.size(), options, state_);
@@ -24,7 +40,8 @@ class Inversion {
       model.refine(frequencies[n], state_.refinements[n]);
     if (!state_.history.empty()) return;
     state_ = {start_};
-    for (std::size_t at = 0; at < start_.size() && options.iterations > 0; ++at) {
+    state_.unknowns = unknowns_.parts();
+    for (std::size_t at = 0; at < unknowns_.nodes() && options.iterations > 0; ++at) {
       if (!is_fixed(at))
         state_.values[at] = std::clamp(start_[at], options.bounds[0], options.bounds[1]);
     }
@@ -73,7 +90,9 @@ class Inversion {
   }
 
  private:
-  bool is_fixed(std::size_t at) const { return !options_.fixed.empty() && options_.fixed[at]; }
+  bool is_fixed(std::size_t at) const {
+    return !options_.fixed.empty() && options_.fixed[at % unknowns_.nodes()];
+  }
 
   bool has_moved() const {
     return std::any_of(state_.history.begin(), state_.history.end(),
@@ -88,7 +107,7 @@ class Inversion {
 
   void leave_model() {
     model_.hold_grids({});
-    if (!state_.history.empty()) model_.set_values(state_.values);
+    if (!state_.history.empty()) unknowns_.set(state_.values);
   }
 
   /// A grid that cannot be refined enough does not stop the inversion, but decides its status.
@@ -118,11 +137,11 @@ class Inversion {
   }
 
   /// The model has the values x.
-  std::optional<Evaluation> objective(Index stage, std::vector<double> x, AccuracyCheck check) {
-    evaluate(band_of(stage, check));
+  std::optional<Evaluation> objective(std::vector<double> x, const MisfitOptions& which) {
+    evaluate(which);
     require(last_.energy > 0, "the observed data of a frequency are all zero");
     if (!last_) return {};
-    Evaluation at{std::move(x), last_.misfit / last_.energy, std::move(last_.gradient)};
+    Evaluation at{std::move(x), last_.misfit / last_.energy, unknowns_.gradient(last_)};
     for (double& entry : at.gradient) entry /= last_.energy;
     roughness_.add_to(at);
     for (std::size_t n = 0; n < at.x.size(); ++n) at.gradient[n] = is_fixed(n) ? 0 : at.gradient[n];
@@ -131,9 +150,9 @@ class Inversion {
 
   /// A trial model may be too slow for the grid.
   std::optional<Evaluation> trial(Index stage, std::vector<double> x) {
-    model_.set_values(x);
+    unknowns_.set(x);
     if (!fits_its_grid(model_, frequencies_[stage])) return {};
-    return objective(stage, std::move(x), AccuracyCheck::never);
+    return objective(std::move(x), band_of(stage, AccuracyCheck::never));
   }
 
   void record(Index stage, Index iteration, const Evaluation& at) {
@@ -151,7 +170,7 @@ class Inversion {
     const bool goes_on = !state_.history.empty() && state_.history.back().stage == stage;
     Index iteration = goes_on ? state_.history.back().iteration : 0;
     if (iteration >= options_.iterations) return StageEnd::iterations;
-    model_.set_values(state_.values);
+    unknowns_.set(state_.values);
     if (!goes_on) {
       state_.speeds = model_.speeds();
       state_.pairs.clear();
@@ -159,12 +178,18 @@ class Inversion {
     model_.hold_grids(state_.speeds);
     require_fit_to_grid(stage);
     const bool has_grids = goes_on && !state_.refinements.empty();
-    std::optional<Evaluation> at =
-        objective(stage, state_.values, has_grids ? AccuracyCheck::never : AccuracyCheck::first);
+    MisfitOptions first = band_of(stage, has_grids ? AccuracyCheck::never : AccuracyCheck::first);
+    first.finds_illumination = options_.scales_by_illumination && !goes_on;
+    std::optional<Evaluation> at = objective(state_.values, first);
+    if (!goes_on) {
+      state_.scaling = inverse_of(model_.comm(), std::move(last_.illumination));
+      state_.is_scaled = model_.comm().any(!state_.scaling.empty());
+    }
     errors_.back()[0] = last_.error_estimate;
     if (at && !goes_on) record(stage, 0, *at);
 
-    BoundedLbfgs lbfgs(model_.comm(), options_.bounds, state_.pairs);
+    BoundedLbfgs lbfgs(model_.comm(), {unknowns_.nodes(), options_.bounds, state_.scaling},
+                       state_.pairs);
     const Objective tries = [&](std::vector<double> x) { return trial(stage, std::move(x)); };
     while (at && iteration < options_.iterations && lbfgs.step(tries, *at))
       record(stage, ++iteration, *at);
@@ -173,7 +198,7 @@ class Inversion {
     const double noise = larger(1e-5, 10 * last_.residual);
     // The last stage is checked with the result.
     if (model_.gridding().accuracy && stage + 1 < static_cast<Index>(frequencies_.size())) {
-      model_.set_values(state_.values);
+      unknowns_.set(state_.values);
       evaluate(band_of(stage, AccuracyCheck::alone));
       errors_.back()[1] = last_.error_estimate;
     }
@@ -186,6 +211,7 @@ class Inversion {
   const std::vector<double>& frequencies_;
   const MisfitFunction& misfit_;
   const InversionOptions& options_;
+  ModelUnknowns unknowns_;
   std::vector<double> start_;
   Roughness roughness_;
   InversionState state_;

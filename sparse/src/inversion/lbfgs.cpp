@@ -21,11 +21,15 @@ Entries BoundedLbfgs::direction_from(const Evaluation& at) const {
   const std::size_t size = at.x.size();
   std::vector<bool> is_free(size);
   for (std::size_t n = 0; n < size; ++n)
-    is_free[n] = at.gradient[n] > 0 ? at.x[n] > bounds_[0] : at.x[n] < bounds_[1];
+    is_free[n] = at.gradient[n] > 0 ? at.x[n] > space_.lowest(n) : at.x[n] < space_.highest(n);
   const auto dot = [&](const Entries& u, const Entries& v) {
     double sum = 0;
     for (std::size_t n = 0; n < size; ++n) sum += is_free[n] ? u[n] * v[n] : 0;
     return comm_.sum(sum);
+  };
+  const auto scaled = [&](Entries v) {
+    for (std::size_t n = 0; n < size; ++n) v[n] *= space_.scale(n);
+    return v;
   };
   Entries d(size);
   const auto add = [&](double factor, const Entries& v) {
@@ -39,17 +43,19 @@ Entries BoundedLbfgs::direction_from(const Evaluation& at) const {
     const auto& [s, y] = pairs_[k];
     curvatures[k] = dot(s, y);
     if (!(curvatures[k] > 0)) continue;
-    if (scale == 0) scale = curvatures[k] / dot(y, y);
+    if (scale == 0) scale = curvatures[k] / dot(y, scaled(y));
     alphas[k] = dot(s, d) / curvatures[k];
     add(-alphas[k], y);
   }
+  d = scaled(std::move(d));
   for (double& entry : d) entry *= scale == 0 ? 1 : scale;
   for (std::size_t k = 0; k < pairs_.size(); ++k) {
     if (curvatures[k] > 0) add(alphas[k] - dot(pairs_[k].y, d) / curvatures[k], pairs_[k].s);
   }
 
   double reach = 0;
-  for (std::size_t n = 0; n < size; ++n) reach = larger(reach, std::abs(d[n] / at.x[n]));
+  for (std::size_t n = 0; n < size; ++n)
+    reach = larger(reach, std::abs(d[n] / at.x[n % space_.nodes]));
   reach = comm_.max(reach);
   const double allowed = scale == 0 ? first_reach : smaller(reach, longest_reach);
   for (double& entry : d) entry *= reach > 0 ? allowed / reach : 0;
@@ -66,7 +72,7 @@ std::optional<Evaluation> BoundedLbfgs::search_line(const Objective& objective,
     double slope = 0;
     for (std::size_t n = 0; n < x.size(); ++n) {
       if (direction[n] != 0)
-        x[n] = std::clamp(x[n] + length * direction[n], bounds_[0], bounds_[1]);
+        x[n] = std::clamp(x[n] + length * direction[n], space_.lowest(n), space_.highest(n));
       slope += from.gradient[n] * (x[n] - from.x[n]);
     }
     slope = comm_.sum(slope);

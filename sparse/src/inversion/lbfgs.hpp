@@ -6,7 +6,7 @@
 
 namespace lytikos {
 
-/// Each rank has its own entries of x, which are positive, and of the gradient.
+/// Each rank has its own entries of x and of the gradient.
 struct Evaluation {
   std::vector<double> x;
   double value = 0;
@@ -16,12 +16,26 @@ struct Evaluation {
 /// Gives nothing where it cannot be evaluated.
 using Objective = std::function<std::optional<Evaluation>(std::vector<double> x)>;
 
+/// The first entries of x are positive values, one for each of this rank's `nodes`. Any further
+/// entries are their losses, in the same order, which are zero or more.
+struct SearchSpace {
+  std::size_t nodes;
+  /// Of the values.
+  std::array<double, 2> bounds;
+  /// The first guess of the inverse Hessian at each node, up to a factor. Empty means all ones.
+  const std::vector<double>& scaling;
+
+  double lowest(std::size_t n) const { return n < nodes ? bounds[0] : 0; }
+  double highest(std::size_t n) const { return n < nodes ? bounds[1] : infinity; }
+  double scale(std::size_t n) const { return scaling.empty() ? 1 : scaling[n % nodes]; }
+};
+
 /// All calls are collective.
 class BoundedLbfgs {
  public:
   /// It keeps its memory in `pairs`. An entry whose gradient is always zero never moves.
-  BoundedLbfgs(Communicator comm, std::array<double, 2> bounds, std::deque<CorrectionPair>& pairs)
-      : comm_(std::move(comm)), bounds_(bounds), pairs_(pairs) {}
+  BoundedLbfgs(Communicator comm, const SearchSpace& space, std::deque<CorrectionPair>& pairs)
+      : comm_(std::move(comm)), space_(space), pairs_(pairs) {}
 
   /// Moves to a lower point, which is the last that it evaluated, or returns false.
   bool step(const Objective& objective, Evaluation& at);
@@ -33,7 +47,7 @@ class BoundedLbfgs {
   void remember(const Evaluation& from, const Evaluation& to);
 
   Communicator comm_;
-  std::array<double, 2> bounds_;
+  SearchSpace space_;
   std::deque<CorrectionPair>& pairs_;
 };
 

@@ -11,12 +11,14 @@ Roughness::Roughness(const WaveModel& model, const std::vector<double>& start,
                      const InversionOptions& options)
     : model_(model),
       start_(start),
+      parts_(options.unknowns == Unknowns::speed_and_absorption ? 2 : 1),
       smoothing_(options.smoothing),
       total_variation_(options.total_variation) {
   const Medium& shape = model.shape();
   const Point sides = shape.sides();
-  const double mean = model.comm().sum(std::accumulate(start.begin(), start.end(), 0.0)) /
-                      (1.0 * shape.nodes[0] * shape.nodes[1] * shape.nodes[2]);
+  const double mean =
+      model.comm().sum(std::accumulate(start.begin(), start.begin() + start.size() / parts_, 0.0)) /
+      (1.0 * shape.nodes[0] * shape.nodes[1] * shape.nodes[2]);
   for (int axis = 0; axis < 3; ++axis) {
     if (shape.has_axis(axis))
       factors_[axis] = *std::max_element(sides.begin(), sides.end()) / shape.spacing[axis] / mean;
@@ -27,7 +29,7 @@ Roughness::Roughness(const WaveModel& model, const std::vector<double>& start,
 
 template <class Penalty>
 void Roughness::add_term(double weight, const std::vector<double>& values, const Penalty& penalty,
-                         Evaluation& at) const {
+                         Evaluation& at, std::size_t first) const {
   const Extents& n = model_.shape().nodes;
   const Extents strides{n[1] * n[2], n[2], 1};
   const Range own = model_.even_share(), wider{own.begin, smaller(own.end + !own.empty(), n[0])};
@@ -54,22 +56,21 @@ void Roughness::add_term(double weight, const std::vector<double>& values, const
   at.value += model_.comm().sum(sum);
   derivatives = add_planes(model_.comm(), strides[0], derivatives, wider, own);
   for (std::size_t here = 0; here < derivatives.size(); ++here)
-    at.gradient[here] += derivatives[here];
+    at.gradient[first + here] += derivatives[here];
 }
 
 void Roughness::add_to(Evaluation& at) const {
-  if (smoothing_ > 0) {
-    std::vector<double> change = at.x;
-    for (std::size_t n = 0; n < change.size(); ++n) change[n] -= start_[n];
-    add_term(
-        smoothing_, change, [](double square) { return std::pair(square / 2, 0.5); }, at);
-  }
-  if (total_variation_ > 0) {
-    const auto rounded_length = [&](double square) {
-      const double length = std::sqrt(square + corner_ * corner_);
-      return std::pair(length - corner_, length > 0 ? 0.5 / length : 0);
-    };
-    add_term(total_variation_, at.x, rounded_length, at);
+  const auto half = [](double square) { return std::pair(square / 2, 0.5); };
+  const auto rounded_length = [&](double square) {
+    const double length = std::sqrt(square + corner_ * corner_);
+    return std::pair(length - corner_, length > 0 ? 0.5 / length : 0);
+  };
+  for (int part = 0; part < parts_; ++part) {
+    const std::size_t size = start_.size() / parts_, first = part * size;
+    std::vector<double> values(at.x.begin() + first, at.x.begin() + first + size);
+    if (total_variation_ > 0) add_term(total_variation_, values, rounded_length, at, first);
+    for (std::size_t n = 0; n < size; ++n) values[n] -= start_[first + n];
+    if (smoothing_ > 0) add_term(smoothing_, values, half, at, first);
   }
 }
 

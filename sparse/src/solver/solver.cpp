@@ -93,15 +93,15 @@ HelmholtzSolver<Scalar, Exec>::HelmholtzSolver(const Exec& exec,
   const Strategy direct{Method::direct, Preconditioning::none};
   if (plan.direct) strategies_.insert(strategies_.begin(), plan.may_turn_to_double ? 2 : 1, direct);
   else if (plan.iterations_before_factor > 0) strategies_.push_back(direct);
-  if (plan.lagged_iterations > 0) lagged_ = std::move(lagged);
-  lagged = nullptr;
+  (plan.lagged_iterations > 0 ? lagged_ : spent_) = std::move(lagged);
   if (!lagged_) prepare(exec, progress);
 }
 
 template <class Scalar, class Exec>
 void HelmholtzSolver<Scalar, Exec>::prepare(const Exec& exec, const ProgressCallback& progress) {
   if (is_prepared_) return;
-  lagged_ = nullptr;
+  if (lagged_) spent_ = std::move(lagged_);
+  if (strategy().method != Method::direct) spent_ = nullptr;
   if (strategy().preconditioner == Preconditioning::two_grid) make_two_grid(exec, progress);
   while (!factor_ && strategy().method == Method::direct) {
     const std::size_t tried = current_;
@@ -119,7 +119,9 @@ void HelmholtzSolver<Scalar, Exec>::make_factor(const Exec& exec,
                                                 const ProgressCallback& progress) {
   std::size_t next = current_ + 1;
   try {
-    factor_ = wave_factor(exec, H_, {plan_.mixed, plan_.compression, progress});
+    factor_ =
+        wave_factor(exec, H_, {plan_.mixed, plan_.compression, progress, plan_.keeps_analysis},
+                    std::move(spent_));
   } catch (const OutOfMemory&) {
     if (plan_.may_turn_to_double) ++next;
     if (next >= strategies_.size()) throw;

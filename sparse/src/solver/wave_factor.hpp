@@ -24,7 +24,8 @@ struct WeightsAround {
 /// Factors a wave operator, as `GridFactor::factor` does.
 template <class Scalar, class Exec>
 std::shared_ptr<const GridFactor<Scalar, Exec>> wave_factor(
-    const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const GridFactorOptions& options) {
+    const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const GridFactorOptions& options,
+    std::shared_ptr<const Operator<Scalar, Exec>> spent = nullptr) {
   GridMatrix<Scalar, Exec> matrix{
       {H.cells() ? GridEntries::Numbers::weights : GridEntries::Numbers::diagonal}};
   const Index size = H.local_size(), count = static_cast<Index>(matrix.entries.numbers);
@@ -43,7 +44,8 @@ std::shared_ptr<const GridFactor<Scalar, Exec>> wave_factor(
         "lytikos::weights_around", exec, L.nz, L.planes * L.ny,
         WeightsAround<Scalar>{L, Tile<Scalar>::contiguous(matrix.numbers.data() + size, size, 8)});
   }
-  return GridFactor<Scalar, Exec>::factor(exec, H.slabs(), std::move(matrix), options);
+  return GridFactor<Scalar, Exec>::factor(exec, H.slabs(), std::move(matrix), options,
+                                          std::move(spent));
 }
 
 }  // namespace lytikos

@@ -2,7 +2,8 @@
 
 #include <lytikos/core/region.hpp>
 
-#include "sparse/src/waves/plane_wave.hpp"
+#include "sparse/src/survey/shot_checks.hpp"
+#include "sparse/src/waves/contrast_source.hpp"
 #include "sparse/src/waves/probe.hpp"
 
 namespace lytikos {
@@ -42,20 +43,25 @@ ErrorEstimate<Scalar, Exec>::ErrorEstimate(const Exec& exec, ShotSolver<Scalar, 
   options_.restart = smaller(options.restart, solver.longest_restart_);
   options_.progress = nullptr;
   std::copy_if(pilot.receivers.begin(), pilot.receivers.end(), std::back_inserter(receivers_),
-               [&](const Point& receiver) { return far_.contains(receiver); });
-  const std::optional<PlaneWave> wave = solver.wave_on_grid(pilot.shot);
-  std::vector<HostComplex> data = data_ =
-      Wavefield<Scalar, Exec>(H_).sample(exec, solver.solution(0), receivers_, wave);
-  for (std::size_t p = 0; p < data.size(); ++p) data[p] += solver.incident_at(0, receivers_[p]);
-  const auto incident = incident_wave(H_, pilot.shot.adds_incident ? wave : std::nullopt);
+               [&](const Point& receiver) {
+                 return far_.contains(receiver) && H_.medium().contains(receiver);
+               });
+  const Incident* const incident = solver.incidents_[0].get();
+  std::vector<HostComplex> data = data_ = sample(solver.x_.data(), incident);
+  const bool adds_incident = incident && !pilot.shot.is_scattered();
+  const std::vector<HostComplex> direct =
+      adds_incident ? incident->at(H_.scheme(), receivers_) : std::vector<HostComplex>();
+  for (std::size_t p = 0; p < direct.size(); ++p) data[p] += direct[p];
+  const auto on_grid = IncidentOnGrid::at_taps(adds_incident ? incident : nullptr, H_.scheme());
   // What is far smaller than its surroundings is rounding, such as all that plain water scatters.
+  const double rounding =
+      incident ? 1e-10 * std::abs(incident->at(H_.scheme(), {H_.medium().origin})[0]) : 0;
   size_of_field_ =
       larger(far_.root_mean_square(H_.slabs(), H_.scheme(), host_field(exec, H_, solver.x_.data()),
-                                   incident.get()),
-             wave ? 1e-10 * std::abs(wave->amplitude) : 0);
-  size_of_data_ =
-      larger(root_mean_square(data), std::max(options.tolerance, 1e-12) * size_of_field_);
-  if (wave) size_of_data_ = larger(size_of_data_, 1e-10 * std::abs(wave->amplitude));
+                                   on_grid.get()),
+             rounding);
+  size_of_data_ = std::max(
+      {root_mean_square(data), std::max(options.tolerance, 1e-12) * size_of_field_, rounding});
   // Receivers in a shadow need a closer solve.
   const double shadow = receivers_.empty() ? 1 : 5 * size_of_data_ / size_of_field_;
   options_.tolerance =
@@ -63,11 +69,18 @@ ErrorEstimate<Scalar, Exec>::ErrorEstimate(const Exec& exec, ShotSolver<Scalar, 
 }
 
 template <class Scalar, class Exec>
+std::vector<HostComplex> ErrorEstimate<Scalar, Exec>::sample(const Scalar* x,
+                                                             const Incident* incident) const {
+  const Probe<Scalar, Exec> probe(exec_, H_, receivers_);
+  return probe.sample(exec_, x, probe.all(), IncidentOnGrid::at_taps(incident, H_.scheme()).get());
+}
+
+template <class Scalar, class Exec>
 Defect ErrorEstimate<Scalar, Exec>::find_defect() const {
   const Medium& nodes = solver_.nodes_;
   return defect_of({H_.slabs(), H_.medium(), H_.scheme(), solver_.is_regridded_ ? &nodes : nullptr,
                     host_field(exec_, H_, solver_.x_.data()),
-                    solver_.over_densities(pilot_.shot.sources), solver_.wave_on_grid(pilot_.shot),
+                    solver_.over_densities(pilot_.shot.sources), solver_.incidents_[0].get(),
                     densities_at(H_.comm(), nodes, solver_.planes_read_, {nodes.origin}).front()},
                    receivers_);
 }
@@ -109,7 +122,7 @@ std::optional<Array<Scalar, Exec>> ErrorEstimate<Scalar, Exec>::solve_for_error(
   };
   const HelmholtzReport report =
       solver_.solver_->solve_columns(exec_, as_column(b), as_column(e), options_).front();
-  solver_.set_source(exec_, pilot_.shot, b);
+  solver_.set_source(exec_, pilot_.shot, solver_.incidents_[0].get(), b);
   return report.residual < 0.5 ? std::optional(e) : std::nullopt;
 }
 
@@ -120,11 +133,13 @@ double ErrorEstimate<Scalar, Exec>::relative_error(Part part) {
   Defect defect = find_defect();
   const std::optional<Array<Scalar, Exec>> e = solve_for_error(defect, part);
   if (!e) return NAN;
-  std::vector<HostComplex> change = Wavefield<Scalar, Exec>(H_).sample(exec_, *e, receivers_);
+  std::vector<HostComplex> change = sample(e->data(), nullptr);
   for (std::size_t p = 0; part == Part::all && p < change.size(); ++p)
     change[p] += defect.data[p] - data_[p];
   double error = root_mean_square(change) / size_of_data_;
-  if (receivers_.empty() || pilot_.keeps_field) {
+  // What is recorded outside the model is a sum over the field in it.
+  if (receivers_.empty() || pilot_.keeps_field || !pilot_.shot.far_field.empty() ||
+      first_outside(H_.medium(), pilot_.receivers)) {
     error = larger(
         error, far_.root_mean_square(H_.slabs(), H_.scheme(), host_field(exec_, H_, e->data())) /
                    size_of_field_);

@@ -23,6 +23,7 @@ class ErrorEstimate {
  private:
   enum class Part { all, layer };
 
+  std::vector<HostComplex> sample(const Scalar* x, const Incident* incident) const;
   Defect find_defect() const;
   /// Returns the error on the unknowns, or nothing if its solve fails.
   std::optional<Array<Scalar, Exec>> solve_for_error(Defect& defect, Part part);

@@ -28,16 +28,18 @@ bool FarField::contains(const Point& point) const {
 }
 
 double FarField::root_mean_square(const Slabs& slabs, const Discretization& scheme,
-                                  const HostField& field, const ProductOnGrid* incident) const {
+                                  const HostField& field, const IncidentOnGrid* incident) const {
   const Range planes = scheme.layout(0).model(), rows = scheme.layout(1).model(),
               run = scheme.layout(2).model();
   const Index nz = slabs.grid()[2];
   const auto around = [&](int axis, const Point& source) -> Range {
     if (!scheme.shape().has_axis(axis)) return {0, 1};
     const AxisLayout& layout = scheme.layout(axis);
-    return {larger<Index>(0, std::llround(std::ceil(layout.place_of(source[axis] - radius_)))),
-            smaller<Index>(layout.unknowns(),
-                           std::llround(std::ceil(layout.place_of(source[axis] + radius_))))};
+    const auto first_from = [&](double coordinate) {
+      return std::llround(
+          std::clamp<double>(std::ceil(layout.place_of(coordinate)), 0, layout.unknowns()));
+    };
+    return {first_from(source[axis] - radius_), first_from(source[axis] + radius_)};
   };
   // The squares far from the sources and near them, and then how many there are of each.
   std::array<double, 4> sums{};
@@ -56,7 +58,7 @@ double FarField::root_mean_square(const Slabs& slabs, const Discretization& sche
       for (Index j = rows.begin; j < rows.end; ++j) {
         for (Index k = run.begin; k < run.end; ++k) {
           FastComplex value = plane[j * nz + k];
-          if (incident) value += (*incident)[0][i] * (*incident)[1][j] * (*incident)[2][k];
+          if (incident) value += (*incident)(i, j, k);
           sums[is_near[j * nz + k]] += squared_modulus(value);
           sums[2 + is_near[j * nz + k]] += 1;
         }

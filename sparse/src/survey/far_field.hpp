@@ -3,8 +3,8 @@
 
 #include <lytikos/sparse/wavefield.hpp>
 
-#include "sparse/src/waves/footprint.hpp"
 #include "sparse/src/waves/host_field.hpp"
+#include "sparse/src/waves/incident.hpp"
 
 namespace lytikos {
 
@@ -17,7 +17,7 @@ class FarField {
   /// Returns the root mean square of a field, with an `incident` wave unless that is null, over the
   /// unknowns in the model. It takes all of those if none is far from the sources. Collective.
   double root_mean_square(const Slabs& slabs, const Discretization& scheme, const HostField& field,
-                          const ProductOnGrid* incident = nullptr) const;
+                          const IncidentOnGrid* incident = nullptr) const;
 
  private:
   /// The sources that lie near a value of x, as positions in `sources_`.

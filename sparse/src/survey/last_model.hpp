@@ -1,5 +1,6 @@
-// What an inversion keeps from one model for the next, which differs little. The last factor serves
-// as a preconditioner, and each shot's field as the start of its iteration.
+// What an inversion keeps from one model for the next, which differs little. Each frequency's last
+// factor serves as a preconditioner, or lends its analysis. Each shot's field serves as the start
+// of its iteration.
 #pragma once
 
 #include <map>
@@ -19,10 +20,13 @@ class LastModel {
 
  public:
   void forget() { *this = {}; }
+  void forget_fields() { fields_.clear(); }
 
-  /// Keeps the fields of only these `shots`, which are in rising order. The fields may take half of
-  /// the `memory` that the fullest step of the `schedule` leaves.
-  void prepare(const std::vector<Index>& shots, const SurveySchedule& schedule, double memory) {
+  /// Keeps the fields of only these `shots`, which are in rising order, and the factors of their
+  /// frequencies. Together they may take half of the `memory` that the fullest step of the
+  /// `schedule` leaves.
+  void prepare(const Survey& survey, const std::vector<Index>& shots,
+               const SurveySchedule& schedule, double memory) {
     room_ = memory / 2;
     for (const SurveyRound& round : schedule.rounds) {
       for (const SurveyStep& step : round) {
@@ -31,6 +35,9 @@ class LastModel {
         room_ = smaller(room_, (memory - larger(most, step.plan.fallback_bytes)) / 2);
       }
     }
+    std::map<double, LastInverse> all = std::exchange(inverses_, {});
+    for (const Index shot : shots) inverses_.insert(all.extract(survey.shots[shot].frequency));
+    room_for_factors_ = room_ /= 2;
     for (auto& [shot, field] : std::exchange(fields_, {})) {
       if (!std::binary_search(shots.begin(), shots.end(), shot) || field.bytes > room_) continue;
       room_ -= field.bytes;
@@ -38,17 +45,24 @@ class LastModel {
     }
   }
 
-  /// Keeps the factor of a solver whose model is out of date.
+  /// Keeps the factor of a solver that is about to be replaced.
   void keep_inverse(const Solver& solver) {
-    inverse_ = solver.solver_->inverse();
-    of_inverse_ = {solver.frequency_, solver.matrix().slabs().grid(), solver.plan().direct};
+    inverses_[solver.frequency_] = {solver.solver_->inverse(), solver.matrix().slabs().grid(),
+                                    solver.plan().direct, solver.plan().bytes};
   }
 
-  /// Gives up that factor. Returns it if it suits a new solver, and else null.
+  /// Gives up the factor of a frequency, and returns it if it suits a new solver. It drops those of
+  /// other frequencies that there is no room for.
   typename Solver::Inverse take_inverse(double frequency, const Extents& grid,
                                         const WavePlan& plan) {
-    auto inverse = std::exchange(inverse_, nullptr);
-    return of_inverse_ == std::tuple(frequency, grid, plan.direct) ? inverse : nullptr;
+    const auto own = inverses_.extract(frequency);
+    double bytes = 0;
+    for (auto other = inverses_.begin(); other != inverses_.end();) {
+      bytes += other->second.bytes;
+      other = bytes > room_for_factors_ ? inverses_.erase(other) : std::next(other);
+    }
+    const bool suits = own && own.mapped().grid == grid && own.mapped().direct == plan.direct;
+    return suits ? own.mapped().inverse : nullptr;
   }
 
   /// Solves for the `shots` of a step from their last fields, and keeps the new ones. Collective.
@@ -82,14 +96,21 @@ class LastModel {
     /// On the fullest rank.
     double bytes;
   };
+  struct LastInverse {
+    typename Solver::Inverse inverse;
+    Extents grid;
+    /// Whether it is the direct method's, and what its solver took.
+    bool direct;
+    double bytes;
+  };
 
   /// By the shot's number in the survey.
   std::map<Index, LastField> fields_;
   /// The bytes that further fields may take.
   double room_ = 0;
-  typename Solver::Inverse inverse_;
-  /// Its frequency and its grid, and whether it is the direct method's.
-  std::tuple<double, Extents, bool> of_inverse_;
+  /// By the frequency.
+  std::map<double, LastInverse> inverses_;
+  double room_for_factors_ = 0;
 };
 
 }  // namespace lytikos

@@ -9,6 +9,7 @@
 
 #include <lytikos/sparse/survey.hpp>
 
+#include "sparse/src/waves/detector.hpp"
 #include "sparse/src/waves/sensitivity.hpp"
 
 namespace lytikos {
@@ -37,17 +38,24 @@ class Linearization {
   /// That sum on those planes, where a face has gathered what its copies in the layer got.
   WaveModel::Derivatives sum(const Exec& exec) const { return sensitivity_->sum(exec); }
 
+  /// Adds the squared moduli of the total fields to another sum. It leaves the solutions alone.
+  void add_intensities(const Exec& exec);
+  /// That sum on the solver's `planes()` of the model, up to a constant factor.
+  std::vector<double> intensity(const Exec& exec) const;
+
  private:
   /// Makes room for the second solve.
   void reserve();
   Scalar* column(const Array<Scalar, Exec>& storage, Index shot) const;
   ShotVectors<Scalar> vectors_of(Index shot, const Receivers& receivers) const;
+  Channels channels_of(Index shot, const Receivers& receivers) const;
   std::vector<HelmholtzReport> solve(const Exec& exec, const KrylovOptions& options);
 
   ShotSolver<Scalar, Exec>& solver_;
   std::unique_ptr<Sensitivity<Scalar, Exec>> sensitivity_;
   /// The right-hand sides and the solutions of the second solve.
   Array<Scalar, Exec> sources_, fields_;
+  Array<double, Exec> intensity_;
 };
 
 }  // namespace lytikos

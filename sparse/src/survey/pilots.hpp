@@ -16,7 +16,8 @@ inline bool operator==(const Pilot& a, const Pilot& b) {
   };
   const auto wave = [](const Shot& shot) {
     const PlaneWave given = shot.wave.value_or(PlaneWave{});
-    return std::tuple(given.direction, given.background, given.amplitude, shot.adds_incident);
+    return std::tuple(given.direction, given.background, given.amplitude, shot.is_scattered(),
+                      shot.background);
   };
   return a.receivers == b.receivers && a.keeps_field == b.keeps_field &&
          wave(a.shot) == wave(b.shot) &&

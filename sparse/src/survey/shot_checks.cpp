@@ -5,6 +5,8 @@
 #include <lytikos/core/message.hpp>
 #include <lytikos/core/scalar.hpp>
 
+#include "sparse/src/waves/incident.hpp"
+
 namespace lytikos {
 namespace {
 
@@ -18,6 +20,15 @@ bool lies_on_free_surface(const Medium& model, const Point& point) {
       return true;
   }
   return false;
+}
+
+/// Returns why the model can have no uniform background, or nothing.
+std::string why_no_background(const Medium& model) {
+  if (model.free_surface != FreeSurfaces{})
+    return "a model with a free surface has no uniform background";
+  return model.has_cells()
+             ? ""
+             : "the background of point sources and receivers needs " + the_setting("stencil=27");
 }
 
 }  // namespace
@@ -72,9 +83,85 @@ std::string why_scatterer_is_cut(const Communicator& comm, const Medium& model, 
   return sentence(
       "the model differs from the background on its faces, so the scatterer is cut off: on ",
       "xyz"[face / 2], face % 2 == 0 ? "min" : "max", " by ", two_digits(100 * mean),
-      "% on average; a plane wave needs a model that is surrounded by the background",
+      "% on average; plane waves, scattered fields and points outside the model need a model that "
+      "is surrounded by the background",
       model.density ? ", with the first node's density" : "", "; pad the model, or check ",
       the_setting("background"));
+}
+
+bool needs_background(const Medium& model, const Shot& shot) {
+  return shot.wave || shot.removes_incident || !shot.far_field.empty() ||
+         first_outside(model, positions_of(shot.sources));
+}
+
+std::optional<Point> first_outside(const Medium& model, const std::vector<Point>& points) {
+  const auto found = std::find_if(points.begin(), points.end(),
+                                  [&](const Point& point) { return !model.contains(point); });
+  return found == points.end() ? std::nullopt : std::optional(*found);
+}
+
+std::string why_outside(const Medium& model, const Point& point) {
+  Medium turned = model;
+  std::swap(turned.nodes[0], turned.nodes[2]);
+  if (turned.contains(point)) {
+    return sentence("; it would lie inside if the model were transposed, which is read as ",
+                    model.planar ? "(nx, nz)" : "(nx, ny, nz)");
+  }
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.sides()[axis] > 0)
+      reach = std::max(reach, (point[axis] - model.origin[axis]) / model.sides()[axis]);
+  }
+  if (reach < 20) return {};
+  if (!model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000}))
+    return "; " + the_setting("origin") + " tells where the model's first node lies";
+  return "; a thousandth of that lies inside, so it may not be in the units of " +
+         the_setting("spacing") + ", or it may need " + the_setting("origin");
+}
+
+void refuse_outside(const Medium& model, const std::string& what, const Point& point,
+                    const std::string& reason) {
+  std::string message = what + " lies outside the model";
+  try {
+    model.check_inside(what, point);
+  } catch (const InvalidArgument& error) {
+    message = error.what() + why_outside(model, point);
+  }
+  throw InvalidArgument(reason.empty() ? message : message + "; and " + reason);
+}
+
+void require_room_outside(const Medium& model, const std::string& what, const Point& point) {
+  const bool is_finite = std::isfinite(std::hypot(point[0], point[1], point[2]));
+  const std::string reason = is_finite ? why_no_background(model) : "it must be finite";
+  if (!reason.empty()) refuse_outside(model, what, point, reason);
+}
+
+void check_points(const Communicator& comm, const Medium& model, const std::string& what,
+                  const std::vector<Point>& points) {
+  comm.collectively([&] {
+    for (const Point& point : points) {
+      if (!model.contains(point)) require_room_outside(model, what, point);
+    }
+  });
+}
+
+void check_shot(const Communicator& comm, const Medium& model, const Shot& shot) {
+  const std::vector<Point> points = positions_of(shot.sources);
+  comm.collectively([&] {
+    require(!shot.wave || points.empty(), "a shot has sources or a plane wave, but not both");
+    if (shot.wave) shot.wave->check(model);
+    if (shot.background) PlaneWave{{1, 0, 0}, *shot.background}.check(Medium());
+    const bool asks_for_it = (!shot.wave && shot.removes_incident) || !shot.far_field.empty();
+    require(!asks_for_it || why_no_background(model).empty(),
+            "the scattered field cannot be found: " + why_no_background(model));
+    for (const Point& d : shot.far_field) {
+      require(std::abs(std::hypot(d[0], d[1], d[2]) - 1) < 1e-6 && (!model.planar || d[1] == 0),
+              "the directions of the far field must be unit vectors, in 2D without a y");
+    }
+  });
+  check_points(comm, model, "the source", points);
+  comm.require_same("the kind of shot", shot.wave.has_value(), shot.is_scattered(),
+                    shot.far_field.size(), first_outside(model, points).has_value());
 }
 
 }  // namespace lytikos

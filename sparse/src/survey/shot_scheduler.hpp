@@ -37,7 +37,7 @@ class ShotScheduler {
     const bool moved = other.receivers != std::exchange(survey, {}).receivers;
     survey = std::move(other);
     reviewed_.reset();
-    last_model_.forget();
+    last_model_.forget_fields();
     if (!moved) return;
     auto solver = std::move(solver_);  // and lost, if the receivers are refused
     within_groups([&] {
@@ -141,7 +141,8 @@ class ShotScheduler {
   SurveyReport work_in_rounds(const Exec& exec, ScheduleRequest request, const Work& work) {
     SurveySchedule schedule = plan(request, options_.groups);
     form_groups(schedule.groups);
-    if (model.holds_grids()) last_model_.prepare(request.shots, schedule, *options_.choice.memory);
+    if (model.holds_grids())
+      last_model_.prepare(survey, request.shots, schedule, *options_.choice.memory);
     else last_model_.forget();
     static_cast<void>(report_ = {});  // nvcc takes the assignment's result for a discarded report
     done_ = shown_ = 0;
@@ -295,13 +296,15 @@ class ShotScheduler {
       own_model_.emplace(model.on_group(model.comm().split(group(), 0)));
   }
 
-  void make_solver(const Exec& exec, double frequency, const WavePlan& plan) {
+  void make_solver(const Exec& exec, double frequency, WavePlan plan) {
     const double begin = wall_time();
+    plan.keeps_analysis = model.holds_grids();
+    if (solver_ && plan.keeps_analysis) last_model_.keep_inverse(*solver_);
     solver_.reset();
+    auto inverse = last_model_.take_inverse(frequency, own_model().grid_at(frequency).grid(), plan);
     auto solver = std::make_unique<ShotSolver<Scalar, Exec>>(
         exec, own_model(), frequency, options_.choice, options_.weights, plan,
-        progress_over(plan.setup_seconds),
-        last_model_.take_inverse(frequency, own_model().grid_at(frequency).grid(), plan));
+        progress_over(plan.setup_seconds), std::move(inverse));
     planned_ = plan;
     solver->set_receivers(exec, survey.receivers);
     solver_ = std::move(solver);

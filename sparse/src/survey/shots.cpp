@@ -8,22 +8,21 @@
 #include "sparse/src/survey/error_estimate.hpp"
 #include "sparse/src/survey/refinement_rules.hpp"
 #include "sparse/src/survey/shot_checks.hpp"
-#include "sparse/src/waves/plane_wave.hpp"
-#include "sparse/src/waves/probe.hpp"
+#include "sparse/src/survey/shot_fields.hpp"
 
 namespace lytikos {
 
 Shot Illumination::plane_wave(const WaveModel& model, double frequency,
                               const Point& direction) const {
-  std::complex<double> speed = model.first_speed();
-  if (background) speed = model.holds_indices() ? 1 / *background : *background;
+  const HostComplex speed =
+      of_sources(model, {frequency}).background.value_or(model.first_speed(frequency));
   return {frequency, {}, PlaneWave{direction, speed}, is_total.value_or(false)};
 }
 
-void Illumination::check_for_point_sources() const {
-  require(is_total.value_or(true),
-          the_setting("field=scattered") +
-              " goes with plane waves; point sources give the total field");
+Shot Illumination::of_sources(const WaveModel& model, Shot shot) const {
+  shot.removes_incident = !is_total.value_or(true);
+  if (background) shot.background = model.holds_indices() ? 1 / *background : *background;
+  return shot;
 }
 
 template <class Scalar, class Exec>
@@ -77,10 +76,11 @@ void ShotSolver<Scalar, Exec>::make(const Exec& exec, WaveModel& model, const Wa
   H_.emplace(exec, slabs, model.medium_at(frequency_, slabs), frequency_);
   solver_.emplace(exec, *H_, choice_, plan, progress, std::move(lagged));
   nodes_ = model.shape();
+  first_speed_ = model.first_speed(frequency_);
   is_regridded_ = model.is_regridded_at(frequency_);
   planes_read_ = model.planes_read(frequency_, slabs);
   planes_ = model.planes_owned(frequency_, slabs);
-  if (probe_ || !receivers_.empty()) set_receivers(exec, std::vector(receivers_));
+  if (detector_ || !receivers_.empty()) set_receivers(exec, std::vector(receivers_));
 }
 
 template <class Scalar, class Exec>
@@ -150,9 +150,10 @@ Accuracy ShotSolver<Scalar, Exec>::keep_accuracy(const Exec& exec, WaveModel& mo
 
 template <class Scalar, class Exec>
 Warnings ShotSolver<Scalar, Exec>::review_shot(const Shot& shot) const {
-  if (shot.wave) {
-    const std::string cut =
-        why_scatterer_is_cut(H_->comm(), nodes_, planes_, shot.wave->background);
+  review_points(shot, "the source", positions_of(shot.sources));
+  review_points(shot, "the receiver", receivers_);
+  if (needs_background(nodes_, shot)) {
+    const std::string cut = why_scatterer_is_cut(H_->comm(), nodes_, planes_, background_of(shot));
     require(cut.empty(), cut);
   }
   Warnings warnings;
@@ -160,39 +161,6 @@ Warnings ShotSolver<Scalar, Exec>::review_shot(const Shot& shot) const {
       [&] { warnings = check_free_surfaces(nodes_, "source", Survey{{shot}}.source_points()); });
   warnings.insert(warnings.end(), review_->warnings.begin(), review_->warnings.end());
   return warnings;
-}
-
-/// A source's strength goes with the model's own density, and not with an average across the sea
-/// floor.
-template <class Scalar, class Exec>
-std::vector<PointSource> ShotSolver<Scalar, Exec>::over_densities(
-    std::vector<PointSource> sources) const {
-  const std::vector<double> densities =
-      densities_at(H_->comm(), nodes_, planes_read_, positions_of(sources));
-  for (std::size_t s = 0; s < sources.size(); ++s) sources[s].amplitude /= densities[s];
-  return sources;
-}
-
-/// The grid may reach beyond the model, and so have another point at which the wave's phase is 0.
-template <class Scalar, class Exec>
-std::optional<PlaneWave> ShotSolver<Scalar, Exec>::wave_on_grid(const Shot& shot) const {
-  if (!shot.wave) return {};
-  PlaneWave wave{shot.wave->direction, shot.wave->background};
-  wave.amplitude = shot.wave->at(nodes_, nodes_.origin, frequency_) /
-                   wave.at(H_->medium(), nodes_.origin, frequency_);
-  return wave;
-}
-
-template <class Scalar, class Exec>
-void ShotSolver<Scalar, Exec>::set_source(const Exec& exec, const Shot& shot,
-                                          const Array<Scalar, Exec>& b) const {
-  if (shot.wave) {
-    H_->comm().collectively([&] { shot.wave->check(nodes_); });
-    return Wavefield<Scalar, Exec>(*H_).illuminate(exec, *wave_on_grid(shot), b);
-  }
-  const Probe<Scalar, Exec> probe(exec, *H_, "the source", positions_of(shot.sources));
-  probe.spread(exec, strengths_of(over_densities(shot.sources), H_->scheme()), probe.all(),
-               b.data());
 }
 
 template <class Scalar, class Exec>
@@ -207,12 +175,6 @@ Array<Scalar, Exec> ShotSolver<Scalar, Exec>::solution(Index shot) const {
             "the last solve had no shot " + std::to_string(shot));
   });
   return column_of<Exec>(block_in(x_), shot);
-}
-
-template <class Scalar, class Exec>
-HostComplex ShotSolver<Scalar, Exec>::incident_at(Index shot, const Point& point) const {
-  const Shot& solved = shots_[shot];
-  return solved.wave && solved.adds_incident ? solved.wave->at(nodes_, point, frequency_) : 0;
 }
 
 template <class Scalar, class Exec>
@@ -231,8 +193,7 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
   shots_.clear();
   std::vector<Warnings> warnings;
   for (const Shot& shot : shots) {
-    H_->comm().require_same("the kind of shot", shot.wave.has_value());
-    if (shot.wave) H_->comm().collectively([&] { shot.wave->check(nodes_); });
+    check_shot(H_->comm(), nodes_, shot);
     warnings.push_back(review_shot(shot));
   }
   Accuracy& accuracy = review_->accuracy;
@@ -264,11 +225,8 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_unchecked(
   H_->comm().require_same("the number of shots", count);
   shots_.clear();
   H_->comm().collectively([&] {
-    for (const Shot& shot : shots) {
+    for (const Shot& shot : shots)
       require(shot.frequency == frequency_, "the shot has another frequency than the solver");
-      require(!shot.wave || shot.sources.empty(),
-              "a shot has sources or a plane wave, but not both");
-    }
     if (static_cast<Index>(x_.size()) >= count * H_->local_size()) return;
     b_ = x_ = {};
     b_ = allocate<Scalar, Exec>("lytikos::vector", H_->local_size(), count);
@@ -277,9 +235,11 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_unchecked(
   const auto block_of = [&](const Array<Scalar, Exec>& storage) {
     return Tile<Scalar>{storage.data(), H_->local_size(), count, H_->local_size()};
   };
+  incidents_.clear();
   for (Index n = 0; n < count; ++n) {
-    H_->comm().require_same("the kind of shot", shots[n].wave.has_value(), shots[n].adds_incident);
-    set_source(exec, shots[n], column_of<Exec>(block_of(b_), n));
+    check_shot(H_->comm(), nodes_, shots[n]);
+    incidents_.push_back(incident_of(shots[n]));
+    set_source(exec, shots[n], incidents_[n].get(), column_of<Exec>(block_of(b_), n));
     if (guess) guess(n, column_of<Exec>(block_of(x_), n));
   }
   KrylovOptions fitting = options;
@@ -288,59 +248,6 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_unchecked(
       solver_->solve_columns(exec, block_of(b_), block_of(x_), fitting, guess != nullptr);
   shots_ = shots;  // only now, so that a refused shot leaves no field to read
   return reports;
-}
-
-template <class Scalar, class Exec>
-std::vector<HostComplex> ShotSolver<Scalar, Exec>::at(const Exec& exec,
-                                                      const std::vector<Point>& points,
-                                                      Index shot) const {
-  const Array<Scalar, Exec> x = solution(shot);
-  std::vector<HostComplex> values =
-      Wavefield<Scalar, Exec>(*H_).sample(exec, x, points, wave_on_grid(shots_[shot]));
-  for (std::size_t p = 0; p < points.size(); ++p) values[p] += incident_at(shot, points[p]);
-  return values;
-}
-
-template <class Scalar, class Exec>
-void ShotSolver<Scalar, Exec>::set_receivers(const Exec& exec, const std::vector<Point>& points) {
-  probe_ = std::make_shared<Probe<Scalar, Exec>>(exec, *H_, "the receiver", points);
-  receivers_ = points;
-}
-
-template <class Scalar, class Exec>
-std::vector<HostComplex> ShotSolver<Scalar, Exec>::at_receivers(const Exec& exec,
-                                                                const std::vector<Index>& some,
-                                                                Index shot) const {
-  H_->comm().collectively([&] {
-    const Range known{0, static_cast<Index>(receivers_.size())};
-    require(
-        probe_ && std::all_of(some.begin(), some.end(), [&](Index n) { return known.contains(n); }),
-        "a receiver is not among those that set_receivers was given");
-  });
-  H_->comm().require_same("the number of receivers", some.size());
-  const Array<Scalar, Exec> x = solution(shot);
-  std::vector<HostComplex> values =
-      probe_->sample(exec, x.data(), some, incident_wave(*H_, wave_on_grid(shots_[shot])).get());
-  for (std::size_t p = 0; p < some.size(); ++p) values[p] += incident_at(shot, receivers_[some[p]]);
-  return values;
-}
-
-template <class Scalar, class Exec>
-Array<Scalar, Kokkos::HostSpace> ShotSolver<Scalar, Exec>::field(const Exec& exec,
-                                                                 Index shot) const {
-  const Array<Scalar, Exec> x = solution(shot);
-  auto values =
-      Wavefield<Scalar, Exec>(*H_).on_grid(exec, x, nodes_, planes_, wave_on_grid(shots_[shot]));
-  const std::optional<PlaneWave>& wave = shots_[shot].wave;
-  if (!wave || !shots_[shot].adds_incident) return values;
-  const auto [along_x, along_y, along_z] = wave->along_axes(nodes_, frequency_);
-  Scalar* next = values.data();
-  for (Index i = planes_.begin; i < planes_.end; ++i) {
-    for (const HostComplex y : along_y) {
-      for (const HostComplex z : along_z) *next++ += from_host<Scalar>(along_x[i] * y * z);
-    }
-  }
-  return values;
 }
 
 #define INSTANTIATE(Scalar, Exec) template class ShotSolver<Scalar, Exec>;

@@ -33,12 +33,7 @@ void check_survey(const WaveModel& model, const Survey& survey, const SurveyOpti
       require(shot.frequency > 0 && std::isfinite(shot.frequency),
               "the frequency must be positive and finite");
       frequencies += shot.frequency;
-      if (shot.wave) shot.wave->check(model.shape());
-      for (const PointSource& source : shot.sources)
-        model.shape().check_inside("the source", source.position);
     }
-    for (const Point& receiver : survey.receivers)
-      model.shape().check_inside("the receiver", receiver);
     require(
         survey.active_receivers.empty() || survey.active_receivers.size() == survey.shots.size(),
         "there must be a list of active receivers for each shot, or for none");
@@ -56,6 +51,17 @@ void check_survey(const WaveModel& model, const Survey& survey, const SurveyOpti
   comm.require_same("the survey and its groups", survey.shots.size(), frequencies,
                     survey.receivers.size(), survey.active_receivers.size(),
                     options.groups.value_or(0), options.weights.size());
+  for (const Shot& shot : survey.shots) check_shot(comm, model.shape(), shot);
+  check_points(comm, model.shape(), "the receiver", survey.receivers);
+}
+
+void check_shot_numbers(const Communicator& comm, const Survey& survey,
+                        const std::vector<Index>& shots) {
+  comm.require_same("the shots", shots.size(),
+                    std::accumulate(shots.begin(), shots.end(), Index{0}));
+  require(std::adjacent_find(shots.begin(), shots.end(), std::greater_equal<>()) == shots.end() &&
+              (shots.empty() || (shots.front() >= 0 && shots.back() < shots_of(survey).end)),
+          "the shots must be among the survey's, in rising order");
 }
 
 void check_data(const Communicator& comm, const Survey& survey, const SurveyData& data) {
@@ -63,7 +69,7 @@ void check_data(const Communicator& comm, const Survey& survey, const SurveyData
     require(data.size() == survey.shots.size(), "the data must have a row for each shot");
     for (std::size_t shot = 0; shot < data.size(); ++shot) {
       const std::string row = "the data of shot " + std::to_string(shot);
-      require(data[shot].size() == survey.receivers_of(shot).size(),
+      require(static_cast<Index>(data[shot].size()) == survey.data_size(shot),
               row + " must have a value for each of its receivers");
       const auto bad = std::find_if(data[shot].begin(), data[shot].end(), [](HostComplex value) {
         return !std::isfinite(std::abs(value));
@@ -93,6 +99,12 @@ void check_weights(const Communicator& comm, const SurveyData& data, const DataW
 std::vector<Index> Survey::receivers_of(Index shot) const {
   return active_receivers.empty() ? numbers_in({0, static_cast<Index>(receivers.size())})
                                   : active_receivers.at(shot);
+}
+
+Index Survey::data_size(Index shot) const {
+  return static_cast<Index>(
+      shots.at(shot).far_field.size() +
+      (active_receivers.empty() ? receivers.size() : active_receivers.at(shot).size()));
 }
 
 std::vector<double> Survey::frequencies() const {
@@ -159,11 +171,8 @@ SurveyReport SurveySolver<Scalar, Exec>::run_shots(
     const Exec& exec, const std::function<void(const ShotResult<Scalar>&)>& take,
     const std::vector<Index>& shots, Index fields) {
   const Communicator& comm = model().comm();
-  comm.require_same("the shots and the fields", shots.size(),
-                    std::accumulate(shots.begin(), shots.end(), Index{0}), fields);
-  require(std::adjacent_find(shots.begin(), shots.end(), std::greater_equal<>()) == shots.end() &&
-              (shots.empty() || (shots.front() >= 0 && shots.back() < shots_of(survey()).end)),
-          "the shots must be among the survey's, in rising order");
+  comm.require_same("the fields", fields);
+  check_shot_numbers(comm, survey(), shots);
   ShotScheduler<Scalar, Exec>& scheduler = *scheduler_;
   std::vector<ShotResult<Scalar>> own;
 
@@ -251,16 +260,20 @@ template <class Scalar, class Exec>
 ModelGradient SurveySolver<Scalar, Exec>::back_propagate(const Exec& exec,
                                                          const std::vector<Index>& shots,
                                                          const Weights& weights,
-                                                         bool checks_accuracy) {
+                                                         const MisfitOptions& options) {
+  check_shot_numbers(model().comm(), survey(), shots);
   ShotScheduler<Scalar, Exec>& scheduler = *scheduler_;
   const Index plane = model().shape().nodes[1] * model().shape().nodes[2];
   std::optional<Linearization<Scalar, Exec>> linear;
   WaveModel::Derivatives sum;
+  std::vector<double> illumination;
 
   typename ShotScheduler<Scalar, Exec>::Work work;
   work.on_start = [&] {
-    model().comm().collectively(
-        [&] { sum.resize(scheduler.own_model().even_share().size() * plane); });
+    model().comm().collectively([&] {
+      sum.resize(scheduler.own_model().even_share().size() * plane);
+      illumination.resize(options.finds_illumination ? sum.size() : 0);
+    });
   };
   work.on_solved = [&](const SurveyStep& step, std::vector<HelmholtzReport>&) {
     if (!linear) linear.emplace(exec, scheduler.solver());
@@ -268,21 +281,38 @@ ModelGradient SurveySolver<Scalar, Exec>::back_propagate(const Exec& exec,
     SurveyData sources(receivers.size());
     for (std::size_t n = 0; n < sources.size(); ++n)
       sources[n] = weights(step.shots[n], scheduler.solver().at_receivers(exec, receivers[n], n));
+    scheduler.own_model().comm().collectively([&] {
+      for (std::size_t n = 0; n < sources.size(); ++n) {
+        require(static_cast<Index>(sources[n].size()) == survey().data_size(step.shots[n]),
+                "there must be a weight for each of a shot's data");
+      }
+    });
+    if (options.finds_illumination) linear->add_intensities(exec);
     scheduler.count(step,
                     linear->add_transpose(exec, receivers, sources, scheduler.options_for(step)));
   };
   work.on_leaving = [&] {
     const HelmholtzOperator<Scalar, Exec>& H = scheduler.solver().matrix();
     const WaveModel::Derivatives by_speeds = linear->sum(exec);
+    if (options.finds_illumination) {
+      const std::vector<double> term =
+          add_planes(H.comm(), plane, linear->intensity(exec), scheduler.solver().planes(),
+                     scheduler.own_model().even_share());
+      for (std::size_t at = 0; at < term.size(); ++at) illumination[at] += term[at];
+    }
     linear.reset();
     const WaveModel::Derivatives term =
         scheduler.own_model().derivatives_by_values(H.frequency(), H.slabs(), by_speeds);
     for (std::size_t at = 0; at < sum.size(); ++at) sum[at] += term[at];
   };
-  work.checks_accuracy = checks_accuracy;
+  work.checks_accuracy = options.check != AccuracyCheck::never;
   ModelGradient result{scheduler.work_through(exec, {survey(), shots, false, 2}, work), {}, {}};
   sum = add_planes(model().comm(), plane, sum, scheduler.own_model().even_share(),
                    model().even_share());
+  if (options.finds_illumination) {
+    result.illumination = add_planes(model().comm(), plane, illumination,
+                                     scheduler.own_model().even_share(), model().even_share());
+  }
   model().comm().collectively([&] {
     result.gradient = result.imaginary_gradient = std::vector<double>(sum.size());
     for (std::size_t at = 0; at < sum.size(); ++at) {
@@ -313,7 +343,8 @@ Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& 
   check_weights(comm, observed, options.weights);
   comm.require_same("the options of the misfit", options.estimates_amplitudes, options.lowest,
                     options.highest, static_cast<int>(options.check),
-                    static_cast<int>(options.kind), options.weights.size());
+                    static_cast<int>(options.kind), options.weights.size(),
+                    options.finds_illumination);
   std::vector<Index> shots = numbers_in(shots_of(survey()));
   std::set<double> seen;
   const auto is_left_out = [&](Index shot) {
@@ -335,7 +366,7 @@ Misfit SurveySolver<Scalar, Exec>::gradient(const Exec& exec, const SurveyData& 
     if (scheduler_->leads()) fits[shot] = {fit.misfit, fit.energy, fit.amplitude};
     return fit.derivatives;
   };
-  Misfit result{back_propagate(exec, shots, residuals, options.check != AccuracyCheck::never), 0, 0,
+  Misfit result{back_propagate(exec, shots, residuals, options), 0, 0,
                 std::vector<HostComplex>(fits.size(), 1)};
   comm.sum(reinterpret_cast<double*>(fits.data()), 4 * fits.size());
   for (const Index shot : shots) {

@@ -76,12 +76,13 @@ Shot Transducer::shot(WaveModel& model, double frequency) const {
   require(std::isfinite(std::abs(pressure)), "the pressure of " + name + " must be finite");
   Shot shot{frequency};
   shot.calibrated_at = node_nearest(shape, placed_in(shape, "the middle of " + name, apex));
-  const double wavelength = speed_at(model, *shot.calibrated_at) / frequency;
+  const double speed = speed_at(model, *shot.calibrated_at), wavelength = speed / frequency;
   // Nodes near the surface must not see single points. Too short a wave is for the solver to
   // refuse.
   const double step = std::clamp(wavelength / steps_per_wavelength, shape.finest_step() / 6,
                                  2 * shape.coarsest_step());
-  const std::complex<double> strength = std::complex(0.0, -4 * math::pi / wavelength) * pressure;
+  const std::complex<double> strength =
+      std::complex(0.0, -2 / speed) * shape.angular(frequency) * pressure;
 
   const Point w = unit(axis),
               u = unit(cross(std::abs(w[1]) < 0.9 ? Point{0, 1, 0} : Point{1, 0, 0}, w)),

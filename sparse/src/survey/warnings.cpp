@@ -4,6 +4,7 @@
 #include <lytikos/sparse/doubts.hpp>
 
 #include "sparse/src/survey/shot_checks.hpp"
+#include "sparse/src/waves/incident.hpp"
 
 namespace lytikos {
 namespace {
@@ -95,7 +96,7 @@ void warn_of_points(const Medium& model, const std::string& what, const std::vec
                     Warnings& warnings) {
   const auto is_in_corner = [&](const Point& point) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (point[axis] - model.origin[axis] >
+      if (std::abs(point[axis] - model.origin[axis]) >
           std::min(model.sides()[axis] / 500, model.spacing[axis]))
         return false;
     }
@@ -154,23 +155,32 @@ void warn_of_resolution(const WaveModel& model, const std::vector<double>& frequ
   }
 }
 
-std::string why_outside(const Medium& model, const Point& point) {
-  Medium turned = model;
-  std::swap(turned.nodes[0], turned.nodes[2]);
-  if (turned.contains(point)) {
-    return sentence("; it would lie inside if the model were transposed, which is read as ",
-                    model.planar ? "(nx, nz)" : "(nx, ny, nz)");
+/// Refuses a scatterer that reaches a face, if any shot depends on the background.
+void check_background(WaveModel& model, const Survey& survey, bool is_trial, Warnings& warnings) {
+  const Medium& shape = model.shape();
+  const std::optional<Point> receiver = first_outside(shape, survey.receivers);
+  std::optional<std::complex<double>> checked;
+  for (const Shot& shot : survey.shots) {
+    const std::optional<Point> source = first_outside(shape, positions_of(shot.sources)),
+                               outside = source ? source : receiver;
+    if (!outside && !needs_background(shape, shot)) continue;
+    const std::complex<double> background =
+        shot.wave ? shot.wave->background
+                  : shot.background.value_or(model.first_speed(shot.frequency));
+    if (checked == background) continue;
+    const Range share = model.even_share();
+    const std::string cut = why_scatterer_is_cut(
+                          model.comm(), model.on_planes(share, shot.frequency), share, background),
+                      what = source ? "the source" : "the receiver";
+    if (outside && !is_trial && !cut.empty()) refuse_outside(shape, what, *outside, cut);
+    require(is_trial || cut.empty(), cut);
+    if (!cut.empty()) warnings.push_back(cut);
+    if (std::exchange(checked, background) || !outside || shot.background) continue;
+    const std::string hint = why_outside(shape, *outside);
+    if (!hint.empty())
+      warnings.push_back(sentence(source ? "a source" : "a receiver",
+                                  " lies outside the model, in its background", hint));
   }
-  double reach = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (model.sides()[axis] > 0)
-      reach = std::max(reach, (point[axis] - model.origin[axis]) / model.sides()[axis]);
-  }
-  if (reach < 20) return {};
-  if (!model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000}))
-    return "; " + the_setting("origin") + " tells where the model's first node lies";
-  return "; a thousandth of that lies inside, so it may not be in the units of " +
-         the_setting("spacing") + ", or it may need " + the_setting("origin");
 }
 
 }  // namespace
@@ -181,14 +191,16 @@ std::string extents_text(const Medium& medium, const Extents& extents) {
 }
 
 Point placed_in(const Medium& model, const std::string& what, Point point) {
-  try {
-    model.check_inside(what, point);
-  } catch (const InvalidArgument& error) {
-    throw InvalidArgument(error.what() + why_outside(model, point));
-  }
+  if (!model.contains(point)) refuse_outside(model, what, point, "");
   for (int axis = 0; axis < 3; ++axis)
     point[axis] =
         std::clamp(point[axis], model.origin[axis], model.origin[axis] + model.sides()[axis]);
+  return point;
+}
+
+Point placed_in_or_around(const Medium& model, const std::string& what, const Point& point) {
+  if (model.contains(point)) return placed_in(model, what, point);
+  require_room_outside(model, what, point);
   return point;
 }
 
@@ -208,16 +220,7 @@ Warnings doubts_about(WaveModel& model, const Survey& survey, bool is_trial) {
   if (!model.is_built_in()) warn_of_model(model, survey.frequencies(), warnings);
   warn_of_points(model.shape(), "source", survey.source_points(), warnings);
   warn_of_points(model.shape(), "receiver", survey.receivers, warnings);
-  std::optional<std::complex<double>> checked;
-  for (const Shot& shot : survey.shots) {
-    if (!shot.wave || std::exchange(checked, shot.wave->background) == shot.wave->background)
-      continue;
-    const Range share = model.even_share();
-    const std::string cut =
-        why_scatterer_is_cut(model.comm(), model.on_planes(share), share, *checked);
-    require(is_trial || cut.empty(), cut);
-    if (!cut.empty()) warnings.push_back(cut);
-  }
+  check_background(model, survey, is_trial, warnings);
   return warnings;
 }
 

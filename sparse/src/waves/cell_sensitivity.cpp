@@ -1,7 +1,8 @@
 // With cells the speeds are in each cell's weight and mass, and in the footprints of the sources
-// and receivers. A plane wave u₀ has the source (A₀ − A) u₀, so there δb − δA x = −δA (x + u₀).
+// and receivers. An incident field u₀ has the source (A₀ − A) u₀, so there δb − δA x = −δA (x +
+// u₀).
 #include "sparse/src/grid/cell_forms.hpp"
-#include "sparse/src/waves/plane_wave.hpp"
+#include "sparse/src/waves/contrast_source.hpp"
 #include "sparse/src/waves/sensitivity.hpp"
 
 namespace lytikos {
@@ -48,7 +49,7 @@ class CellSensitivity final : public Sensitivity<Scalar, Exec> {
     H_.comm().sum(reinterpret_cast<double*>(data.data()), 2 * data.size());
     add_incident(exec, shot);
     change_->apply(exec, *change_, shot.x, shot.second_b, 1);
-    if (shot.wave) return data;
+    if (shot.incident) return data;
     spread_changed_sources(exec, shot.sources, shot.b);
     add(exec, shot.b, shot.second_b);
     return data;
@@ -60,10 +61,10 @@ class CellSensitivity final : public Sensitivity<Scalar, Exec> {
     for_each_receiver_term(exec, shot, [&](std::size_t p, Index place, FastComplex term) {
       on_model_[place] += w[p] * to_host(term);
     });
-    if (!shot.wave) {
+    if (!shot.incident) {
       const std::vector<Point> points = positions_of(shot.sources);
       const std::vector<HostComplex> strengths = strengths_of(shot.sources, H_.scheme());
-      const Probe<Scalar, Exec> probe(exec, H_, "the source", points);
+      const Probe<Scalar, Exec> probe(exec, H_, points);
       for_each_term(exec, probe, derivatives_at(points), probe.all(), shot.second_x, nullptr,
                     [&](std::size_t p, Index place, FastComplex term) {
                       on_model_[place] += strengths[p] * to_host(term);
@@ -128,7 +129,7 @@ class CellSensitivity final : public Sensitivity<Scalar, Exec> {
   template <class Visit>
   void for_each_term(const Exec& exec, const Probe<Scalar, Exec>& probe,
                      const PointDerivatives& derivatives, const std::vector<Index>& some,
-                     const Scalar* x, const ProductOnGrid* incident, const Visit& visit) const {
+                     const Scalar* x, const IncidentOnGrid* incident, const Visit& visit) const {
     H_.comm().collectively([&] {
       const std::vector<FastComplex> by_weights = probe.sample_by_weights(exec, x, some, incident);
       for (std::size_t p = 0; p < some.size(); ++p) {
@@ -144,7 +145,7 @@ class CellSensitivity final : public Sensitivity<Scalar, Exec> {
   void for_each_receiver_term(const Exec& exec, const ShotVectors<Scalar>& shot,
                               const Visit& visit) const {
     for_each_term(exec, receivers_, of_receivers_, shot.receivers, shot.x,
-                  incident_wave(H_, shot.wave).get(), visit);
+                  IncidentOnGrid::at_taps(shot.incident, H_.scheme()).get(), visit);
   }
 
   /// Sets b to δb. A source has a term for each axis, with the changed weights along that axis.
@@ -170,10 +171,11 @@ class CellSensitivity final : public Sensitivity<Scalar, Exec> {
     probe.spread(exec, values, probe.all(), b);
   }
 
-  /// Turns x into the total field. A plane wave's b is not needed, so the wave takes its place.
+  /// Turns x into the total field. The shot's b is not needed, so the incident field takes its
+  /// place.
   void add_incident(const Exec& exec, const ShotVectors<Scalar>& shot) const {
-    if (!shot.wave) return;
-    fill_with_incident(exec, H_, *shot.wave, shot.b);
+    if (!shot.incident) return;
+    fill_with_incident(exec, H_, *shot.incident, shot.b);
     add(exec, shot.b, shot.x);
   }
 

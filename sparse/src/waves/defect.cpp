@@ -6,7 +6,6 @@
 #include "sparse/src/grid/add_planes.hpp"
 #include "sparse/src/waves/averaging.hpp"
 #include "sparse/src/waves/plane_matrix.hpp"
-#include "sparse/src/waves/plane_wave.hpp"
 #include "sparse/src/waves/resampler.hpp"
 
 namespace lytikos {
@@ -25,17 +24,16 @@ struct HalvedProblem {
           scheme.axes(), scheme.weights()),
         taps(taps_of_grid(shot.scheme, unknowns)),
         parts(scheme.shape()) {
-    for (const PointSource& source : shot.sources) source_points.push_back(source.position);
     for (int axis = 0; axis < 3; ++axis) {
       if (!parts.has_axis(axis)) continue;
       parts.nodes[axis] = scheme.layout(axis).parts();
       parts.origin[axis] += (parts.step(axis) - parts.spacing[axis]) / 2;
       parts.spacing[axis] = parts.step(axis);
     }
-    if (!shot.wave) return;
-    on_coarse = wave_on_unknowns(*shot.wave, shot.scheme, WaveExtent::taps);
-    at_taps = wave_on_unknowns(*shot.wave, scheme, WaveExtent::taps);
-    in_model = wave_on_unknowns(*shot.wave, scheme, WaveExtent::model);
+    on_coarse = IncidentOnGrid::at_taps(shot.incident, shot.scheme);
+    at_taps = IncidentOnGrid::at_taps(shot.incident, scheme);
+    if (shot.incident) in_model.emplace(*shot.incident, scheme, WaveExtent::model);
+    else source_points = positions_of(shot.sources);
   }
 
   const SolvedShot& shot;
@@ -47,7 +45,8 @@ struct HalvedProblem {
   Medium parts;
   std::vector<Point> source_points;
   /// The incident wave, if there is one.
-  ProductOnGrid on_coarse, at_taps, in_model;
+  std::unique_ptr<const IncidentOnGrid> on_coarse, at_taps;
+  std::optional<IncidentOnGrid> in_model;
 };
 
 /// The original model, averaged onto the fine cells as they are needed.
@@ -135,7 +134,7 @@ class DefectPass {
         receiver_points_(receivers),
         A_(values, problem.scheme, problem.L.lattice, 3),
         resampler_(problem.shot.medium, problem.shot.scheme, problem.taps, /*tolerance=*/0.02,
-                   problem.shot.field, problem.shot.wave ? &problem.on_coarse : nullptr),
+                   problem.shot.field, problem.on_coarse.get()),
         footprints_(values, problem.scheme, grid_.planes),
         sources_(footprints_, problem.source_points),
         receivers_(footprints_, receivers),
@@ -148,7 +147,7 @@ class DefectPass {
                            })),
         smoothed_(ring(3, [this](Index i, FastComplex* v) { smooth(i, v); })),
         plane_(grid_.plane_size()) {
-    if (const std::optional<PlaneWave>& wave = problem.shot.wave) {
+    if (const Incident* wave = problem.shot.incident) {
       contrast_.emplace(values, problem.scheme, problem.L.lattice, 1,
                         CellMaterial(values, problem.scheme)
                             .law(wave->background, problem.shot.background_density));
@@ -166,10 +165,10 @@ class DefectPass {
     receivers_.for_each_tap(i, grid_.grid[2], [&](std::size_t p, Index at, FastComplex weight) {
       data[p] += weight * factor(i, at) * v[at];
     });
-    for (std::size_t p = 0; problem_.shot.wave && p < data.size(); ++p) {
+    for (std::size_t p = 0; problem_.at_taps && p < data.size(); ++p) {
       if (!receivers_.begins_on(p, i)) continue;
-      data[p] += receivers_.footprint(p).sum(problem_.at_taps) -
-                 footprints_.plain_at(receiver_points_[p]).sum(problem_.at_taps);
+      data[p] += problem_.at_taps->sum(receivers_.footprint(p)) -
+                 problem_.at_taps->sum(footprints_.plain_at(receiver_points_[p]));
     }
   }
 
@@ -198,9 +197,9 @@ class DefectPass {
   }
 
   void fill_incident(Index i, FastComplex* v) const {
-    const auto& [x, y, z] = problem_.in_model;
+    const IncidentOnGrid& wave = *problem_.in_model;
     for (Index j = 0; j < grid_.grid[1]; ++j) {
-      for (Index k = 0; k < grid_.grid[2]; ++k) v[j * grid_.grid[2] + k] = -x[i] * y[j] * z[k];
+      for (Index k = 0; k < grid_.grid[2]; ++k) v[j * grid_.grid[2] + k] = -wave(i, j, k);
     }
     divide_by_factor(i, v);
   }
@@ -232,7 +231,7 @@ class DefectPass {
   double root_of_density_ = std::sqrt(problem_.scheme.density());
   const std::vector<Point>& receiver_points_;
   PlaneMatrix A_;
-  /// A less the matrix of the plane wave's background.
+  /// A less the matrix of the background.
   std::optional<PlaneMatrix> contrast_;
   Resampler resampler_;
   Footprints footprints_;
@@ -249,7 +248,7 @@ class DefectPass {
 void add_echo_of_walls(const SolvedShot& shot, FastComplex* source) {
   const Discretization& scheme = shot.scheme;
   if (shot.medium.absorber != Absorber::pml) return;
-  ProductOnGrid changes;
+  std::array<std::vector<FastComplex>, 3> changes;
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = scheme.axes()[a];
     changes[a].resize(axis.size());

@@ -6,9 +6,8 @@
 // grid exist at a time.
 #pragma once
 
-#include <lytikos/sparse/wavefield.hpp>
-
 #include "sparse/src/waves/host_field.hpp"
+#include "sparse/src/waves/incident.hpp"
 
 namespace lytikos {
 
@@ -22,7 +21,8 @@ struct SolvedShot {
   HostField field;
   /// Their amplitudes are divided by the density at each.
   std::vector<PointSource> sources;
-  std::optional<PlaneWave> wave;
+  /// If it is not null, it takes the place of the sources.
+  const Incident* incident;
   double background_density;
 };
 

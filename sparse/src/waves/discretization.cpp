@@ -76,7 +76,8 @@ Discretization::Discretization(Medium shape, VelocityStatistics speeds, double f
   shape_.density = nullptr;
   const Dispersion dispersion(shape_, speeds_, frequency);
   weights_ = dispersion.weights;
-  mass_ = {2 * math::pi * frequency * h_, dispersion.mass};
+  const std::complex<double> omega = shape_.angular(frequency);
+  mass_ = {omega.real() * h_, dispersion.mass, omega.imag() / omega.real()};
   const Medium at_zero = moved_to_zero(shape_);
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = axes_[a] = axis_of(at_zero, a, h_, layer);

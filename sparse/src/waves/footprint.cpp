@@ -14,15 +14,9 @@ void fold_taps(const Taps& taps, const Weights& weights, Range nodes, FastComple
 
 }  // namespace
 
-FastComplex Footprint::sum_along(int axis, const ProductOnGrid& values) const {
-  FastComplex sum = 0;
-  for (Index n = 0; n < nodes[axis].size(); ++n)
-    sum += weights[axis][n] * values[axis][nodes[axis].begin + n];
-  return sum;
-}
-
 Footprints::Footprints(const Medium& values, const Discretization& scheme, Range planes)
-    : has_cells_(scheme.shape().has_cells()),
+    : shape_(scheme.shape()),
+      has_cells_(scheme.shape().has_cells()),
       planes_(planes),
       axes_{{{scheme, 0}, {scheme, 1}, {scheme, 2}}},
       material_(values, scheme) {}
@@ -53,7 +47,12 @@ LineOfCells Footprints::line_along(const PointTaps& taps, int axis) {
   return line;
 }
 
+Footprint Footprints::plain_at(const Point& point) const {
+  return shape_.contains(point) ? plain(taps_at(point)) : Footprint();
+}
+
 Footprint Footprints::at(const Point& point) {
+  if (!shape_.contains(point)) return {};
   const PointTaps taps = taps_at(point);
   Footprint footprint = plain(taps);
   for (int axis = 0; axis < 3 && !footprint.empty(); ++axis) {
@@ -66,6 +65,7 @@ Footprint Footprints::at(const Point& point) {
 
 /// The weights are analytic in a cell's terms, so a central difference is right to ten digits.
 std::vector<FootprintDerivative> Footprints::derivatives_at(const Point& point) {
+  if (!shape_.contains(point)) return {};
   const PointTaps taps = taps_at(point);
   const Footprint footprint = plain(taps);
   std::vector<FootprintDerivative> derivatives;

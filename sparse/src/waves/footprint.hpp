@@ -6,20 +6,12 @@
 
 namespace lytikos {
 
-/// A function of the unknowns' positions that is a product of one factor for each axis.
-using ProductOnGrid = std::array<std::vector<FastComplex>, 3>;
-
 /// The unknowns that a point touches on some planes, and their weights, along each axis.
 struct Footprint {
   Range nodes[3];
   FastComplex weights[3][most_taps];
 
   bool empty() const { return nodes[0].empty(); }
-  /// The weighted sum of one axis' factor.
-  FastComplex sum_along(int axis, const ProductOnGrid& values) const;
-  FastComplex sum(const ProductOnGrid& values) const {
-    return sum_along(0, values) * sum_along(1, values) * sum_along(2, values);
-  }
 };
 
 /// The derivative of a footprint's weights along one axis, by the speed of one cell.
@@ -30,7 +22,8 @@ struct FootprintDerivative {
   FastComplex weights[most_taps];
 };
 
-/// Makes footprints on some `planes` of the grid. One is for one thread.
+/// Makes footprints on some `planes` of the grid. A point outside the model has an empty
+/// footprint. One is for one thread.
 class Footprints {
  public:
   /// `values` is as for CellMaterial.
@@ -38,7 +31,7 @@ class Footprints {
 
   Footprint at(const Point& point);
   /// Returns the footprint that the point would have in a uniform medium.
-  Footprint plain_at(const Point& point) const { return plain(taps_at(point)); }
+  Footprint plain_at(const Point& point) const;
   /// Returns the derivatives by all the speeds that the weights depend on.
   std::vector<FootprintDerivative> derivatives_at(const Point& point);
 
@@ -55,6 +48,7 @@ class Footprints {
   Extents node_on_line(const PointTaps& taps, int axis, int cell) const;
   LineOfCells line_along(const PointTaps& taps, int axis);
 
+  const Medium& shape_;
   bool has_cells_;
   Range planes_;
   std::array<AxisInterpolation, 3> axes_;

@@ -18,7 +18,7 @@ VelocityStatistics check_problem(const Slabs& slabs, const Medium& medium, doubl
   });
   comm.require_same("the medium and the frequency", frequency, medium.dispersion_correction,
                     medium.planar, medium.stencil, static_cast<int>(medium.absorber),
-                    static_cast<bool>(medium.density), medium.subdivision);
+                    static_cast<bool>(medium.density), medium.subdivision, medium.damping);
   for (int axis = 0; axis < 3; ++axis) {
     const bool counts = medium.has_axis(axis);
     comm.require_same("the medium", medium.nodes[axis], medium.margin(axis, 0),

@@ -39,10 +39,13 @@ struct MassOfSpeed {
 
   double omega_h;
   MassSeries series;
+  /// The imaginary part of the frequency over its real part.
+  double damping = 0;
 
   /// Returns (kh)².
   KOKKOS_INLINE_FUNCTION Complex squared_wavenumber(Complex speed) const {
-    const Complex ratio = speed / omega_h, kh = conjugate(ratio) / squared_modulus(ratio);
+    const Complex ratio = speed / omega_h,
+                  kh = Complex(1, damping) * conjugate(ratio) / squared_modulus(ratio);
     return kh * kh;
   }
   KOKKOS_INLINE_FUNCTION Complex squared_wavenumber_derivative(Complex speed) const {

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <sstream>
 
+#include <lytikos/core/compat/math.hpp>
 #include <lytikos/core/scalar.hpp>
 #include <lytikos/sparse/medium.hpp>
 
@@ -75,6 +76,14 @@ std::vector<double> slowness_shares(const Communicator& comm, const Medium& medi
 
 }  // namespace
 
+std::complex<double> Medium::angular(double frequency) const {
+  return {2 * math::pi * frequency, damping};
+}
+
+double Medium::modulus_of(double frequency) const {
+  return std::hypot(frequency, damping / (2 * math::pi));
+}
+
 Index Medium::margin(int axis, int end) const {
   if (!has_axis(axis)) return 0;
   return free_surface[axis][end] ? -1 : layer[axis];
@@ -111,6 +120,7 @@ void Medium::check() const {
   require(stencil == 7 || stencil == 27, "the stencil has 7 or 27 points, also in 2D");
   require(subdivision == 1 || (subdivision > 1 && subdivision <= 1024 && has_cells()),
           "the subdivision must be from 1 to 1024, and 1 for the stencil of 7 points");
+  require(damping >= 0 && std::isfinite(damping), "the damping must be finite, and zero or more");
   require(!planar || nodes[1] == 1, "a 2D model has one node along y");
   require(!planar || !(free_surface[1][0] || free_surface[1][1]), "a 2D model has no face in y");
   for (int axis = 0; axis < 3; ++axis) {
@@ -151,13 +161,14 @@ void Medium::check_inside(const std::string& what, const Point& point) const {
 }
 
 double VelocityStatistics::points_per_wavelength(const Medium& medium, double frequency) const {
-  return slowest / frequency / medium.coarsest_step();
+  return slowest / medium.modulus_of(frequency) / medium.coarsest_step();
 }
 
 void VelocityStatistics::check_resolution(const Medium& medium, double frequency) const {
   const double points = points_per_wavelength(medium, frequency);
   std::ostringstream complaint;
   complaint << "the grid has " << points << " points per wavelength at frequency " << frequency
+            << (medium.damping > 0 ? " with its damping" : "")
             << ", and fewer than 2 cannot hold a wave";
   require(points > 2 - 1e-12, complaint.str());
 }

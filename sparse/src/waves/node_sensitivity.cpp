@@ -2,7 +2,7 @@
 // With γ = g′/g at each node,
 //
 //   δR x = R T δc,   δb − δA x = S δc,   T = γ x,   S = D′ x + b′.
-#include "sparse/src/waves/plane_wave.hpp"
+#include "sparse/src/waves/contrast_source.hpp"
 #include "sparse/src/waves/sensitivity.hpp"
 
 namespace lytikos {
@@ -83,10 +83,10 @@ class NodeSensitivity final : public Sensitivity<Scalar, Exec> {
  private:
   /// A plane wave's b is not needed, so the wave takes its place.
   void differentiate(const Exec& exec, const ShotVectors<Scalar>& shot) const {
-    if (shot.wave) fill_with_incident(exec, H_, *shot.wave, shot.b);
+    if (shot.incident) fill_with_incident(exec, H_, *shot.incident, shot.b);
     for_each_entry("lytikos::linearization", exec, H_.local_size(), 1,
                    ShotDerivatives<Scalar>{gain_derivative_.data(), mass_derivative_.data(),
-                                           shot.wave ? shot.b : nullptr, shot.x, shot.b});
+                                           shot.incident ? shot.b : nullptr, shot.x, shot.b});
   }
 
   void multiply(const Exec& exec, const ProductOfEntries<Scalar>& product) const {

@@ -1,8 +1,6 @@
-#include "sparse/src/waves/plane_wave.hpp"
-
 #include <algorithm>
 
-#include <lytikos/core/compat/math.hpp>
+#include <lytikos/sparse/wavefield.hpp>
 
 namespace lytikos {
 namespace {
@@ -15,15 +13,6 @@ Point reference_point(const Medium& medium) {
           std::clamp(0.0, medium.origin[axis], medium.origin[axis] + medium.sides()[axis]);
   }
   return point;
-}
-
-/// The wave's factor for one axis. The amplitude goes with x.
-HostComplex factor_along(PlaneWave wave, const Medium& medium, double frequency, int axis,
-                         double coordinate) {
-  Point point = reference_point(medium);
-  if (medium.has_axis(axis)) point[axis] = coordinate;
-  if (axis > 0) wave.amplitude = 1;
-  return wave.at(medium, point, frequency);
 }
 
 }  // namespace
@@ -46,8 +35,14 @@ std::complex<double> PlaneWave::at(const Medium& medium, const Point& point,
   for (int axis = 0; axis < 3; ++axis)
     distance += direction[axis] * (point[axis] - reference_point(medium)[axis]);
   distance /= std::hypot(direction[0], direction[1], direction[2]);
-  return amplitude *
-         std::exp(std::complex<double>(0, 2 * math::pi * frequency * distance) / background);
+  return amplitude * std::exp(std::complex(0.0, distance) * medium.angular(frequency) / background);
+}
+
+std::complex<double> PlaneWave::along(const Medium& medium, int axis, double coordinate,
+                                      double frequency) const {
+  Point point = reference_point(medium);
+  if (medium.has_axis(axis)) point[axis] = coordinate;
+  return PlaneWave{direction, background, axis == 0 ? amplitude : 1}.at(medium, point, frequency);
 }
 
 std::array<std::vector<std::complex<double>>, 3> PlaneWave::along_axes(const Medium& medium,
@@ -56,25 +51,8 @@ std::array<std::vector<std::complex<double>>, 3> PlaneWave::along_axes(const Med
   for (int axis = 0; axis < 3; ++axis) {
     factors[axis].resize(medium.nodes[axis]);
     for (Index n = 0; n < medium.nodes[axis]; ++n) {
-      factors[axis][n] = factor_along(*this, medium, frequency, axis,
-                                      medium.origin[axis] + n * medium.spacing[axis]);
-    }
-  }
-  return factors;
-}
-
-ProductOnGrid wave_on_unknowns(const PlaneWave& wave, const Discretization& scheme,
-                               WaveExtent extent) {
-  ProductOnGrid factors;
-  for (int axis = 0; axis < 3; ++axis) {
-    const AxisLayout& layout = scheme.layout(axis);
-    const Index beyond = extent == WaveExtent::model ? 0 : most_taps;
-    const Range model = layout.model(), lit{model.begin - beyond, model.end + beyond};
-    for (Index n = 0; n < layout.unknowns(); ++n) {
-      const double coordinate = layout.coordinate_of(std::clamp(n, lit.begin, lit.end));
-      const bool is_dark = extent == WaveExtent::model && !lit.contains(n);
-      factors[axis].emplace_back(
-          is_dark ? 0 : factor_along(wave, scheme.shape(), scheme.frequency(), axis, coordinate));
+      factors[axis][n] =
+          along(medium, axis, medium.origin[axis] + n * medium.spacing[axis], frequency);
     }
   }
   return factors;

@@ -101,12 +101,11 @@ std::vector<FastComplex> as_table(const std::vector<Item>& items) {
 
 template <class Scalar, class Exec>
 Probe<Scalar, Exec>::Probe(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
-                           const std::string& what, const std::vector<Point>& points)
+                           const std::vector<Point>& points)
     : slabs_(H.slabs()) {
   slabs_.comm().collectively([&] {
     Footprints footprints(H.medium(), H.scheme(), slabs_.planes());
     for (const Point& point : points) {
-      H.medium().check_inside(what, point);
       on_host_.push_back(footprints.at(point));
       plain_.push_back(footprints.plain_at(point));
     }
@@ -205,10 +204,10 @@ std::vector<FastComplex> Probe<Scalar, Exec>::gather(const Exec& exec, const Sca
 template <class Scalar, class Exec>
 std::vector<HostComplex> Probe<Scalar, Exec>::sample(const Exec& exec, const Scalar* x,
                                                      const std::vector<Index>& some,
-                                                     const ProductOnGrid* incident) const {
+                                                     const IncidentOnGrid* incident) const {
   std::vector<FastComplex> values = gather<SamplePoints<Scalar>>(exec, x, some, 1);
   for (std::size_t n = 0; incident && n < some.size(); ++n)
-    values[n] += on_host_[some[n]].sum(*incident) - plain_[some[n]].sum(*incident);
+    values[n] += incident->sum(on_host_[some[n]]) - incident->sum(plain_[some[n]]);
   slabs_.comm().sum(reinterpret_cast<double*>(values.data()), 2 * values.size());
   return {values.begin(), values.end()};
 }
@@ -216,15 +215,16 @@ std::vector<HostComplex> Probe<Scalar, Exec>::sample(const Exec& exec, const Sca
 template <class Scalar, class Exec>
 std::vector<FastComplex> Probe<Scalar, Exec>::sample_by_weights(
     const Exec& exec, const Scalar* x, const std::vector<Index>& some,
-    const ProductOnGrid* incident) const {
+    const IncidentOnGrid* incident) const {
   std::vector<FastComplex> values = gather<SampleByWeights<Scalar>>(exec, x, some, 3 * most_taps);
   for (std::size_t n = 0; incident && n < 3 * some.size(); ++n) {
-    const Footprint& point = on_host_[some[n / 3]];
-    const auto axis = static_cast<int>(n % 3);
-    const FastComplex across =
-        point.sum_along((axis + 1) % 3, *incident) * point.sum_along((axis + 2) % 3, *incident);
-    for (Index tap = 0; tap < point.nodes[axis].size(); ++tap)
-      values[n * most_taps + tap] += across * (*incident)[axis][point.nodes[axis].begin + tap];
+    Footprint one_tap = on_host_[some[n / 3]];
+    const Range taps = one_tap.nodes[n % 3];
+    one_tap.weights[n % 3][0] = 1;
+    for (Index tap = 0; tap < taps.size(); ++tap) {
+      one_tap.nodes[n % 3] = taps.piece(taps.begin + tap, 1);
+      values[n * most_taps + tap] += incident->sum(one_tap);
+    }
   }
   return values;
 }

@@ -5,15 +5,9 @@
 #include <lytikos/sparse/wavefield.hpp>
 
 #include "sparse/src/kernels/host_numbers.hpp"
-#include "sparse/src/waves/footprint.hpp"
+#include "sparse/src/waves/incident.hpp"
 
 namespace lytikos {
-
-inline std::vector<Point> positions_of(const std::vector<PointSource>& sources) {
-  std::vector<Point> points(sources.size());
-  for (std::size_t s = 0; s < sources.size(); ++s) points[s] = sources[s].position;
-  return points;
-}
 
 /// Returns what a Probe spreads for sources whose amplitudes are divided by the density.
 inline std::vector<HostComplex> strengths_of(const std::vector<PointSource>& sources,
@@ -37,8 +31,8 @@ struct TouchedRow {
 template <class Scalar, class Exec>
 class Probe {
  public:
-  /// A message calls a point `what`.
-  Probe(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const std::string& what,
+  /// A point outside the model touches nothing.
+  Probe(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
         const std::vector<Point>& points);
   /// For points that have these footprints on this rank's planes.
   Probe(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
@@ -50,12 +44,12 @@ class Probe {
   /// The field of the solution x. If x is what the model scatters from an `incident` wave, it is
   /// the sum of the two that has the kinks.
   std::vector<HostComplex> sample(const Exec& exec, const Scalar* x, const std::vector<Index>& some,
-                                  const ProductOnGrid* incident = nullptr) const;
+                                  const IncidentOnGrid* incident = nullptr) const;
   /// The derivatives of this rank's term of that field by the weights, which are 3 x most_taps for
   /// each point. It does not communicate.
   std::vector<FastComplex> sample_by_weights(const Exec& exec, const Scalar* x,
                                              const std::vector<Index>& some,
-                                             const ProductOnGrid* incident = nullptr) const;
+                                             const IncidentOnGrid* incident = nullptr) const;
   /// Sets b to the transpose of `sample`, times `values`.
   void spread(const Exec& exec, const std::vector<HostComplex>& values,
               const std::vector<Index>& some, Scalar* b) const;

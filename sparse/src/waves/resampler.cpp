@@ -92,7 +92,7 @@ GridTaps taps_of_grid(const Discretization& scheme, const Medium& onto) {
 }
 
 Resampler::Resampler(const Medium& medium, const Discretization& scheme, const GridTaps& taps,
-                     double tolerance, const HostField& field, const ProductOnGrid* incident)
+                     double tolerance, const HostField& field, const IncidentOnGrid* incident)
     : taps_(taps),
       incident_(medium.has_cells() ? incident : nullptr),
       tolerance_(tolerance),
@@ -119,20 +119,17 @@ Resampler::Resampler(const Medium& medium, const Discretization& scheme, const G
       field_(most_taps, ny_ * nz_,
              [this, field](Index i, FastComplex* plane) {
                field(i, plane);
-               for (Index j = 0; incident_ && j < ny_; ++j) {
-                 const auto& [x, y, z] = *incident_;
-                 for (Index k = 0; k < nz_; ++k) *plane++ += x[i] * y[j] * z[k];
-               }
+               if (incident_) incident_->add_plane(i, plane);
              }),
       plane_(ny_ * nz_),
       row_(nz_) {
-  for (int axis = 0; incident_ && axis < 3; ++axis) {
-    for (const Taps& of_node : taps[axis]) {
-      blend_taps<false>(
-          of_node.plain, [&](int n) { return (*incident_)[axis][of_node.unknowns[n]]; },
-          plain_incident_[axis].emplace_back());
-    }
-  }
+  if (!incident_) return;
+  const HostField wave = [this](Index i, FastComplex* plane) {
+    std::fill_n(plane, ny_ * nz_, FastComplex());
+    incident_->add_plane(i, plane);
+  };
+  plain_ = std::make_unique<Resampler>(medium, scheme, taps, tolerance, wave, nullptr);
+  plain_->follows_cells_ = false;
 }
 
 void Resampler::count_jumps(Index i, int* counts) {
@@ -212,10 +209,11 @@ void Resampler::run_passes(Index i, FastComplex* values) {
   }
 }
 
-void Resampler::subtract_incident(Index i, FastComplex* values) const {
-  for (const FastComplex& y : plain_incident_[1]) {
-    for (const FastComplex& z : plain_incident_[2]) *values++ -= plain_incident_[0][i] * y * z;
-  }
+void Resampler::subtract_incident(Index i, FastComplex* values) {
+  if (!plain_) return;
+  std::vector<FastComplex> wave(taps_[1].size() * taps_[2].size());
+  plain_->run_passes(i, wave.data());
+  for (const FastComplex& term : wave) *values++ -= term;
 }
 
 void Resampler::interpolate(Index i, FastComplex* values) {

@@ -2,8 +2,8 @@
 // along x, then y, then z, and each line follows the mean material of the cells around it.
 #pragma once
 
-#include "sparse/src/waves/footprint.hpp"
 #include "sparse/src/waves/host_field.hpp"
+#include "sparse/src/waves/incident.hpp"
 #include "sparse/src/waves/plane_ring.hpp"
 
 namespace lytikos {
@@ -21,7 +21,7 @@ class Resampler {
   /// `tolerance`. `incident` may be null, or else is the wave from which the model scatters the
   /// field.
   Resampler(const Medium& medium, const Discretization& scheme, const GridTaps& taps,
-            double tolerance, const HostField& field, const ProductOnGrid* incident);
+            double tolerance, const HostField& field, const IncidentOnGrid* incident);
   Resampler(const Resampler&) = delete;
   Resampler& operator=(const Resampler&) = delete;
 
@@ -41,7 +41,7 @@ class Resampler {
   Planes planes_around(const Taps& x);
   /// Runs the three passes on the field, and leaves the incident wave in.
   void run_passes(Index i, FastComplex* values);
-  void subtract_incident(Index i, FastComplex* values) const;
+  void subtract_incident(Index i, FastComplex* values);
   void count_jumps(Index i, int* counts);
   /// Each pass goes from the unknowns to the other grid along its axis, or back if `Transposed`.
   template <bool Transposed, class Unknown>
@@ -52,9 +52,9 @@ class Resampler {
   void along_z(const Taps& x, Index j, Value* row);
 
   const GridTaps& taps_;
-  const ProductOnGrid* incident_;
-  /// What plain weights make of the incident wave.
-  ProductOnGrid plain_incident_;
+  const IncidentOnGrid* incident_;
+  /// Interpolates the incident wave with plain weights.
+  std::unique_ptr<Resampler> plain_;
   double tolerance_;
   /// Whether the medium has cells, and whether the passes follow them now.
   bool has_cells_, follows_cells_ = has_cells_;

@@ -11,7 +11,8 @@ template <class Scalar>
 struct ShotVectors {
   /// Their amplitudes are divided by the density at each.
   std::vector<PointSource> sources;
-  std::optional<PlaneWave> wave;
+  /// If it is not null, it takes the place of the sources.
+  const Incident* incident;
   /// Positions among the points of the receivers' Probe.
   const std::vector<Index>& receivers;
   /// The shot's solution and right-hand side, which may be overwritten, and those of a second

@@ -72,6 +72,7 @@ void WaveModel::survey_nodes() {
   speeds_ = velocity_statistics(comm_, on_planes(share), share);
   first_speed_ = share.contains(0) ? own_.speed(0, 0, 0) : 0;
   comm_.sum(reinterpret_cast<double*>(&first_speed_), 2);
+  if (law_) first_absorption_ = material_on({0, 1}).absorption[0].real();
 }
 
 WaveModel::WaveModel(const Communicator& comm, const ModelProblem& problem,
@@ -89,22 +90,25 @@ Range WaveModel::even_share() const {
   return Range{0, own_.nodes[0]}.share(comm_.rank(), comm_.size());
 }
 
-const Medium& WaveModel::on_planes(Range planes) {
+const Medium& WaveModel::on_planes(Range planes, double frequency) {
   const bool has_them = (!load_ && !values_) ||
-                        (loaded_ && planes.begin >= loaded_->begin && planes.end <= loaded_->end);
+                        (loaded_ && planes.begin >= loaded_->begin && planes.end <= loaded_->end &&
+                         (!law_ || frequency == loaded_frequency_));
   if (!comm_.any(!has_them)) return own_;
   loaded_.reset();
   own_.speed = nullptr;
   own_.density = nullptr;
   Material material = material_on(planes);
   holds_indices_ = comm_.any(material.holds_indices);
+  law_ = material.law;
   const auto bytes = [](const ModelArray& array) {
     return array.complexes.empty() ? array.reals.empty() ? 0 : 8 : 16;
   };
-  bytes_per_node_ =
-      comm_.max(1.0 * (bytes(material.speed) + bytes(material.density) + bytes(material.quality)));
-  comm_.collectively([&] { own_ = filled_with(own_, std::move(material)); });
+  bytes_per_node_ = comm_.max(1.0 * (bytes(material.speed) + bytes(material.density) +
+                                     bytes(material.quality) + bytes(material.absorption)));
+  comm_.collectively([&] { own_ = filled_with(own_, std::move(material), frequency); });
   loaded_ = planes;
+  loaded_frequency_ = frequency;
   return own_;
 }
 
@@ -114,9 +118,9 @@ double WaveModel::contrast() {
 
 std::optional<double> WaveModel::spacing_at(double frequency) const {
   if (gridding_.points_per_wavelength) {
-    return std::min(
-        rounded_speed(grid_speeds().slowest) / frequency / *gridding_.points_per_wavelength,
-        widest_spacing(own_));
+    return std::min(rounded_speed(grid_speeds().slowest) / own_.modulus_of(frequency) /
+                        *gridding_.points_per_wavelength,
+                    widest_spacing(own_));
   }
   const double even = std::min(mean_spacing(own_), widest_in_guide(own_));
   const double coarsest = own_.coarsest_step(),
@@ -177,7 +181,7 @@ Range WaveModel::planes_owned(double frequency, const Slabs& slabs) const {
 }
 
 Medium WaveModel::medium_at(double frequency, const Slabs& slabs) {
-  on_planes(planes_read(frequency, slabs));
+  on_planes(planes_read(frequency, slabs), frequency);
   Medium medium = grid_at(frequency);
   comm_.collectively([&] {
     require(slabs.grid() == medium.grid(), "the slabs must divide the grid of that frequency");

@@ -20,7 +20,7 @@ struct FieldView {
   std::optional<Point> through = {};
 };
 
-/// Draws a model and its `field`, and marks the `sources` and `receivers`. Returns
+/// Draws a model and its `field`, and marks the sources and `receivers` that lie in it. Returns
 /// the bytes of a PNG on rank 0, and an empty string on the other ranks. The call is collective.
 ///
 /// In 3D the picture shows by default the planes through the first source, or through the middle if
@@ -28,9 +28,9 @@ struct FieldView {
 /// their centre. `medium` must have its speeds on the planes of `field`. With `as_indices` the
 /// picture shows their reciprocals, the refractive indices.
 ///
-/// Throws `InvalidArgument` if `can_plot()` is false or a source lies outside the model.
+/// Throws `InvalidArgument` if `can_plot()` is false.
 std::string plot_field(const Communicator& comm, const Medium& medium, const FieldSlab& field,
-                       const std::vector<Point>& sources, bool as_indices = false,
+                       const std::vector<Point>& all_sources, bool as_indices = false,
                        const std::vector<Point>& receivers = {}, const FieldView& view = {});
 
 /// Draws an inversion's starting model `start` and its current model in `state`, above a curve of
@@ -45,5 +45,10 @@ std::string plot_field(const Communicator& comm, const Medium& medium, const Fie
 std::string plot_inversion(const WaveModel& model, const std::vector<double>& start,
                            const InversionState& state, const std::vector<Point>& sources,
                            bool of_indices = false, const std::vector<Point>& receivers = {});
+
+/// Draws Rytov's reconstruction of an index and the `refined` one, as `plot_inversion` draws its
+/// two models. Both lie on the planes of `grid`, which the ranks share evenly.
+std::string plot_tomogram(const Communicator& comm, const Medium& grid,
+                          const std::vector<double>& rytov, const std::vector<double>& refined);
 
 }  // namespace lytikos::io

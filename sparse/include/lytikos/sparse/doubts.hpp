@@ -8,13 +8,18 @@ namespace lytikos {
 
 /// Returns the warnings about a survey of `model`, so that they can be shown before the solves.
 /// Throws `InvalidArgument` if the grid cannot hold the waves, if all sources or all receivers lie
-/// on a free surface, or if a plane wave's scatterer reaches a face. With `is_trial`, as for an
+/// on a free surface, or if the scatterer reaches a face though the survey needs a background.
+/// Plane waves, scattered fields and points outside the model need one. With `is_trial`, as for an
 /// optimizer's trial model, that scatterer gives only a warning. The call is collective.
 Warnings doubts_about(WaveModel& model, const Survey& survey, bool is_trial = false);
 
 /// Returns `point`, moved into the model if only rounding puts it outside. A point further out
 /// throws `InvalidArgument` on this rank. The message calls it `what` and names the likely cause.
 Point placed_in(const Medium& model, const std::string& what, Point point);
+
+/// Works as `placed_in` does, but returns a point that lies outside unchanged, unless the model has
+/// a free surface or 7 points. `doubts_about` checks that the background surrounds the model.
+Point placed_in_or_around(const Medium& model, const std::string& what, const Point& point);
 
 /// Returns the end of an error message, from its semicolon on, that tells why the grid for
 /// `frequency` is so large. The text may be empty. The call is collective.

@@ -38,7 +38,34 @@ struct InversionState {
   VelocityStatistics speeds = {};
   /// How far the grid of each frequency has been refined, from the lowest up. It may be empty.
   std::vector<Refinement> refinements = {};
+  /// The number of unknowns at each node. If it is 2, the sizes of the imaginary parts follow the
+  /// real parts, in `values` and in the pairs.
+  int unknowns = 1;
+  /// The factor on each node's gradient in the current stage, if the stage `is_scaled`.
+  std::vector<double> scaling = {};
+  bool is_scaled = false;
 };
+
+/// Tells what an inversion looks for.
+enum class Unknowns {
+  /// As `speed`, but a model with imaginary parts is refused. The real parts would have to explain
+  /// any error of those.
+  automatic,
+  /// The real parts of the speeds or indices. The imaginary parts are known.
+  speed,
+  /// Both parts. The imaginary ones may only absorb.
+  speed_and_absorption
+};
+
+inline const ChoiceSetting<Unknowns> unknowns_setting{
+    {"unknowns", "", "speed keeps the imaginary parts of a complex model; absorption finds them"},
+    {{"auto", Unknowns::automatic},
+     {"speed", Unknowns::speed},
+     {"speed,absorption", Unknowns::speed_and_absorption}}};
+
+inline const ChoiceSetting<bool> scaling_setting{
+    {"scaling", "", "illumination takes longer steps where the waves are weak"},
+    {{"illumination", true}, {"none", false}}};
 
 struct InversionOptions {
   /// The most iterations of a stage. There is one stage for each frequency, from the lowest up.
@@ -55,11 +82,11 @@ struct InversionOptions {
   bool estimates_amplitudes = false;
   /// Every rank calls this for each new entry of the history. It may communicate, or throw on all.
   std::function<void(const InversionState&)> on_step = nullptr;
-  /// Confirms that the model's imaginary parts are right. Otherwise a model that has any is
-  /// refused, since only the real parts are inverted for, and would have to explain their error.
-  bool absorption_is_known = false;
+  Unknowns unknowns = Unknowns::automatic;
   MisfitKind misfit = MisfitKind::l2;
   DataWeights weights = {};
+  /// Whether each stage divides the gradient by the illumination of its first model.
+  bool scales_by_illumination = true;
 };
 
 /// Tells why a stage ended.
@@ -96,7 +123,7 @@ InversionResult invert(WaveModel& model, const std::vector<double>& frequencies,
                        const MisfitFunction& misfit, const InversionOptions& options,
                        InversionState state = {});
 
-/// Returns `options`, with the model's faces fixed if the survey has plane waves, which need the
+/// Returns `options`, with the model's faces fixed if the survey needs the
 /// background there. Each shot's `calibrated_at` is fixed too. Throws `InvalidArgument` as
 /// `doubts_about` does, or if the `observed` data of a whole frequency are zero. The call is
 /// collective.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <lytikos/core/scalar.hpp>
@@ -23,6 +24,17 @@ struct ModelArray {
   }
 };
 
+/// Tells what an absorption in dB/(cm MHz^power) means in a model's units.
+struct AbsorptionLaw {
+  double power = 1;
+  /// The model's unit of length in metres, and its unit of time in seconds.
+  std::array<double, 2> units = {1, 1};
+
+  /// Returns the complex speed at `frequency` of a material with that `absorption`.
+  std::complex<double> speed(std::complex<double> without, double absorption,
+                             double frequency) const;
+};
+
 struct Material {
   Range planes = {};
   ModelArray speed = {};
@@ -33,11 +45,15 @@ struct Material {
   ModelArray density = {};
   /// The quality factor Q, if it is given. It multiplies the speed by 1 − i / 2Q.
   ModelArray quality = {};
+  /// The model absorbs by this law, if it has one. Set it even on a rank that holds no planes.
+  std::optional<AbsorptionLaw> law = {};
+  ModelArray absorption = {};
 };
 
 /// Returns `shape` with the speeds and densities of `material`, which the result keeps alive.
-/// Throws `InvalidArgument` for an array of the wrong size, or an unphysical index, density or Q.
-Medium filled_with(Medium shape, Material material);
+/// The speeds include the material's `absorption` at `frequency`, unless that is zero. Throws
+/// `InvalidArgument` for an array of the wrong size, or an unphysical value.
+Medium filled_with(Medium shape, Material material, double frequency = 0);
 
 /// Returns a grid without speeds that covers `model` with one `spacing`. Between two free surfaces
 /// it takes the nearest spacing that fits.

@@ -49,7 +49,14 @@ struct Medium {
   std::shared_ptr<const VelocityStatistics> fitted_to = nullptr;
   /// The number of cells that each block is cut into along each axis. More than 1 needs 27 points.
   int subdivision = 1;
+  /// The imaginary part of the angular frequency. The fields are then the Fourier transforms of
+  /// signals that are multiplied by exp(−damping t).
+  double damping = 0;
 
+  /// Returns 2π `frequency` + i `damping`.
+  std::complex<double> angular(double frequency) const;
+  /// Returns the modulus of that over 2π, which tells how quickly a field varies in space.
+  double modulus_of(double frequency) const;
   bool has_axis(int axis) const { return axis != 1 || !planar; }
   /// Returns whether all nodes are coupled alike to six neighbours, which takes seven points, a
   /// sponge and no density. Such media have the fastest kernels.

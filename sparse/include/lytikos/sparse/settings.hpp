@@ -71,9 +71,10 @@ inline const ChoiceSetting<Absorber> absorber_setting{
 inline const Setting accuracy_setting{
     "accuracy", "", "The estimated error above which the grid is refined; off skips the estimate"};
 
-/// Chooses whether the field of a plane wave is total (true) or scattered (false).
-inline const ChoiceSetting<bool> field_setting{{"field", "", "total includes the plane wave"},
-                                               {{"scattered", false}, {"total", true}}};
+/// Chooses whether the field is total (true) or scattered (false).
+inline const ChoiceSetting<bool> field_setting{
+    {"field", "", "total includes the incident field (default: only for point sources)"},
+    {{"scattered", false}, {"total", true}}};
 
 inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
   auto setting = or_auto(method_setting, "auto picks the quickest, and changes if that stalls");
@@ -81,10 +82,16 @@ inline ChoiceSetting<std::optional<Method>> wave_method_setting() {
   return setting;
 }
 
-/// Tells whether the imaginary parts of a complex model are known.
-inline const ChoiceSetting<bool> unknowns_setting{
-    {"unknowns", "", "speed says that the imaginary parts of a complex model are known"},
-    {{"auto", false}, {"speed", true}}};
+/// Gives the model's unit of length in metres, and its unit of time in seconds.
+inline const ChoiceSetting<std::array<double, 2>> units_setting{
+    {"units", "", "Of the model's lengths and times, which an absorption in dB/cm needs"},
+    {{"m,s", {1, 1}}, {"mm,us", {1e-3, 1e-6}}, {"mm,s", {1e-3, 1}}, {"km,s", {1e3, 1}}}};
+
+inline const Setting absorption_power_setting{
+    "absorption-power", "", "The absorption rises as this power of the frequency"};
+
+inline const Setting damping_setting{
+    "damping", "", "The imaginary part of the angular frequency, per unit of time"};
 
 /// Chooses whether the direct method factors in single precision. Empty leaves that to the solver.
 inline const ChoiceSetting<std::optional<bool>> wave_precision_setting{

@@ -11,7 +11,8 @@
 
 namespace lytikos {
 
-/// Describes one solve: either point sources that radiate together, or a plane wave.
+/// Describes one solve: either point sources that radiate together, or a plane wave. Sources and
+/// receivers may lie outside a model that is surrounded by its uniform background.
 struct Shot {
   double frequency = 0;
   std::vector<PointSource> sources = {};
@@ -20,19 +21,30 @@ struct Shot {
   bool adds_incident = false;
   /// The node whose speed has set the strength of the sources, if any. An inversion keeps it fixed.
   std::optional<Extents> calibrated_at = {};
+  /// Whether the field of point sources leaves out what they would radiate in the background.
+  bool removes_incident = false;
+  /// The speed of the background of point sources. It defaults to that of the first node.
+  std::optional<std::complex<double>> background = {};
+  /// Unit vectors d. The shot's data end with the amplitude a of the far field in each direction.
+  /// Far away, the field is a times that of a unit source at coordinate zero. A plane wave's far
+  /// field is that of what the model scatters, and so is that of sources outside the model.
+  std::vector<Point> far_field = {};
+
+  /// Returns whether the field is only what the model scatters.
+  bool is_scattered() const { return wave ? !adds_incident : removes_incident; }
 };
 
-/// Holds the user's options for plane waves. An empty member takes its default.
+/// Holds the user's options for the incident field. An empty member takes its default.
 struct Illumination {
-  /// Whether the field includes the wave. By default it is only what the model scatters.
+  /// Whether the field includes the incident one. By default it does so only for point sources.
   std::optional<bool> is_total = {};
   /// The background speed, or index if the model holds indices. It defaults to the first node's.
   std::optional<double> background = {};
 
   /// Returns the shot of a plane wave that travels along `direction`.
   Shot plane_wave(const WaveModel& model, double frequency, const Point& direction) const;
-  /// Throws `InvalidArgument` if the scattered field is requested, which point sources do not give.
-  void check_for_point_sources() const;
+  /// Returns a `shot` of point sources with these options.
+  Shot of_sources(const WaveModel& model, Shot shot) const;
 };
 
 /// Names a shot whose error is to be estimated, and what the caller wants of it.
@@ -57,8 +69,10 @@ struct [[nodiscard]] Accuracy {
   std::optional<HelmholtzReport> last = {};
 };
 
+struct Incident;
+struct Channels;
 template <class Scalar, class Exec>
-class Probe;
+class Detector;
 template <class Scalar, class Exec>
 class ErrorEstimate;
 template <class Scalar, class Exec>
@@ -104,11 +118,13 @@ class ShotSolver {
                          const KrylovOptions& options, Index shots);
 
   /// Returns on every rank the field at `points`. `shot` is a position among the last solve's
-  /// shots. Throws `InvalidArgument` if there is no such shot or a point lies outside the model.
+  /// shots. Throws `InvalidArgument` if there is no such shot, or if a point lies outside a model
+  /// that is not surrounded by its background.
   std::vector<std::complex<double>> at(const Exec& exec, const std::vector<Point>& points,
                                        Index shot = 0) const;
   /// Returns the field of one shot at the chosen receivers, far more quickly than `at`. `some`
   /// holds positions in the list given to `set_receivers`. Throws `InvalidArgument` for any other.
+  /// The shot's `far_field` follows.
   std::vector<std::complex<double>> at_receivers(const Exec& exec, const std::vector<Index>& some,
                                                  Index shot = 0) const;
   void set_receivers(const Exec& exec, const std::vector<Point>& points);
@@ -142,17 +158,23 @@ class ShotSolver {
       const Exec& exec, const std::vector<Shot>& shots, const KrylovOptions& options,
       const std::function<void(Index shot, const Array<Scalar, Exec>&)>& guess = nullptr);
 
-  /// Sets the right-hand side of a shot.
-  void set_source(const Exec& exec, const Shot& shot, const Array<Scalar, Exec>& b) const;
+  /// Sets the right-hand side of a shot, whose `incident_of()` is given.
+  void set_source(const Exec& exec, const Shot& shot, const Incident* incident,
+                  const Array<Scalar, Exec>& b) const;
   /// Returns the sources with their amplitudes divided by the density at each.
   std::vector<PointSource> over_densities(std::vector<PointSource> sources) const;
-  /// Returns a shot's plane wave with the amplitude that it has on the grid.
-  std::optional<PlaneWave> wave_on_grid(const Shot& shot) const;
+  std::complex<double> background_of(const Shot& shot) const;
+  /// Returns null unless the unknowns of the shot are only what the model scatters.
+  std::shared_ptr<const Incident> incident_of(const Shot& shot) const;
+  /// Throws unless points may lie outside the model, if any of these does.
+  void review_points(const Shot& shot, const std::string& what,
+                     const std::vector<Point>& points) const;
   /// The vectors of the last solve's shots.
   Tile<Scalar> block_in(const Array<Scalar, Exec>& storage) const;
   Array<Scalar, Exec> solution(Index shot) const;
-  /// The incident wave that the shot's field includes.
-  std::complex<double> incident_at(Index shot, const Point& point) const;
+  /// Returns the data of one of the last solve's shots, with the incident field that they include.
+  std::vector<std::complex<double>> record(const Exec& exec, const Detector<Scalar, Exec>& detector,
+                                           const Channels& channels, Index shot) const;
 
   double frequency_;
   StrategyChoice choice_;
@@ -161,13 +183,15 @@ class ShotSolver {
   std::optional<HelmholtzOperator<Scalar, Exec>> H_;
   std::optional<HelmholtzSolver<Scalar, Exec>> solver_;
   Medium nodes_;
+  std::complex<double> first_speed_;
   bool is_regridded_ = false;
   Range planes_read_, planes_;
   std::optional<Review> review_;
   std::vector<Shot> shots_;
+  std::vector<std::shared_ptr<const Incident>> incidents_;
   Array<Scalar, Exec> b_, x_;
   std::vector<Point> receivers_;
-  std::shared_ptr<const Probe<Scalar, Exec>> probe_;
+  std::shared_ptr<const Detector<Scalar, Exec>> detector_;
 };
 
 }  // namespace lytikos

@@ -37,7 +37,8 @@ class HelmholtzSolver {
                   const StrategyChoice& choice = {}, Index shots = 1);
   /// Follows the `plan` that `plan_waves` gave for `choice`. `progress` tracks the factorization.
   /// `lagged` may be the `inverse()` of a solver for a slightly different model on the same slabs.
-  /// `solve_columns` then iterates with that, and factors only once it converges too slowly.
+  /// `solve_columns` then iterates with that, and factors only once it converges too slowly. A
+  /// factor that `keeps_analysis` then lends its analysis and its storage, if nobody else holds it.
   HelmholtzSolver(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
                   const StrategyChoice& choice, const WavePlan& plan,
                   const ProgressCallback& progress = nullptr, Inverse lagged = nullptr);
@@ -89,7 +90,7 @@ class HelmholtzSolver {
   std::size_t current_ = 0;
   bool is_prepared_ = false;
   std::shared_ptr<const GridFactor<Scalar, Exec>> factor_;
-  Inverse preconditioner_, lagged_;
+  Inverse preconditioner_, lagged_, spent_;
   Vector residuals_;
 };
 

@@ -85,6 +85,8 @@ struct WavePlan {
 
   /// What `bytes` would be with the factor that an iterative method gives way to, or zero.
   double fallback_bytes = 0;
+  /// Whether the direct method's factor keeps its analysis, for the solver of the next model.
+  bool keeps_analysis = false;
 
   bool has_factor() const { return direct || two_grid; }
   double seconds(Index shots) const { return setup_seconds + shots * seconds_per_shot; }

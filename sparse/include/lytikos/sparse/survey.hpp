@@ -19,13 +19,16 @@ struct Survey {
 
   /// Returns the positions in `receivers` of the receivers that record `shot`.
   std::vector<Index> receivers_of(Index shot) const;
+  /// Returns the number of the shot's data, which is that of its receivers and its far field.
+  Index data_size(Index shot) const;
   /// Returns the distinct frequencies of the shots, in rising order.
   std::vector<double> frequencies() const;
   /// Returns the distinct positions of the point sources.
   std::vector<Point> source_points() const;
 };
 
-/// Holds for each shot the field at each of its receivers. The data are the same on every rank.
+/// Holds for each shot the field at each of its receivers, and then its far field. The data are the
+/// same on every rank.
 using SurveyData = std::vector<std::vector<std::complex<double>>>;
 
 struct SurveyOptions {
@@ -92,6 +95,8 @@ struct [[nodiscard]] ModelGradient : SurveyReport {
   std::vector<double> gradient;
   /// The derivatives with respect to the imaginary parts of the speeds or indices.
   std::vector<double> imaginary_gradient;
+  /// The sum of |u|² over the shots, up to a constant factor. It is empty unless it was requested.
+  std::vector<double> illumination = {};
 };
 
 struct [[nodiscard]] Misfit : ModelGradient {
@@ -117,6 +122,7 @@ struct MisfitOptions {
   AccuracyCheck check = AccuracyCheck::first;
   MisfitKind kind = MisfitKind::l2;
   DataWeights weights = {};
+  bool finds_illumination = false;
 };
 
 template <class Scalar, class Exec>
@@ -152,7 +158,7 @@ class SurveySolver {
 
   /// Returns the misfit to `observed` and its gradient. Throws `InvalidArgument` if the data do not
   /// match the survey or are not finite. Like both Jacobian products, it is exact for the discrete
-  /// problem and takes two solves a shot. Grids, layers, stencils and a plane wave's background
+  /// problem and takes two solves a shot. Grids, layers, stencils and the background
   /// count as fixed in all three calls.
   Misfit gradient(const Exec& exec, const SurveyData& observed, const MisfitOptions& options = {});
   /// Returns J v, the change in the data for a small `change` v of the model's `values()`.
@@ -160,14 +166,16 @@ class SurveySolver {
   /// Applies the Jacobian's adjoint: returns the g for which g·v = Re Σ conj(data) J v for every v.
   ModelGradient jacobian_adjoint(const Exec& exec, const SurveyData& data);
 
- private:
+  /// Maps the data u of a shot to weights w. It runs on the ranks that have solved for that shot.
   using Weights = std::function<std::vector<std::complex<double>>(
       Index shot, const std::vector<std::complex<double>>& data)>;
-
-  /// That of Re Σ w u, with the w that `weights` gives on the ranks that solved for a shot.
+  /// Returns the gradient of Re Σ w u over the `shots`, which must rise, at fixed weights. So it
+  /// gives the gradient of any misfit that changes by Re Σ w δu. Of the `options`, only `check` and
+  /// `finds_illumination` count.
   ModelGradient back_propagate(const Exec& exec, const std::vector<Index>& shots,
-                               const Weights& weights, bool checks_accuracy = true);
+                               const Weights& weights, const MisfitOptions& options = {});
 
+ private:
   std::shared_ptr<ShotScheduler<Scalar, Exec>> scheduler_;
 };
 

@@ -51,8 +51,12 @@ class WaveModel {
   /// Returns the model's own nodes, with speeds only on the planes that were last requested.
   const Medium& shape() const { return own_; }
   const VelocityStatistics& speeds() const { return speeds_; }
-  /// Returns the speed at node (0, 0, 0).
-  std::complex<double> first_speed() const { return first_speed_; }
+  /// Returns the speed at node (0, 0, 0). `frequency` is as for `filled_with`.
+  std::complex<double> first_speed(double frequency = 0) const {
+    return law_ ? law_->speed(first_speed_, first_absorption_, frequency) : first_speed_;
+  }
+  /// Returns whether the speeds depend on the frequency, through an `AbsorptionLaw`.
+  bool has_absorption_law() const { return law_.has_value(); }
   bool is_built_in() const { return !load_; }
   /// Returns whether the model's values are refractive indices rather than speeds.
   bool holds_indices() const { return holds_indices_; }
@@ -62,8 +66,8 @@ class WaveModel {
 
   /// Returns this rank's planes when the model is divided evenly, as for a pass over all nodes.
   Range even_share() const;
-  /// Returns `shape()` after loading the speeds of `planes`.
-  const Medium& on_planes(Range planes);
+  /// Returns `shape()` after loading the speeds of `planes`. `frequency` is as for `filled_with`.
+  const Medium& on_planes(Range planes, double frequency = 0);
 
   /// Returns the grid for `frequency`, with its absorbing layer but without speeds.
   Medium grid_at(double frequency) const;
@@ -87,9 +91,10 @@ class WaveModel {
 
   /// Returns the real parts of the speeds or indices, without Q, on `even_share()` in C order.
   std::vector<double> values();
-  bool has_imaginary_parts();
-  /// Replaces the `values()`, and keeps the imaginary parts, the densities and Q.
-  void set_values(std::vector<double> values);
+  /// Returns their imaginary parts likewise.
+  std::vector<double> imaginary_parts();
+  /// Replaces the `values()`, and the `imaginary_parts()` if those are given. It keeps all else.
+  void set_values(std::vector<double> values, std::optional<std::vector<double>> imaginary = {});
   /// Fixes the grids, layers and stencils to those for `speeds`, whatever the values become. An
   /// empty argument lets them follow the model's own speeds again.
   void hold_grids(const std::optional<VelocityStatistics>& speeds);
@@ -122,7 +127,7 @@ class WaveModel {
   const VelocityStatistics& grid_speeds() const { return held_ ? *held_ : speeds_; }
   Material material_on(Range planes) const;
   /// Of the speeds by the values, on even_share().
-  Derivatives speed_derivatives() const;
+  Derivatives speed_derivatives(double frequency) const;
 
   Communicator comm_;
   Medium own_;
@@ -130,12 +135,15 @@ class WaveModel {
   Gridding gridding_;
   VelocityStatistics speeds_{};
   std::complex<double> first_speed_;
+  double first_absorption_ = 0;
+  std::optional<AbsorptionLaw> law_;
   bool holds_indices_ = false;
   double bytes_per_node_ = 0;
   std::optional<Range> loaded_;
+  double loaded_frequency_ = 0;
   /// Of a ModelProblem.
   decltype(Medium::speed) formula_;
-  std::shared_ptr<const std::vector<double>> values_;
+  std::shared_ptr<const std::vector<double>> values_, imaginary_;
   std::optional<VelocityStatistics> held_;
   std::map<double, Refinement> refinements_;
   Index revision_ = 0;

@@ -29,7 +29,10 @@ struct PlaneWave {
   /// Returns the wave at `point`. It is `amplitude` at the model's point nearest to coordinate
   /// zero.
   std::complex<double> at(const Medium& medium, const Point& point, double frequency) const;
-  /// Returns for each axis a factor at each node. The wave at a node is the product of its three.
+  /// Returns the wave's factor for one axis. The wave at a point is the product of its three.
+  std::complex<double> along(const Medium& medium, int axis, double coordinate,
+                             double frequency) const;
+  /// Returns for each axis that factor at each node.
   std::array<std::vector<std::complex<double>>, 3> along_axes(const Medium& medium,
                                                               double frequency) const;
 };

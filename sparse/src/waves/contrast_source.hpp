@@ -1,4 +1,4 @@
-// The source of the field that a model scatters from a plane wave.
+// The source of the field that a model scatters from an incident one.
 #pragma once
 
 #include <lytikos/sparse/wavefield.hpp>
@@ -6,53 +6,38 @@
 #include "sparse/src/grid/stencil_matrix.hpp"
 #include "sparse/src/waves/coefficients.hpp"
 #include "sparse/src/waves/field_factor.hpp"
-#include "sparse/src/waves/footprint.hpp"
+#include "sparse/src/waves/incident.hpp"
 
 namespace lytikos {
 
-enum class WaveExtent {
-  model,  ///< the wave is zero in the layer
-  taps    ///< it goes on as far as a point of the model may touch
-};
-
-ProductOnGrid wave_on_unknowns(const PlaneWave& wave, const Discretization& scheme,
-                               WaveExtent extent);
-
-/// Returns a wave as interpolation needs it, or null if there is none.
-template <class Scalar, class Exec>
-std::unique_ptr<const ProductOnGrid> incident_wave(const HelmholtzOperator<Scalar, Exec>& H,
-                                                   const std::optional<PlaneWave>& wave) {
-  if (!wave) return nullptr;
-  return std::make_unique<ProductOnGrid>(wave_on_unknowns(*wave, H.scheme(), WaveExtent::taps));
-}
-
-/// Sets a vector to the wave times factor(i, j, k) within the model, and to zero in the layer. Each
-/// thread has its own copy of `factor`. Collective.
+/// Sets a vector to the incident field times factor(i, j, k) within the model, and to zero in the
+/// layer. Each thread has its own copy of `factor`. Collective.
 template <class Scalar, class Exec, class Factor>
 void fill_with_wave(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
-                    const PlaneWave& wave, Scalar* vector, Factor factor) {
-  const ProductOnGrid phases = wave_on_unknowns(wave, H.scheme(), WaveExtent::model);
-  const Range along_z = H.scheme().layout(2).model();
+                    const Incident& incident, Scalar* vector, Factor factor) {
+  const Discretization& scheme = H.scheme();
+  const IncidentOnGrid field(incident, scheme, WaveExtent::model);
+  const Range x = scheme.layout(0).model(), y = scheme.layout(1).model(),
+              z = scheme.layout(2).model();
   fill_rows(exec, H.slabs(), vector, [&, factor](Index i, Index j, Scalar* row) mutable {
-    const FastComplex across = phases[0][i] * phases[1][j];
-    for (Index k = along_z.begin; across != FastComplex() && k < along_z.end; ++k)
-      row[k] = scalar_cast<Scalar>(factor(i, j, k) * across * phases[2][k]);
+    for (Index k = z.begin; x.contains(i) && y.contains(j) && k < z.end; ++k)
+      row[k] = scalar_cast<Scalar>(factor(i, j, k) * field(i, j, k));
   });
 }
 
-/// Sets a vector to the unknowns that stand for the wave in the model. Collective.
+/// Sets a vector to the unknowns that stand for `sign` times that field. Collective.
 template <class Scalar, class Exec>
 void fill_with_incident(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
-                        const PlaneWave& wave, Scalar* vector) {
-  fill_with_wave(exec, H, wave, vector,
-                 [factor = FieldFactor(H.medium(), H.scheme())](Index i, Index j, Index k) mutable {
-                   return reciprocal(factor(i, j, k));
-                 });
+                        const Incident& incident, Scalar* vector, double sign = 1) {
+  FieldFactor factor(H.medium(), H.scheme());
+  fill_with_wave(exec, H, incident, vector, [factor, sign](Index i, Index j, Index k) mutable {
+    return sign * reciprocal(factor(i, j, k));
+  });
 }
 
 /// The source for an operator of cells: b = −(A − A₀) u, where A₀ is the matrix of the background.
 template <class Scalar, class Exec>
-void set_contrast_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, PlaneWave wave,
+void set_contrast_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const Incident& wave,
                          double background_density, Scalar* b) {
   std::optional<CellStencil<Scalar, Exec>> contrast;
   H.comm().collectively([&] {
@@ -63,8 +48,7 @@ void set_contrast_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>
   contrast->assemble(
       exec, rows_of_cells<Scalar>(material, material.law(wave.background, background_density)));
   const auto incident = H.make_vector(exec);
-  wave.amplitude = -wave.amplitude;
-  fill_with_incident(exec, H, wave, incident.data());
+  fill_with_incident(exec, H, wave, incident.data(), /*sign=*/-1);
   contrast->apply(exec, *contrast, incident.data(), b, 1);
   exec.fence();
 }
@@ -90,7 +74,7 @@ struct BackgroundDefect {
 /// ψ₀ u − A (ψ − ψ₀) u.
 template <class Scalar, class Exec>
 void set_defect_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
-                       const PlaneWave& wave, double background_density, Scalar* b) {
+                       const Incident& wave, double background_density, Scalar* b) {
   const Discretization& scheme = H.scheme();
   const auto incident = H.make_vector(exec);
   const FastComplex background = 1.0 / scheme.gain(wave.background) / std::sqrt(background_density);
@@ -110,6 +94,18 @@ void set_defect_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& 
       BackgroundDefect<Scalar>{stored, from_host<Scalar>(offset - scheme.mass(wave.background)),
                                Real<Scalar>(sign), incident.data(), b});
   exec.fence();
+}
+
+/// Sets b so that the field is what the model scatters. The background has the density of the first
+/// node. Collective.
+template <class Scalar, class Exec>
+void set_scattering_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
+                           const Incident& wave, Scalar* b) {
+  const Medium& medium = H.medium();
+  const double density =
+      densities_at(H.comm(), medium, medium.planes_read(H.slabs()), {medium.origin}).front();
+  if (medium.has_cells()) set_contrast_source(exec, H, wave, density, b);
+  else set_defect_source(exec, H, wave, density, b);
 }
 
 }  // namespace lytikos

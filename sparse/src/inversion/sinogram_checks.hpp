@@ -1,0 +1,12 @@
+#pragma once
+
+#include <lytikos/sparse/tomography.hpp>
+
+namespace lytikos {
+
+/// Throws InvalidArgument for input that is invalid, hardly meant, or differs between ranks.
+/// Collective.
+void check_tomography(const Communicator& comm, const Sinogram& sinogram,
+                      const Microscope& microscope, const TomographyOptions& options);
+
+}  // namespace lytikos
