@@ -38,7 +38,8 @@ std::optional<double> given_accuracy(const Options& options) {
 }
 
 double given_damping(const Options& options) {
-  const double damping = options.real(damping_setting.name);
+  const double damping =
+      options.given(damping_setting.name) ? options.real(damping_setting.name) : 0;
   if (damping < 0) options.refuse(damping_setting.name, "expected zero or more");
   return damping;
 }
@@ -99,9 +100,13 @@ UserModel read_files(const Communicator& world, const Options& options, const Us
   Gridding gridding{{}, given_layer(options), given_accuracy(options)};
   if (options.given("ppw")) gridding.points_per_wavelength = options.positive("ppw");
 
-  const auto files = std::make_shared<const MaterialFiles>(world, options, traces.reads_gathers);
+  const auto files =
+      std::make_shared<const MaterialFiles>(world, options, traces.record_length.has_value());
   Medium shape = shape_of(options, *files);
   shape.damping = traces.synthesis ? traces.synthesis->damping() : given_damping(options);
+  // What arrives after the end of the record is in the computed data, and not in the observed ones.
+  if (traces.record_length && !options.given(damping_setting.name))
+    shape.damping = 3 / *traces.record_length;
   Point centre = shape.origin;
   for (int axis = 0; axis < 3; ++axis) centre[axis] += shape.sides()[axis] / 2;
   require_memory(world,
@@ -121,7 +126,7 @@ Point as_point(bool planar, const std::string& what, const std::vector<double>& 
 }
 
 UserModel read_model(const Communicator& world, const Options& options, const UseOfTraces& traces) {
-  require(options.given("velocity") || !(traces.synthesis || traces.reads_gathers),
+  require(options.given("velocity") || !(traces.synthesis || traces.record_length),
           "traces in time need --velocity");
   return options.given("velocity") || options.given("index") ? read_files(world, options, traces)
                                                              : make_built_in(world, options);

@@ -32,7 +32,8 @@ struct UserModel {
 struct UseOfTraces {
   /// If the run makes seismograms, this gives the frequencies and the damping.
   const TraceSynthesis* synthesis = nullptr;
-  bool reads_gathers = false;
+  /// If it reads shot gathers, they end at this time.
+  std::optional<double> record_length = {};
 };
 
 /// Looks at every node of a file once. Collective.

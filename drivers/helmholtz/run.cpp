@@ -60,7 +60,7 @@ std::vector<Option> wave_options() {
       {"origin", "X,Y,Z", "", "Where its first node lies (default: 0)"},
       {"frequency", "F[,F...]", "", "In cycles per unit of time"},
       {"wavelength", "L[,L...]", "", "In vacuum, with --index"},
-      option_for(damping_setting, "RATE", "0"),
+      option_for(damping_setting, "RATE"),
       {accuracy_setting.name, "ERROR|off", "0.05", accuracy_setting.help},
       option_for(stencil_setting),
       option_for(absorber_setting, false),

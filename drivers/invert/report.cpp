@@ -124,6 +124,7 @@ Report inversion_report(const Options& options, const HelmholtzRun& run,
       .add("residual", result.residual)
       .add("seconds", seconds)
       .add("peak_host_bytes", Bytes{peak_host_memory(model.comm())});
+  if (model.shape().damping > 0) report.add("damping", model.shape().damping);
   if (resumed > 0) report.add("resumed", resumed);
   if (detailed) add_list_of_stages(report, stages);
   else if (!stages.empty()) add_summary_of_stages(report, stages);

@@ -119,7 +119,10 @@ io::InversionSettings settings_of(io::InversionSettings settings, const WaveMode
 Status run_invert(const Communicator& world, const Options& options) {
   require(options.given("observed"), "invert needs --observed");
   InversionFiles files(world, options);
-  UserModel model = read_model(world, options, {nullptr, has_gathers(options)});
+  UseOfTraces traces;
+  if (has_gathers(options))
+    traces.record_length = io::record_length(world, options.text("observed"));
+  UserModel model = read_model(world, options, traces);
   const Observations observations = read_observations(world, options, model);
   const Experiment& experiment = observations.experiment;
   const io::ObservedData& observed = observations.observed;

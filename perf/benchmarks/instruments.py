@@ -43,7 +43,8 @@ def judged(site: Site, name: str, command: str, judge: Callable[[Floats], Figure
         with scratch_folder() as folder:
             words = f"lytikos {command} --output={folder}/found.npy"
             figures = site.settings(site.for_ranks, words, site.cores)[""]()
-            return figures | judge(np.load(folder / "found.npy"))
+            further = judge(np.load(folder / "found.npy"))
+            return figures | {key: float(value) for key, value in further.items()}
 
     return Contender(name, {"": run} if site.for_ranks else {})
 
@@ -175,6 +176,7 @@ def marmousi(site: Site, iterations: int) -> Iterator[Comparison]:
     command = (
         f"invert --velocity={folder}/start.npy --mask={folder}/water.npy --spacing=30"
         " --free-surface=zmin --frequency=3,4.5,6,7.5,9 --bounds=1400,5000"
+        " --ppw=4 --band=1 --scalar=c"
         f" --iterations={iterations} --observed={folder}"
     )
     run = partial(judged, site, judge=lambda c: {"m/s RMS": np.sqrt(np.mean((c - true) ** 2))})
@@ -194,5 +196,5 @@ BENCHMARKS = [
     Benchmark("public-cell-2d", "Tomography of a simulated cell", 80, simulated_cell),
     Benchmark("public-cell-3d", "Tomography of a measured cell", 20, measured_cell),
     Benchmark("public-fresnel", "Two cylinders from measured microwaves", 10, foam_and_plastic),
-    Benchmark("public-marmousi", "Marmousi from shot gathers in time", 10, marmousi),
+    Benchmark("public-marmousi", "Marmousi from shot gathers in time", 20, marmousi),
 ]

@@ -10,7 +10,7 @@ endif()
 if(TARGET lytikos_python)
   set(variables PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/drivers
                 OMP_NUM_THREADS=2 OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
-  foreach(name dense distributed sparse waves interfaces process ranks)
+  foreach(name dense distributed sparse waves physics interfaces process ranks)
     lytikos_add_script(python.${name} test_${name}.py ${variables})
   endforeach()
 endif()

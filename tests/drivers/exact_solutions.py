@@ -90,3 +90,37 @@ def scattered_by_ball(k, index, density, radius, points):
             angular = (2 * n + 1) * special.eval_legendre(n, cosine)
         field = field + 1j**n * share * outgoing(n, k * r) * angular
     return field
+
+
+def scattered_by_cylinder(k, index, radius, source, points):
+    """What a cylinder at the origin scatters from a unit source. All points lie outside it."""
+    n, x = np.arange(-40, 41)[:, None], k * radius
+    inside, flux = special.jv(n, index * x), index * special.jvp(n, index * x)
+    shares = (flux * special.jv(n, x) - inside * special.jvp(n, x)) / (
+        inside * special.h1vp(n, x) - flux * special.hankel1(n, x)
+    )
+    to, start = points @ [1, 1j], complex(*source)
+    waves = special.hankel1(n, k * abs(to)) * special.hankel1(n, k * abs(start))
+    return 0.25j * (shares * waves * np.exp(1j * n * np.angle(to / start))).sum(axis=0)
+
+
+def sinogram_of_ball(ball, angles, pixels, distance, turns_light=False):
+    """The field over the background's of a `ball` of (centre, radius, relative index), in units of
+    a wavelength in the medium and with four pixels to each. `angles` may have tilts."""
+    centre, radius, index = ball
+    along = (np.arange(pixels) - (pixels - 1) / 2) / 4
+    u, y = np.meshgrid(along, along if len(centre) == 3 else [0])
+    views = []
+    for angle, tilt in np.column_stack([angles, np.zeros(len(angles))])[:, :2]:
+        light = np.array(
+            [-np.sin(angle) * np.cos(tilt), np.sin(tilt), np.cos(angle) * np.cos(tilt)]
+        )
+        c, s = (1, 0) if turns_light else (np.cos(angle), np.sin(angle))
+        away = np.stack([u * c - distance * s, y, u * s + distance * c], axis=-1)
+        away -= centre if len(centre) == 3 else np.insert(centre, 1, 0)
+        depth = away @ light
+        side = np.linalg.norm(np.cross(away, light), axis=-1)
+        points = np.stack([side, *(len(centre) - 2) * [0 * side], depth], axis=-1)
+        field = scattered_by_ball(2 * np.pi, index, 1, radius, points)
+        views.append(1 + field * np.exp(-2j * np.pi * depth))
+    return np.squeeze(views)

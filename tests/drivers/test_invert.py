@@ -180,6 +180,20 @@ class Inversion(InversionTest):
             self.write("m.npy.state", damaged)
             self.assert_refused(f"{command} --resume", "m.npy.state: it is .*damaged", ranks=2)
 
+    def test_a_state_of_version_2_goes_on_with_its_absorption_and_its_scaling(self):
+        shutil.copytree(
+            REPOSITORY / "tests/samples/inversion-state-2", self.folder, dirs_exist_ok=True
+        )
+        command = "invert --velocity=c.npy --spacing=20 --frequency=12 --source=10,20"
+        command += " --observed=d.csv --tolerance=1e-11 --iterations=4 --unknowns=speed,absorption"
+        self.assertEqual(self.report(f"{command} --output=m.npy --resume", ranks=2)["resumed"], 2)
+        self.report(f"{command} --output=whole.npy")
+        start = self.load("c.npy")
+        self.assertLess(
+            relative_error(self.load("m.npy") - start, self.load("whole.npy") - start), 1e-6
+        )
+        self.assertLess(self.load("m.npy").imag.min(), -1)
+
     def test_a_state_of_version_1_is_taken_up(self):
         sample = REPOSITORY / "tests/release/538a107/inversion-state-1"
         shutil.copytree(sample, self.folder, dirs_exist_ok=True)
@@ -189,9 +203,9 @@ class Inversion(InversionTest):
         self.report(f"{command} --output=m.npy --resume --iterations=0")
         np.testing.assert_array_equal(self.load("m.npy"), np.load(sample / "m.npy"))
         rest = self.report(f"{command} --output=m.npy --resume", ranks=2)
-        whole = self.report(f"{command} --output=whole.npy")
+        whole = self.report(f"{command} --output=whole.npy --scaling=none")
         self.assertLess(rest["evaluations"], whole["evaluations"])
-        # The state's steps were taken with the operator of 0.1.0.
+        # The state's steps were taken with the operator of 0.1.0, and without scaling.
         start = self.load("c.npy")
         self.assertLess(
             relative_error(self.load("m.npy") - start, self.load("whole.npy") - start), 0.1

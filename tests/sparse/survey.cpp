@@ -1,6 +1,8 @@
 // A survey's data in any groups, and their derivatives against differences.
+#include <lytikos/core/compat/math.hpp>
 #include <lytikos/sparse/survey.hpp>
 
+#include "tests/harness/tools.hpp"
 #include "tests/sparse/problems.hpp"
 
 namespace lytikos::test {
@@ -220,6 +222,63 @@ TEST(SparseSurvey, DerivativesAreExactBesideNodesThatAnInterfaceCuts) {
       change += std::abs(sharp.speed(i, 2, 3) - medium.speed(i, 2, 3));
     EXPECT_GT(comm.max(change), 0.01);
     expect_exact_derivatives(model, survey_in(medium, false), 1);
+  });
+}
+
+TEST(SparseSurvey, DerivativesAreExactWithPointsOutsideTheModel) {
+  for (const int n : {2, 4}) {
+    Medium medium = surrounded(awkward_compact_media()[n]);
+    medium.damping = n == 2 ? 0.05 : 0;
+    const double y = medium.planar ? 0 : 0.6;
+    Survey survey = survey_in(medium, true);
+    survey.receivers[1] = {-30, 7 * y, 2};
+    survey.shots[0].sources.push_back({{3, y, -1.2}, 2});
+    survey.shots[3].removes_incident = true;
+    survey.shots[2].far_field =
+        survey.shots[4].far_field = {{0, y, std::sqrt(1 - y * y)}, {1, 0, 0}, {0, 0, -1}};
+    on_ranks(4, {}, [&](const Communicator& comm) {
+      WaveModel model = model_of(comm, medium, unchecked({{}, 2}));
+      for (Shot& shot : survey.shots) shot.background = 1.3;
+      expect_exact_derivatives(model, survey, n / 2);
+    });
+  }
+}
+
+TEST(SparseSurvey, TheFarFieldIsTheFieldFarAway) {
+  const Medium medium = surrounded(awkward_compact_media()[4]);
+  const double far = 1e7, k = 2 * math::pi * 0.16 / 1.3;
+  const Point direction{0.48, 0.6, -0.64};
+  Survey survey{{{0.16, {}, PlaneWave{{1, 2, 2}, 1.3}}}, {{0.48 * far, 0.6 * far, -0.64 * far}}};
+  survey.shots[0].far_field = {{1, 0, 0}, direction};
+  on_ranks(3, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, unchecked({{}, 3}));
+    const Phasors data = Surveyor(Exec(), model, survey).simulate(Exec()).data[0];
+    EXPECT_LT(relative_error({data[2] * std::polar(1 / (4 * math::pi * far), k * far)}, {data[0]}),
+              1e-4);
+  });
+}
+
+TEST(SparseSurvey, EachFrequencyKeepsItsAnalysisFromModelToModel) {
+  const Medium medium = awkward_compact_media()[2];
+  const Survey survey = survey_in(medium, false);
+  on_ranks(2, {}, [&](const Communicator& comm) {
+    WaveModel model = model_of(comm, medium, unchecked({{}, 3}));
+    model.hold_grids(model.speeds());
+    const SurveyOptions options{{Method::direct}, {1e-10}, 1};
+    Surveyor solver(Exec(), model, survey, options);
+    EXPECT_TRUE(solver.simulate(Exec()));
+    std::vector<double> values = model.values();
+    for (std::size_t at = 0; at < values.size(); at += 2) values[at] *= 1.2;
+    model.set_values(values);
+    std::optional<Observer> observer(std::in_place);
+    const Phasors data = flat(solver.simulate(Exec()).data);
+    const std::vector<std::string> made = observer->allocations;
+    observer.reset();
+    EXPECT_GT(made.size(), 0);
+    EXPECT_EQ(std::count(made.begin(), made.end(), "lytikos::fronts"), 0);
+    EXPECT_LT(
+        relative_error(data, flat(Surveyor(Exec(), model, survey, options).simulate(Exec()).data)),
+        1e-8);
   });
 }
 

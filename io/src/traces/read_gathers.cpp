@@ -80,16 +80,41 @@ Gathers arranged(const std::vector<TraceHeader>& headers, const std::vector<doub
   return all;
 }
 
+/// Calls `work` on every rank, and adds the file's name to what it throws. Collective.
+void with_segy_file(const Communicator& comm, const std::string& path,
+                    const std::function<void(SegyFile&)>& work) {
+  require_same_file(comm, path);
+  comm.collectively([&] {
+    std::ifstream stream;
+    open_input(stream, path);
+    try {
+      SegyFile file(stream);
+      work(file);
+    } catch (const InvalidArgument& error) {
+      throw InvalidArgument(path + ": " + error.what());
+    }
+  });
+}
+
 }  // namespace
+
+double record_length(const Communicator& comm, const std::string& path) {
+  double end = 0;
+  with_segy_file(comm, path, [&](SegyFile& file) {
+    for (const TraceHeader& trace : read_trace_headers(file))
+      end = larger(end, trace.start + trace.interval * static_cast<double>(file.samples()));
+    require(end > 0, "its traces end before the time 0");
+  });
+  return end;
+}
 
 Gathers read_gathers(const Communicator& comm, const std::string& path, const Medium& model,
                      const GatherOptions& options) {
-  require_same_file(comm, path);
   const std::size_t count = options.frequencies.size();
   std::vector<TraceHeader> headers;
   std::vector<std::complex<double>> spectra;
   std::vector<double> live;
-  const auto read_own_share = [&](SegyFile file) {
+  const auto read_own_share = [&](SegyFile& file) {
     headers = read_trace_headers(file);
     check_geometry(headers, model);
     for (TraceHeader& header : headers) {
@@ -110,16 +135,8 @@ Gathers read_gathers(const Communicator& comm, const std::string& path, const Me
         throw InvalidArgument(sentence("its trace ", n + 1, " has a sample that is not finite"));
     }
   };
-  comm.collectively([&] {
-    require(count > 0, "shot gathers need the frequencies to transform them to");
-    std::ifstream stream;
-    open_input(stream, path);
-    try {
-      read_own_share(SegyFile(stream));
-    } catch (const InvalidArgument& error) {
-      throw InvalidArgument(path + ": " + error.what());
-    }
-  });
+  require(count > 0, "shot gathers need the frequencies to transform them to");
+  with_segy_file(comm, path, read_own_share);
   comm.sum(reinterpret_cast<double*>(spectra.data()), 2 * spectra.size());
   comm.sum(live.data(), live.size());
   const std::size_t dead = std::count(live.begin(), live.end(), 0.0);

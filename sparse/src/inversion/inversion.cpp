@@ -10,16 +10,19 @@
 namespace lytikos {
 namespace {
 
-/// The diagonal of the Hessian goes with the illumination. A floor keeps the steps finite in
-/// shadows and at a free surface. It returns nothing if the misfit gave no illumination.
-/// Collective.
-std::vector<double> inverse_of(const Communicator& comm, std::vector<double> illumination) {
-  const double floor = getenv("FL") ? atof(getenv("FL")) : 0.05,
-               power = getenv("PW") ? atof(getenv("PW")) : 1;
+/// The data's sensitivity to a node goes with its illumination, times the derivative of k² by its
+/// value. A floor keeps the steps finite in shadows and at a free surface. It returns nothing if
+/// the misfit gave no illumination. Collective.
+std::vector<double> scaling_for(const WaveModel& model, const std::vector<double>& values,
+                                std::vector<double> illumination) {
+  constexpr double floor = 0.1;
+  const Communicator& comm = model.comm();
   const double sum = comm.sum(std::accumulate(illumination.begin(), illumination.end(), 0.0));
   if (!(sum > 0 && sum < infinity)) return {};
   const double mean = sum / comm.sum(static_cast<double>(illumination.size()));
-  for (double& entry : illumination) entry = std::pow(entry / mean + floor, -power);
+  for (std::size_t n = 0; n < illumination.size(); ++n)
+    illumination[n] =
+        std::pow(values[n], model.holds_indices() ? -1 : 3) / (illumination[n] / mean + floor);
   return illumination;
 }
 
@@ -182,7 +185,7 @@ class Inversion {
     first.finds_illumination = options_.scales_by_illumination && !goes_on;
     std::optional<Evaluation> at = objective(state_.values, first);
     if (!goes_on) {
-      state_.scaling = inverse_of(model_.comm(), std::move(last_.illumination));
+      state_.scaling = scaling_for(model_, state_.values, std::move(last_.illumination));
       state_.is_scaled = model_.comm().any(!state_.scaling.empty());
     }
     errors_.back()[0] = last_.error_estimate;

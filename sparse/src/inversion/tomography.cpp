@@ -16,13 +16,14 @@
 namespace lytikos {
 namespace {
 
-/// The share of Newton's step that is taken, for the index and for the distance. A whole step
-/// overshoots where the sample focuses the light.
-constexpr double index_relaxation = 0.4, focus_relaxation = 0.6;
+/// The share of Newton's step that is taken. A whole step overshoots where the sample bends the
+/// light.
+constexpr double relaxation = 0.4;
 /// The steps shrink to zero over this last share of them, which averages the views' noise.
 constexpr double settling_share = 1.0 / 3;
 /// The weight of the total variation, in units of the sample's contrast times a wavelength.
-constexpr double usual_smoothing = 0.022;
+/// A batch covers less of the spectrum in 3D.
+constexpr double planar_smoothing = 0.022, spatial_smoothing = 0.007;
 
 /// Returns so many of the numbers below `views`, evenly spread.
 std::vector<Index> spread_views(Index count, Index views) {
@@ -139,8 +140,17 @@ class Reconstruction {
         std::tie(report.status, report.cause, report.plan, report.groups);
   }
 
-  /// Makes the index the model's, once it is smoothed, within the bounds, and the medium's wherever
-  /// some view would not see it.
+  /// Whether one of this rank's nodes lies in front of the detector in all views, and on no face.
+  bool is_seen(Index at) const {
+    const Extents& n = grid_.nodes;
+    const Index i = model_.even_share().begin + at / n[2] / n[1], j = at / n[2] % n[1];
+    const double middle = (n[0] - 1) / 2.0, x = i - middle, z = at % n[2] - middle;
+    const double reach =
+        microscope_.rotates == Rotation::sample ? x * x + z * z : larger(x * x, z * z);
+    return reach < middle * middle && (grid_.planar || (j > 0 && j < n[1] - 1));
+  }
+
+  /// Smooths the index, keeps it within the bounds, and gives it to the model.
   void accept(const std::vector<double>& index, double smoothing) {
     const double medium = microscope_.medium;
     // The grid could not hold the waves of a far larger index.
@@ -149,17 +159,8 @@ class Reconstruction {
 
         {larger(options_.bounds[0], medium / 2), smaller(options_.bounds[1], 1.5 * medium)},
         edges_);
-    const Extents& n = grid_.nodes;
-    const double middle = (n[0] - 1) / 2.0;
-    for (Index at = 0; at < static_cast<Index>(index.size()); ++at) {
-      const Index i = model_.even_share().begin + at / n[2] / n[1], j = at / n[2] % n[1];
-      const double x = i - middle, z = at % n[2] - middle,
-                   reach = microscope_.rotates == Rotation::sample
-                               ? std::sqrt(x * x + z * z)
-                               : larger(std::abs(x), std::abs(z));
-      if (reach >= middle || (!grid_.planar && (j == 0 || j == n[1] - 1)))
-        result_.index[at] = medium;
-    }
+    for (std::size_t at = 0; at < index.size(); ++at)
+      result_.index[at] = is_seen(at) ? result_.index[at] : medium;
     model_.set_values(result_.index);
   }
 
@@ -184,50 +185,77 @@ class Reconstruction {
     return residual;
   }
 
-  void refine(Index step) {
-    const std::vector<Camera> cameras = cameras_of(batch_of(step));
+  /// What the residuals of a batch say.
+  struct Descent {
+    /// The change of the index by which Born's approximation would fit them.
+    std::vector<double> change;
+    /// The share of that change which brings the index nearest to one that does fit.
+    double share;
+    /// Newton's step for the distance.
+    double refocus;
+  };
+
+  Descent descent_for(const std::vector<Camera>& cameras) {
+    const Communicator& comm = model_.comm();
     look_through(cameras);
     std::vector<std::vector<double>> weights;
-    model_.comm().collectively([&] {
+    comm.collectively([&] {
       weights = backpropagation_weights(cameras, microscope_, grid_.planar, grid_.sides()[0]);
     });
-    std::vector<Index> shots(cameras.size());
-    std::iota(shots.begin(), shots.end(), 0);
-    MisfitOptions unchecked;
-    unchecked.check = AccuracyCheck::never;
-    // The slope and the curvature of the misfit in the distance.
-    std::array<double, 2> of_focus{};
+    // The weighted squares of the residuals, and the misfit's slope and curvature in the distance.
+    std::array<double, 3> sums{};
     const auto weighted_residual = [&](Index shot, const std::vector<HostComplex>& far_field) {
       const Image residual = residual_of(cameras[shot], far_field),
                   by_focus = cameras[shot].change_with_focus(far_field);
       for (std::size_t n = 0; n < residual.size(); ++n) {
-        of_focus[0] += (std::conj(by_focus[n]) * residual[n]).real();
-        of_focus[1] += std::norm(by_focus[n]);
+        sums[1] += (std::conj(by_focus[n]) * residual[n]).real();
+        sums[2] += std::norm(by_focus[n]);
       }
       std::vector<HostComplex> left = cameras[shot].far_field_of(residual);
-      for (std::size_t n = 0; n < left.size(); ++n) left[n] = weights[shot][n] * std::conj(left[n]);
+      for (std::size_t n = 0; n < left.size(); ++n) {
+        sums[0] += weights[shot][n] * std::norm(left[n]);
+        left[n] = weights[shot][n] * std::conj(left[n]);
+      }
       return left;
     };
-    const ModelGradient found = solver_.back_propagate(exec_, shots, weighted_residual, unchecked);
+    std::vector<Index> shots(cameras.size());
+    std::iota(shots.begin(), shots.end(), 0);
+    MisfitOptions unchecked;
+    unchecked.check = AccuracyCheck::never;
+    ModelGradient found = solver_.back_propagate(exec_, shots, weighted_residual, unchecked);
     count(found);
-    if (!found) return;
+    comm.sum(sums.data(), sums.size());
 
     // The gradient is the back-propagated residual, times what a node of unit contrast scatters.
-    const double pixel = microscope_.pixel, wavelength = microscope_.wavelength,
-                 of_node = 2 * microscope_.medium * std::pow(2 * math::pi / wavelength, 2) *
-                           std::pow(pixel, grid_.planar ? 2 : 3);
-    const double fading =
-        smaller(1.0, (1 - static_cast<double>(step) / options_.iterations) / settling_share);
-    const double length = index_relaxation * fading;
-    model_.comm().sum(of_focus.data(), 2);
-    if (options_.refocuses && microscope_.rotates == Rotation::sample && of_focus[1] > 0)
-      microscope_.distance -= std::clamp(focus_relaxation * fading * of_focus[0] / of_focus[1],
-                                         -wavelength, wavelength);
+    const double of_node = 2 * microscope_.medium *
+                           std::pow(2 * math::pi / microscope_.wavelength, 2) *
+                           std::pow(microscope_.pixel, grid_.planar ? 2 : 3);
+    double squares = 0;
+    for (std::size_t at = 0; at < found.gradient.size(); ++at) {
+      double& entry = found.gradient[at];
+      entry = is_seen(at) ? -entry / of_node : 0;
+      squares += entry * entry;
+    }
+    squares = comm.sum(squares) * of_node * comm.size() / found.groups;
+    return {std::move(found.gradient), squares > 0 ? sums[0] / squares : 0,
+            sums[2] > 0 ? -sums[1] / sums[2] : 0};
+  }
+
+  void refine(Index step) {
+    const Descent descent = descent_for(cameras_of(batch_of(step)));
+    if (!result_) return;
+    const double fading = smaller(
+                     1.0, (1 - static_cast<double>(step) / options_.iterations) / settling_share),
+                 length = fading * relaxation * smaller(1.0, descent.share),
+                 wavelength = microscope_.wavelength;
+
+    if (options_.refocuses && microscope_.rotates == Rotation::sample)
+      microscope_.distance += std::clamp(length * descent.refocus, -wavelength, wavelength);
     std::vector<double> index = result_.index;
-    for (std::size_t at = 0; at < index.size(); ++at)
-      index[at] -= length / of_node * found.gradient[at];
-    accept(index,
-           length * usual_smoothing * options_.total_variation * contrast_ * wavelength / pixel);
+    for (std::size_t at = 0; at < index.size(); ++at) index[at] += length * descent.change[at];
+    const double smoothing =
+        options_.total_variation * (grid_.planar ? planar_smoothing : spatial_smoothing);
+    accept(index, length * smoothing * contrast_ * wavelength / microscope_.pixel);
     if (options_.on_step) options_.on_step(step + 1, result_.index);
   }
 

@@ -34,6 +34,10 @@ struct Gathers {
 Gathers read_gathers(const Communicator& comm, const std::string& path, const Medium& model,
                      const GatherOptions& options);
 
+/// Returns the time at which the last trace of a SEG-Y file ends. It throws as `read_gathers` does,
+/// and is collective.
+double record_length(const Communicator& comm, const std::string& path);
+
 /// Writes the traces of a survey at one frequency, as SEG-Y or `.npy` by the file's extension.
 class GatherWriter {
  public:
