@@ -37,7 +37,8 @@ nav:
   - Sparse systems: [sparse.md, sparse-direct.md, sparse-iterative.md]
   - Waves:
       [helmholtz.md, models.md, wave-accuracy.md, surveys.md, tables.md, transducers.md,
-       resuming.md, wave-solvers.md, inversion.md, waves-in-cpp.md]
+       resuming.md, wave-solvers.md, inversion.md, gathers.md, tomography.md,
+       waves-in-cpp.md]
   - Your own program:
       [python.md, python-parallel.md, c-and-fortran.md, embedding.md, trilinos.md,
        trilinos-packages.md, scalapack.md]

@@ -50,16 +50,8 @@ double frequency_in(const io::TableRow& row, const UserModel& model) {
   return row.at("frequency");
 }
 
-Illumination illumination_of(const Options& options) {
-  Illumination illumination;
-  if (options.given(field_setting.name)) illumination.is_total = options.choice(field_setting);
-  if (options.given("background")) illumination.background = options.positive("background");
-  return illumination;
-}
-
 /// Rows with one `shot` number and one frequency radiate together.
-LabelledShots point_shots(const Communicator& world, const Options& options,
-                          const UserModel& model) {
+LabelledShots point_shots(const Communicator& world, const Options& options, UserModel& model) {
   options.exclude("source", "sources");
   LabelledShots shots;
   std::map<std::pair<double, double>, std::size_t> places;
@@ -140,7 +132,7 @@ Experiment::Experiment(const Communicator& world, const Options& options, UserMo
   for (std::size_t n = 0; n < transducers.size(); ++n) given.emplace_back(n, Shot{no_frequency});
   if (given.empty())
     given = plane ? plane_shots(world, options, model) : point_shots(world, options, model);
-  const Illumination illumination = illumination_of(options);
+  const Illumination& illumination = model.illumination;
   const bool have_their_own = given.front().second.frequency != no_frequency;
   require(have_their_own || !model.frequencies.empty(),
           model.holds_indices() ? "--index needs --wavelength" : "--velocity needs --frequency");
@@ -159,7 +151,7 @@ Experiment::Experiment(const Communicator& world, const Options& options, UserMo
   if (options.given("receivers")) read_receivers(world, options, model);
 }
 
-Experiment::Experiment(const Options& options, const UserModel& model, const io::Gathers& gathers)
+Experiment::Experiment(const Options& options, UserModel& model, const io::Gathers& gathers)
     : Survey{gathers.survey.shots, {}, gathers.survey.active_receivers}, labels(gathers.records) {
   for (const char* other : {"source", "sources", "disc", "bowl", "pressure", "plane-wave",
                             "plane-waves", "receivers"}) {
@@ -172,20 +164,20 @@ Experiment::Experiment(const Options& options, const UserModel& model, const io:
   for (Shot& shot : shots) {
     Point& source = shot.sources.front().position;
     source = model.locate("a source of the gathers", coordinates(source));
-    shot = illumination_of(options).of_sources(model.waves, shot);
+    shot = model.illumination.of_sources(model.waves, shot);
   }
   for (const Point& receiver : gathers.survey.receivers)
     add_receiver(model, "a receiver of the gathers", coordinates(receiver));
 }
 
-void Experiment::add_receiver(const UserModel& model, const std::string& name,
+void Experiment::add_receiver(UserModel& model, const std::string& name,
                               const std::vector<double>& coordinates) {
   receiver_coordinates.push_back(coordinates);
   receivers.push_back(model.locate(name, coordinates));
 }
 
 void Experiment::read_receivers(const Communicator& world, const Options& options,
-                                const UserModel& model) {
+                                UserModel& model) {
   std::map<double, std::vector<Index>> by_shot;
   const std::set<double> known(labels.begin(), labels.end());
   read_points(world, options.text("receivers"), model, {},

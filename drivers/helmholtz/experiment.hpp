@@ -13,10 +13,10 @@ struct Experiment : Survey {
   /// Collective.
   Experiment(const Communicator& world, const Options& options, UserModel& model);
   /// Takes them from shot gathers.
-  Experiment(const Options& options, const UserModel& model, const io::Gathers& gathers);
+  Experiment(const Options& options, UserModel& model, const io::Gathers& gathers);
 
   /// Throws InvalidArgument, with that `name`, as `UserModel::locate` does.
-  void add_receiver(const UserModel& model, const std::string& name,
+  void add_receiver(UserModel& model, const std::string& name,
                     const std::vector<double>& coordinates);
 
   /// For each shot, its number in a `shot` column, or else its place among the sources or the plane
@@ -26,7 +26,7 @@ struct Experiment : Survey {
   std::vector<std::vector<double>> receiver_coordinates;
 
  private:
-  void read_receivers(const Communicator& world, const Options& options, const UserModel& model);
+  void read_receivers(const Communicator& world, const Options& options, UserModel& model);
 };
 
 }  // namespace lytikos::drivers

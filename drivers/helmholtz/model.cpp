@@ -128,14 +128,24 @@ Point as_point(bool planar, const std::string& what, const std::vector<double>& 
 UserModel read_model(const Communicator& world, const Options& options, const UseOfTraces& traces) {
   require(options.given("velocity") || !(traces.synthesis || traces.record_length),
           "traces in time need --velocity");
-  return options.given("velocity") || options.given("index") ? read_files(world, options, traces)
-                                                             : make_built_in(world, options);
+  UserModel model = options.given("velocity") || options.given("index")
+                        ? read_files(world, options, traces)
+                        : make_built_in(world, options);
+  if (options.given(field_setting.name))
+    model.illumination.is_total = options.choice(field_setting);
+  if (options.given("background")) model.illumination.background = options.positive("background");
+  return model;
 }
 
-Point UserModel::locate(const std::string& what, const std::vector<double>& coordinates) const {
+Point UserModel::locate(const std::string& what, const std::vector<double>& coordinates) {
   const Medium& medium = shape();
   Point point = as_point(medium.planar, what, coordinates);
-  if (files) return placed_in_or_around(medium, what, point);
+  if (files) {
+    point = placed_in_or_around(medium, what, point);
+    if (!medium.contains(point) && !std::exchange(is_surrounded, true))
+      require_background_at(waves, illumination, what, point);
+    return point;
+  }
   Medium unit_cube{{2, 2, 2}};
   unit_cube.planar = medium.planar;
   unit_cube.check_inside(what, point);

@@ -16,13 +16,17 @@ struct UserModel {
   /// From the options; a table of sources may bring its own.
   std::vector<double> frequencies;
   Point default_source;
+  Illumination illumination = {};
+  /// Whether the background has been found to surround the model.
+  bool is_surrounded = false;
 
   const Medium& shape() const { return waves.shape(); }
   bool holds_indices() const { return waves.holds_indices(); }
 
   /// Where the user's coordinates point: x, y and z, or in 2D x and z. It throws InvalidArgument,
-  /// naming `what`, if they are not so many or lie outside a model that can have no background.
-  Point locate(const std::string& what, const std::vector<double>& coordinates) const;
+  /// naming `what`, if they are not so many or lie outside a model that no background surrounds.
+  /// Collective.
+  Point locate(const std::string& what, const std::vector<double>& coordinates);
 
   /// Of all speeds at a frequency and all densities, and the same on any ranks. Collective.
   io::Checksum checksum(double frequency);

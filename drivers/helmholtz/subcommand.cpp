@@ -35,7 +35,7 @@ io::SurveyPaths survey_paths(const Options& options) {
           options.given("plot") ? options.file("plot", {".png"}) : ""};
 }
 
-std::optional<io::FieldView> field_view(const Options& options, const UserModel& model) {
+std::optional<io::FieldView> field_view(const Options& options, UserModel& model) {
   for (const char* name : {"plot-part", "plot-through"}) {
     if (options.given(name) && !options.given("plot")) options.refuse(name, "it goes with --plot");
   }

@@ -135,7 +135,7 @@ class Losses(BindingTest):
                 **{name: np.ones((31, 31)), band: 1}, spacing=0.1, origin=-1.5
             )
             found = waves.invert(
-                **survey, observed=fine.solve(**survey), unknowns="speed,absorption", smoothing=0.01
+                **survey, observed=fine.solve(**survey), unknowns="speed,absorption", iterations=40
             )
             self.assert_near(found.model.real - 1, values.real - 1, 0.15)
             self.assert_near(found.model.imag, values.imag, 0.15)

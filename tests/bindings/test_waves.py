@@ -134,7 +134,11 @@ class Fields(BindingTest):
             (ValueError, "frequency must be positive", lambda: waves(frequency=0)),
             (TypeError, "velocity and frequency, or", lambda: waves(wavelength=1)),
             (ValueError, r"sources must have the shape \(2,\)", lambda: waves().solve(RING.T)),
-            (ValueError, "receiver 1", lambda: waves().solve(RING, [(0, 0), (0, 700)])),
+            (
+                ValueError,
+                "receiver 1",
+                lambda: waves(free_surface="zmin").solve(RING, [(0, 9), (0, 700)]),
+            ),
             (
                 ValueError,
                 r"observed must have the shape \(12, 12\)",

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import segyio
 import test_exact_fields as exact
 from program import (
     PROGRAM,
@@ -297,13 +296,8 @@ class Refusals(InversionTest):
         self.assert_refused(INVERT, "d.csv:35: the weight must be zero or more")
 
     def test_data_in_a_binary_format_are_told_by_its_name(self):
-        segyio.tools.from_array2D(str(self.folder / "shots.sgy"), np.ones((20, 50), np.float32))
-        shutil.copy(self.folder / "shots.sgy", self.folder / "SHOTS.SEGY")
-        for name, kind in (
-            ("shots.sgy", "SEG-Y"),
-            ("SHOTS.SEGY", "SEG-Y"),
-            ("true.npy", "a NumPy"),
-        ):
+        shutil.copy(self.folder / "true.npy", self.folder / "SHOTS.SU")
+        for name, kind in (("SHOTS.SU", "Seismic Unix"), ("true.npy", "a NumPy")):
             self.assert_refused(f"{INVERT} --observed={name}", f"{name} is {kind}.* table in CSV$")
 
     def test_data_that_do_not_match_are_refused_with_their_row(self):

@@ -96,7 +96,9 @@ class Models(ProgramTest):
         lossy = "--velocity=c.npy --quality=20 --plane-wave=3,4 --field=total --ppw=20"
         far_away = self.field(f"{lossy} --origin=500000,7000")
         self.assertLess(relative_error(far_away, self.field(lossy)), 1e-8)
-        self.assert_refused(f"{SOLVE} --velocity=c.npy --field=scattered", "goes with plane waves")
+        self.assert_refused(
+            f"{SOLVE} --velocity=c.npy --field=scattered --stencil=7", "--stencil=27"
+        )
 
     def test_each_shot_has_its_own_receivers(self):
         self.save("c.npy", CUBE[:, 0])

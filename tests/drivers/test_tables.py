@@ -52,7 +52,7 @@ class Tables(ProgramTest):
         last = float(np.nextafter(np.float32(3.7), np.float32(4)))
         self.assertEqual(self.read(f"0.7 {last}\n")[0], [[0.7, last]])
         self.write("r.csv", "0.7 3.7001\n")
-        self.assert_refused(RECEIVERS, "outside")
+        self.assert_refused(f"{RECEIVERS} --free-surface=xmin", "outside")
 
     def test_points_on_a_free_surface_are_told(self):
         sources = "--free-surface=zmin --source=0.2,0"

@@ -86,7 +86,8 @@ class OneOutcome(CallerTest):
         for model, change, cause in (
             (WATER, {"frequency": 60}, "points per wavelength"),
             (WATER, {"source": (110, 0), "free_surface": "zmin"}, "lies on the free surface"),
-            (WATER, {"field": "scattered"}, "goes with plane waves"),
+            (layered, {"field": "scattered"}, "the scatterer is cut off"),
+            (layered, {"source": (-90, 60)}, "lies outside the model"),
             (layered, {"source": (1, 1), "is_plane_wave": True}, "the scatterer is cut off"),
         ):
             answers = self.answers("helmholtz", model, **{**SHOT, **change})

@@ -55,7 +55,8 @@ ErrorEstimate<Scalar, Exec>::ErrorEstimate(const Exec& exec, ShotSolver<Scalar, 
   const auto on_grid = IncidentOnGrid::at_taps(adds_incident ? incident : nullptr, H_.scheme());
   // What is far smaller than its surroundings is rounding, such as all that plain water scatters.
   const double rounding =
-      incident ? 1e-10 * std::abs(incident->at(H_.scheme(), {H_.medium().origin})[0]) : 0;
+      incident ? 1e-10 * std::abs(incident->at(H_.scheme(), std::vector(1, H_.medium().origin))[0])
+               : 0;
   size_of_field_ =
       larger(far_.root_mean_square(H_.slabs(), H_.scheme(), host_field(exec, H_, solver.x_.data()),
                                    on_grid.get()),

@@ -204,6 +204,16 @@ Point placed_in_or_around(const Medium& model, const std::string& what, const Po
   return point;
 }
 
+void require_background_at(WaveModel& model, const Illumination& light, const std::string& what,
+                           const Point& point) {
+  const Range share = model.even_share();
+  const std::complex<double> background =
+      light.of_sources(model, {}).background.value_or(model.first_speed());
+  const std::string cut =
+      why_scatterer_is_cut(model.comm(), model.on_planes(share), share, background);
+  if (!cut.empty()) refuse_outside(model.shape(), what, point, cut);
+}
+
 std::string why_so_large(WaveModel& model, double frequency) {
   const std::string sponge = explain_sponge(model, frequency);
   if (!model.is_regridded_at(frequency)) return sponge.empty() ? "" : "; " + sponge;

@@ -21,6 +21,11 @@ Point placed_in(const Medium& model, const std::string& what, Point point);
 /// a free surface or 7 points. `doubts_about` checks that the background surrounds the model.
 Point placed_in_or_around(const Medium& model, const std::string& what, const Point& point);
 
+/// Makes that check at once for a `point` outside the model, so that its message can call the point
+/// `what`. The call is collective.
+void require_background_at(WaveModel& model, const Illumination& light, const std::string& what,
+                           const Point& point);
+
 /// Returns the end of an error message, from its semicolon on, that tells why the grid for
 /// `frequency` is so large. The text may be empty. The call is collective.
 std::string why_so_large(WaveModel& model, double frequency);
