@@ -236,9 +236,11 @@ InversionResult Waves::invert(const Phasor* observed, const InversionOptions& op
   return result;
 }
 
-void Waves::set_values(const double* values) {
+void Waves::set_values(const double* values, const double* imaginary) {
   require_same_entries(model_.comm(), "the model", values, node_count());
-  model_.set_values(share_of(values));
+  require_same_entries(model_.comm(), "the model", imaginary, node_count());
+  model_.set_values(share_of(values),
+                    imaginary ? std::optional(share_of(imaginary)) : std::nullopt);
 }
 
 void Waves::gather(const std::vector<double>& share, double* whole) const {

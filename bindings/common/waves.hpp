@@ -99,8 +99,8 @@ class Waves {
     return rows;
   }
 
-  /// The real parts of the speeds or indices.
-  void set_values(const double* values);
+  /// The real parts of the speeds or indices, and their imaginary parts unless those are null.
+  void set_values(const double* values, const double* imaginary = nullptr);
 
   /// Between whole arrays and the model's even_share().
   template <class Value>

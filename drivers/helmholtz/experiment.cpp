@@ -161,6 +161,11 @@ Experiment::Experiment(const Options& options, UserModel& model, const io::Gathe
   const auto coordinates = [&](const Point& p) {
     return model.shape().planar ? std::vector{p[0], p[2]} : std::vector{p[0], p[1], p[2]};
   };
+  // A uniform starting model would hide a wrong origin or a wrong sign of the depths.
+  for (const std::vector<Point>& points : {source_points(), gathers.survey.receivers}) {
+    for (const Point& point : options.given("background") ? std::vector<Point>() : points)
+      placed_in(model.shape(), "a point of the gathers", point);
+  }
   for (Shot& shot : shots) {
     Point& source = shot.sources.front().position;
     source = model.locate("a source of the gathers", coordinates(source));

@@ -128,6 +128,8 @@ Point as_point(bool planar, const std::string& what, const std::vector<double>& 
 UserModel read_model(const Communicator& world, const Options& options, const UseOfTraces& traces) {
   require(options.given("velocity") || !(traces.synthesis || traces.record_length),
           "traces in time need --velocity");
+  if (traces.record_length && options.choice(units_setting)[1] != 1)
+    options.refuse("units", "the times of SEG-Y are in seconds");
   UserModel model = options.given("velocity") || options.given("index")
                         ? read_files(world, options, traces)
                         : make_built_in(world, options);

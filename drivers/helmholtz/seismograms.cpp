@@ -55,7 +55,15 @@ Status record_seismograms(const Communicator& world, const Options& options) {
   UserModel model = read_model(world, options, {&synthesis});
   const Experiment experiment(world, options, model);
   const io::GatherWriter writer(file, gathers_of(experiment, frequencies), synthesis.samples(),
-                                synthesis.interval());
+                                synthesis.interval(), model.shape().finest_step() / 100);
+  if (io::model_format(file.path()) == io::ModelFormat::segy &&
+      options.choice(units_setting)[1] != 1)
+    options.refuse("units", "the times of SEG-Y are in seconds, and .npy has no unit");
+  if (model.frequencies.back() > 0.5 / synthesis.interval()) {
+    warn(world, sentence("the wavelet reaches the frequency ", model.frequencies.back(),
+                         ", so the traces are aliased unless --interval is below ",
+                         0.5 / model.frequencies.back()));
+  }
   const HelmholtzRun run = run_for_band(options, model, experiment);
   double bytes = 0;
   for (std::size_t shot = 0; shot < experiment.shots.size(); ++shot)

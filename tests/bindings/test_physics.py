@@ -77,6 +77,8 @@ class Outside(BindingTest):
         waves = lytikos.Helmholtz(self.SPEED, spacing=0.1, frequency=1)
         with self.assertWarnsRegex(lytikos.AccuracyWarning, "a thousandth of that lies inside"):
             waves.solve((1000, 2000), (1, 1))
+        with self.assertWarnsRegex(lytikos.AccuracyWarning, "origin"):
+            waves.solve((1, 1), (-1e5, 1))
 
 
 class Losses(BindingTest):
@@ -139,6 +141,8 @@ class Losses(BindingTest):
             )
             self.assert_near(found.model.real - 1, values.real - 1, 0.15)
             self.assert_near(found.model.imag, values.imag, 0.15)
+            waves.model = np.ones((31, 31), complex)
+            self.assert_near(waves.solve((5, 0), (-4, 0)), 0.25j * hankel1(0, 9 * K), 1e-6)
 
 
 class GridSources(BindingTest):

@@ -74,6 +74,15 @@ class Tomography(ProgramTest):
             )
             self.assertLess(relative_error(self.load("n.npy") - 1.25, alone), 0.01)
 
+    def test_other_conventions_are_warned_of(self):
+        self.record(((0.3, 0), 1, 1.05), TURN[::4], 24, 1.5)
+        self.save("conjugate.npy", self.load("s.npy").conj())
+        self.save("twice.npy", np.radians(TURN[::4]))
+        command = f"{RUN} --distance=1.5 --iterations=0"
+        self.assertEqual(self.launch(command).stderr, "")
+        self.assertIn("negative phase", self.launch(f"{command} --sinogram=conjugate.npy").stderr)
+        self.assertIn("turns by only", self.launch(f"{command} --angles=twice.npy").stderr)
+
     def test_an_empty_field_of_view_is_the_medium(self):
         self.save("s.npy", np.ones((3, 16), complex))
         self.save("a.npy", [0, 1, 2])

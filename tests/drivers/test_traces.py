@@ -77,6 +77,7 @@ class Seismograms(ProgramTest):
             ("--wavelet=ricker:40", "the wavelet's spectrum reaches"),
             ("--duration=600", "SEG-Y holds|same unit of time"),
             ("--interval=0.00012345", "whole number"),
+            ("--absorption=1 --units=mm,us", "that of sound|in seconds"),
         ]:
             self.assert_refused(f"{command} {options}", pattern)
         self.assert_refused(f"{self.run_2d} --frequency=5 {WAVELET}", "goes with --seismograms")
@@ -152,7 +153,7 @@ class Gathers(ProgramTest):
             (lambda n, h, t: h.update({Field.SourceX: 0, Field.GroupX: 0}), "", "no coordinates"),
             (
                 with_field(Field.ReceiverGroupElevation, lambda n: 26),
-                "--free-surface=zmin",
+                "",
                 "--receiver-depth",
             ),
             (lambda n, h, t: None, "--frequency=130", "hold no frequency of 130"),

@@ -132,7 +132,8 @@ class Helmholtz:
 
     @property
     def model(self) -> NDArray[np.float64]:
-        """The speeds or indices; of complex ones, the real parts. Assign a whole array to it."""
+        """The speeds or indices; of complex ones, the real parts. Assign a whole array to it. A
+        complex one sets the imaginary parts too, and a real one keeps them."""
         with self._turn():
             values = np.empty(self.shape)
             self._waves.values(values)
@@ -142,7 +143,13 @@ class Helmholtz:
     @model.setter
     def model(self, values: ArrayLike) -> None:
         with self._turn():
-            self._waves.set_values(self._agreed(values, "the model", float, self.shape))
+            with self._team.agreeing() as arguments:
+                arguments["the model's type"] = is_complex = (
+                    on_host(values, "the model").dtype.kind == "c"
+                )
+            given = self._agreed(values, "the model", complex if is_complex else float, self.shape)
+            imaginary = np.ascontiguousarray(given.imag) if is_complex else None
+            self._waves.set_values(np.ascontiguousarray(given.real), imaginary)
 
     @property
     def report(self) -> WaveReport:

@@ -183,8 +183,11 @@ void bind_waves(nb::module_& module) {
              call_library(
                  [&](Warnings&) { waves->gather(waves->model().imaginary_parts(), parts.data()); });
            })
-      .def("set_values", [](const PythonWaves& waves, const GivenReals& values) {
-        call_library([&](Warnings&) { waves->set_values(values.data()); });
+      .def("set_values", [](const PythonWaves& waves, const GivenReals& values,
+                            const std::optional<GivenReals>& imaginary) {
+        call_library([&](Warnings&) {
+          waves->set_values(values.data(), imaginary ? imaginary->data() : nullptr);
+        });
       });
 }
 

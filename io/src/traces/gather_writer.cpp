@@ -31,7 +31,8 @@ Point centre_of_sources(const Shot& shot) {
 
 }  // namespace
 
-GatherWriter::GatherWriter(OutputFile file, Survey survey, Index samples, double interval)
+GatherWriter::GatherWriter(OutputFile file, Survey survey, Index samples, double interval,
+                           double precision)
     : file_(std::move(file)),
       survey_(std::move(survey)),
       samples_(samples),
@@ -59,6 +60,9 @@ GatherWriter::GatherWriter(OutputFile file, Survey survey, Index samples, double
   }
   while (scale_ > 1 && furthest * scale_ >= INT32_MAX) scale_ /= 10;
   require(furthest < INT32_MAX / 2.0, file_.path() + ": the coordinates are too large for SEG-Y");
+  require(0.5 / scale_ <= precision,
+          sentence(file_.path(), ": SEG-Y would round the positions to ", 1.0 / scale_,
+                   ", which is too coarse for this model; .npy has no such limit"));
 }
 
 std::string GatherWriter::file_header() const {

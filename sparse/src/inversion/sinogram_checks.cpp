@@ -100,4 +100,45 @@ void check_tomography(const Communicator& comm, const Sinogram& sinogram,
                     options.total_variation, options.held_out, options.refocuses);
 }
 
+void judge_tomogram(const Communicator& comm, const Sinogram& sinogram,
+                    const Microscope& microscope, const TomographyOptions& options,
+                    Tomogram& result) {
+  const std::string suspects =
+      "check the sense and the centre of the rotation, the sign of the phase, the distance, and " +
+      the_setting("rotates");
+  const std::string rise =
+      sentence("the refinement has raised the misfit from ", two_digits(result.rytov_misfit),
+               " to ", two_digits(result.misfit), "; ");
+  Warnings& warnings = result.warnings;
+  if (!(result.misfit <= 2 * result.rytov_misfit + 0.01)) {
+    result.status = Status::not_converged;
+    result.cause =
+        rise +
+        "the data may have outliers, the bounds or the smoothing may be too strict, or else " +
+        suspects;
+  } else if (result.misfit > 0.1) {
+    warnings.push_back(sentence("the result leaves ", std::lround(100 * result.misfit),
+                                "% of the scattered fields' energy unexplained; ", suspects));
+  } else if (result.misfit > larger(result.rytov_misfit, 0.01)) {
+    warnings.push_back(rise + suspects);
+  }
+  const auto [least, most] = std::minmax_element(sinogram.angles.begin(), sinogram.angles.end());
+  if (microscope.rotates == Rotation::sample && *most - *least < math::pi / 2)
+    warnings.push_back(sentence("the sample turns by only ", two_digits(*most - *least),
+                                " radians, which resolves little along z"));
+  double excess = 0;
+  for (const double value : result.index) excess += value - microscope.medium;
+  if (comm.sum(excess) < 0 && options.bounds[1] == infinity) {
+    warnings.push_back(
+        "the sample's index is below the medium's on average, as it is if a delay has a negative "
+        "phase; an upper bound in " +
+        the_setting("bounds") + " says that this is meant");
+  }
+  if (result.error_estimate > usual_accuracy) {
+    warnings.push_back(sentence("the simulations are estimated to be ",
+                                two_digits(100 * result.error_estimate), "% off; a larger ",
+                                the_setting("ppw"), " would mend that"));
+  }
+}
+
 }  // namespace lytikos

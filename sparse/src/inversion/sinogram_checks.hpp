@@ -9,4 +9,9 @@ namespace lytikos {
 void check_tomography(const Communicator& comm, const Sinogram& sinogram,
                       const Microscope& microscope, const TomographyOptions& options);
 
+/// Gives a result its warnings, or the status `not_converged`. Collective.
+void judge_tomogram(const Communicator& comm, const Sinogram& sinogram,
+                    const Microscope& microscope, const TomographyOptions& options,
+                    Tomogram& result);
+
 }  // namespace lytikos

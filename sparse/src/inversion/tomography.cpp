@@ -7,7 +7,6 @@
 
 #include <lytikos/comm/memory_check.hpp>
 #include <lytikos/core/compat/math.hpp>
-#include <lytikos/core/message.hpp>
 
 #include "sparse/src/inversion/backpropagation.hpp"
 #include "sparse/src/inversion/denoise.hpp"
@@ -92,18 +91,7 @@ class Reconstruction {
     for (Index step = 0; step < options_.iterations && result_; ++step) refine(step);
     if (options_.iterations > 0 && result_) result_.misfit = misfit();
     result_.distance = microscope_.distance;
-    if (result_ && !(result_.misfit <= 2 * result_.rytov_misfit + 0.01)) {
-      result_.status = Status::not_converged;
-      result_.cause =
-          sentence("the refinement has raised the misfit from ", result_.rytov_misfit, " to ",
-                   result_.misfit, "; a weaker ", the_setting("total-variation"), " or wider ",
-                   the_setting("bounds"), " may mend that");
-    } else if (result_.misfit > 0.25) {
-      result_.warnings.push_back(
-          sentence("the result leaves ", std::lround(smaller(1e9, 100 * result_.misfit)),
-                   "% of the scattered fields' energy unexplained; check the angles, the distance "
-                   "and the sense of the rotation"));
-    }
+    if (result_) judge_tomogram(comm, sinogram_, microscope_, options_, result_);
     return std::move(result_);
   }
 
@@ -264,8 +252,7 @@ class Reconstruction {
     look_through(cameras);
     const Simulation simulated = solver_.simulate(exec_);
     count(simulated);
-    std::tie(result_.error_estimate, result_.warnings) =
-        std::tie(simulated.error_estimate, simulated.warnings);
+    result_.error_estimate = simulated.error_estimate;
     double left = 0, energy = 0;
     for (std::size_t n = 0; n < cameras.size(); ++n) {
       for (const HostComplex value : residual_of(cameras[n], simulated.data[n]))

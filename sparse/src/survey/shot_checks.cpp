@@ -110,7 +110,7 @@ std::string why_outside(const Medium& model, const Point& point) {
   double reach = 0;
   for (int axis = 0; axis < 3; ++axis) {
     if (model.sides()[axis] > 0)
-      reach = std::max(reach, (point[axis] - model.origin[axis]) / model.sides()[axis]);
+      reach = std::max(reach, std::abs(point[axis] - model.origin[axis]) / model.sides()[axis]);
   }
   if (reach < 20) return {};
   if (!model.contains({point[0] / 1000, point[1] / 1000, point[2] / 1000}))

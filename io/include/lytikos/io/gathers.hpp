@@ -41,8 +41,9 @@ double record_length(const Communicator& comm, const std::string& path);
 /// Writes the traces of a survey at one frequency, as SEG-Y or `.npy` by the file's extension.
 class GatherWriter {
  public:
-  /// Throws `InvalidArgument` if the format cannot hold such traces. It does not communicate.
-  GatherWriter(OutputFile file, Survey survey, Index samples, double interval);
+  /// Throws `InvalidArgument` if the format cannot hold such traces, or their positions to within
+  /// `precision`. It does not communicate.
+  GatherWriter(OutputFile file, Survey survey, Index samples, double interval, double precision);
 
   /// `trace(shot, n)` gives the samples for the shot's receiver number n. Only rank 0 calls it. The
   /// call is collective.
