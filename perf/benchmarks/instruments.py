@@ -118,7 +118,7 @@ def write_fresnel_survey(file: Path, folder: Path) -> None:
     solves, solve = np.unique(np.column_stack([frequency, view]), axis=0, return_inverse=True)
 
     def on_circle(degrees: Floats) -> Floats:
-        return 1670 * np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        return np.column_stack([1670 * f(np.radians(degrees)) for f in (np.cos, np.sin)])
 
     sources = np.column_stack([on_circle(45 * (solves[:, 1] - 1)), solves[:, 0]])
     np.savetxt(folder / "sources.txt", sources, header="x z frequency")

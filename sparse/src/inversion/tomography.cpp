@@ -161,8 +161,8 @@ class Reconstruction {
       auto place = static_cast<Index>(std::fmod(0.6180339887498949 * n, 1) * views);
       while (!places.insert(place).second) place = (place + 1) % views;
     }
-    std::vector<Index> batch;
-    for (const Index place : places) batch.push_back(fitted_[place]);
+    std::vector<Index> batch(places.begin(), places.end());
+    for (Index& view : batch) view = fitted_[view];
     return batch;
   }
 

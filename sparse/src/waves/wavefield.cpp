@@ -55,8 +55,9 @@ std::vector<HostComplex> Wavefield<Scalar, Exec>::sample(
   check_length(x.size());
   require_inside(H_.comm(), H_.medium(), "the receiver", points);
   const Probe<Scalar, Exec> probe(exec, H_, points);
-  return probe.sample(exec, x.data(), probe.all(),
-                      IncidentOnGrid::at_taps(Incident::of(wave).get(), H_.scheme()).get());
+  std::optional<IncidentOnGrid> incident;
+  if (wave) incident.emplace(Incident{wave->background, wave}, H_.scheme(), WaveExtent::taps);
+  return probe.sample(exec, x.data(), probe.all(), incident ? &*incident : nullptr);
 }
 
 template <class Scalar, class Exec>
