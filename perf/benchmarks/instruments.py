@@ -194,7 +194,7 @@ def marmousi(site: Site, iterations: int) -> Iterator[Comparison]:
 
 BENCHMARKS = [
     Benchmark("public-cell-2d", "Tomography of a simulated cell", 80, simulated_cell),
-    Benchmark("public-cell-3d", "Tomography of a measured cell", 20, measured_cell),
+    Benchmark("public-cell-3d", "Tomography of a measured cell", 12, measured_cell),
     Benchmark("public-fresnel", "Two cylinders from measured microwaves", 10, foam_and_plastic),
     Benchmark("public-marmousi", "Marmousi from shot gathers in time", 20, marmousi),
 ]
