@@ -37,8 +37,8 @@ void fill_with_incident(const Exec& exec, const HelmholtzOperator<Scalar, Exec>&
 
 /// The source for an operator of cells: b = −(A − A₀) u, where A₀ is the matrix of the background.
 template <class Scalar, class Exec>
-void set_contrast_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H, const Incident& wave,
-                         double background_density, Scalar* b) {
+void set_contrast_source(const Exec& exec, const HelmholtzOperator<Scalar, Exec>& H,
+                         const Incident& wave, double background_density, Scalar* b) {
   std::optional<CellStencil<Scalar, Exec>> contrast;
   H.comm().collectively([&] {
     contrast.emplace(exec, H.slabs(), H.scheme().axes(), H.scheme().weights(),
