@@ -28,6 +28,7 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
   const Experiment& experiment = run.experiment;
   io::Checksum frequencies, grids, layers, receivers;
   for (const Shot& shot : experiment.shots) frequencies.add(shot.frequency);
+  // The files of 0.1.0 name no damping, so it counts among their frequencies.
   if (medium.damping > 0) frequencies.add(medium.damping);
   // Two frequencies tell an absorption and its power.
   io::Checksum model = run.model.checksum(experiment.frequencies().back());
@@ -50,6 +51,7 @@ io::SurveyLayout layout_of(const HelmholtzRun& run) {
       {"spacing", text_of(io::Checksum().add(medium.spacing))},
       {"origin", text_of(io::Checksum().add(medium.origin))},
       {"sources", text_of(checksum_of_sources(experiment.shots))},
+      {"damping", text_of(io::Checksum().add(medium.damping))},
       {"frequencies", text_of(frequencies)},
       {"receivers", text_of(receivers)},
       {"free surfaces", text_of(io::Checksum().add(medium.free_surface))},

@@ -90,6 +90,23 @@ class Losses(BindingTest):
             exact = 0.25j * hankel1(0, (np.pi + 0.8j) / 1.5 * radius)
             self.assert_near(waves.solve((0, 0), circle(radius)), np.full(12, exact), 0.003)
 
+    def test_data_far_fainter_than_the_field_are_right_or_are_warned_of(self):
+        def waves(damping, **options):
+            water = np.full((41, 41), 2000.0)
+            return lytikos.Helmholtz(water, spacing=10, frequency=20, damping=damping, **options)
+
+        sources = [(50, 200), (50, 210)]
+        for damping, preconditioner in (60, "multigrid"), (120, "multigrid"), (120, "auto"):
+            for x in 390, 900:
+                with self.subTest(damping=damping, preconditioner=preconditioner, x=x):
+                    k = (40 * np.pi + 1j * damping) / 2000
+                    exact = 0.25j * hankel1(0, k * np.hypot(x - 50, [[0], [10]]))
+                    solver = waves(damping, preconditioner=preconditioner)
+                    self.assert_near(solver.solve(sources, [(x, 200)]), exact, 0.01)
+                    self.assertLess(solver.report.error_estimate, 0.03)
+        with self.assertWarnsRegex(lytikos.AccuracyWarning, "too faint for the solve"):
+            waves(250, ppw=10).solve(sources, [(900, 200)])
+
     def test_absorption_in_decibels_follows_its_power_law_in_any_units(self):
         megahertz, law = np.array([0.4, 0.9]), {"absorption": 12, "absorption_power": 1.5}
         k = 2 * np.pi * megahertz / 1.5 + 1.2j * megahertz**1.5 / 8.6859

@@ -80,6 +80,8 @@ class Fields(BindingTest):
         for options in ({"density": 1000 + 1000 * (Z > 300)}, {"background": 1990}):
             with self.assertRaisesRegex(ValueError, "the scatterer is cut off"):
                 waves(WATER, **options).solve(plane_waves=(1, 1))
+        with self.assertRaisesRegex(ValueError, "has no absorption where the model has"):
+            waves(WATER * (1 - 0.01j), background=2000).solve(plane_waves=(1, 1))
 
     def test_a_free_surface_silences_only_some_receivers(self):
         model = waves(WATER, free_surface="zmin")

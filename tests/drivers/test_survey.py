@@ -128,6 +128,7 @@ class Survey(ProgramTest):
             ("--spacing=11", "spacing"),
             ("--sources=r.csv", "sources"),
             ("--frequency=7,9", "frequencies"),
+            ("--damping=0.5", "damping"),
             ("--receivers=s.csv", "receivers"),
             ("--layer=9", "layer"),
             ("--free-surface=zmin", "free surfaces"),

@@ -23,6 +23,15 @@ double safety_factor(const Medium& medium) {
   return 1.5 * std::sqrt(8 / thinnest);
 }
 
+Point nearest_within(const Medium& model, Point point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!model.has_axis(axis)) continue;
+    point[axis] =
+        std::clamp(point[axis], model.origin[axis], model.origin[axis] + model.sides()[axis]);
+  }
+  return point;
+}
+
 double root_mean_square(const std::vector<HostComplex>& data) {
   double squares = 0;
   for (const HostComplex& value : data) squares += std::norm(value);
@@ -42,10 +51,10 @@ ErrorEstimate<Scalar, Exec>::ErrorEstimate(const Exec& exec, ShotSolver<Scalar, 
       far_(H_.medium(), positions_of(pilot.shot.sources)) {
   options_.restart = smaller(options.restart, solver.longest_restart_);
   options_.progress = nullptr;
-  std::copy_if(pilot.receivers.begin(), pilot.receivers.end(), std::back_inserter(receivers_),
-               [&](const Point& receiver) {
-                 return far_.contains(receiver) && H_.medium().contains(receiver);
-               });
+  for (const Point& receiver : pilot.receivers) {
+    const Point within = nearest_within(H_.medium(), receiver);
+    if (far_.contains(within)) receivers_.push_back(within);
+  }
   const Incident* const incident = solver.incidents_[0].get();
   std::vector<HostComplex> data = data_ = sample(solver.x_.data(), incident);
   const bool adds_incident = incident && !pilot.shot.is_scattered();
@@ -64,9 +73,8 @@ ErrorEstimate<Scalar, Exec>::ErrorEstimate(const Exec& exec, ShotSolver<Scalar, 
   size_of_data_ = std::max(
       {root_mean_square(data), std::max(options.tolerance, 1e-12) * size_of_field_, rounding});
   // Receivers in a shadow need a closer solve.
-  const double shadow = receivers_.empty() ? 1 : 5 * size_of_data_ / size_of_field_;
   options_.tolerance =
-      std::min(estimate_tolerance, larger(estimate_tolerance * shadow, options.tolerance));
+      std::min(estimate_tolerance, larger(5 * estimate_tolerance * shadow(), options.tolerance));
 }
 
 template <class Scalar, class Exec>
@@ -138,9 +146,8 @@ double ErrorEstimate<Scalar, Exec>::relative_error(Part part) {
   for (std::size_t p = 0; part == Part::all && p < change.size(); ++p)
     change[p] += defect.data[p] - data_[p];
   double error = root_mean_square(change) / size_of_data_;
-  // What is recorded outside the model is a sum over the field in it.
-  if (receivers_.empty() || pilot_.keeps_field || !pilot_.shot.far_field.empty() ||
-      first_outside(H_.medium(), pilot_.receivers)) {
+  // The far field is a sum over the field in the model.
+  if (receivers_.empty() || pilot_.keeps_field || !pilot_.shot.far_field.empty()) {
     error = larger(
         error, far_.root_mean_square(H_.slabs(), H_.scheme(), host_field(exec_, H_, e->data())) /
                    size_of_field_);

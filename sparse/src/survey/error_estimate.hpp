@@ -19,6 +19,10 @@ class ErrorEstimate {
   double of_all() { return relative_error(Part::all); }
   /// Returns the part of that which arises in the layer.
   double of_layer() { return relative_error(Part::layer); }
+  /// Returns the size of the pilot's data over that of its field.
+  double shadow() const {
+    return receivers_.empty() || size_of_field_ == 0 ? 1 : size_of_data_ / size_of_field_;
+  }
 
  private:
   enum class Part { all, layer };
@@ -35,7 +39,8 @@ class ErrorEstimate {
   const Pilot& pilot_;
   KrylovOptions options_;
   FarField far_;
-  /// Those of the pilot's that are far from its sources.
+  /// Those of the pilot's that are far from its sources. For one outside the model, the nearest
+  /// point within stands in: the waves that it records leave the model there.
   std::vector<Point> receivers_;
   /// The solution at those receivers.
   std::vector<HostComplex> data_;

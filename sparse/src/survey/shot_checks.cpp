@@ -80,13 +80,17 @@ std::string why_scatterer_is_cut(const Communicator& comm, const Medium& model, 
   const auto face = std::max_element(contrasts.begin(), contrasts.end() - 1) - contrasts.begin();
   const double mean = contrasts[face] / n[0] / n[1] / n[2];
   if (mean <= rounding || contrasts[face] <= tolerable_share * contrasts[6]) return {};
+  const bool is_lossy = comm.any(planes.contains(0) && model.speed(0, 0, 0).imag() != 0);
   return sentence(
       "the model differs from the background on its faces, so the scatterer is cut off: on ",
       "xyz"[face / 2], face % 2 == 0 ? "min" : "max", " by ", two_digits(100 * mean),
       "% on average; plane waves, scattered fields and points outside the model need a model that "
       "is surrounded by the background",
       model.density ? ", with the first node's density" : "", "; pad the model, or check ",
-      the_setting("background"));
+      the_setting("background"),
+      is_lossy && background.imag() == 0 ? ", which has no absorption where the model has; without "
+                                           "it the first node is the background"
+                                         : "");
 }
 
 bool needs_background(const Medium& model, const Shot& shot) {

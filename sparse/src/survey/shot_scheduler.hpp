@@ -90,6 +90,7 @@ class ShotScheduler {
   /// For the next solve with the shots of a step.
   KrylovOptions options_for(const SurveyStep& step) {
     KrylovOptions options = options_.krylov;
+    options.tolerance = tolerance();
     if (options.progress)
       options.progress = progress_over(step.shots.size() * step.plan.seconds_per_shot);
     return options;
@@ -193,6 +194,7 @@ class ShotScheduler {
       options = options_for(step);
       if (work.checks_accuracy && checked_.insert(frequency).second)
         of_pilot = check_accuracy(exec, step, solves_per_shot, work.fields, options);
+      options.tolerance = tolerance();
     });
     if (share_refinements(frequency)) return false;
     within_groups([&] {
@@ -217,6 +219,13 @@ class ShotScheduler {
     return true;
   }
 
+  /// For the solver's frequency.
+  double tolerance() const {
+    const auto check = checks_.find(solver_->matrix().frequency());
+    return options_.krylov.tolerance *
+           (check == checks_.end() ? 1 : check->second.accuracy.tightening);
+  }
+
   void leave_frequency(const Work& work) {
     if (std::exchange(has_begun_, false)) work.on_leaving();
   }
@@ -224,8 +233,9 @@ class ShotScheduler {
   /// Returns the pilot's report if that is the step's one shot, and the solver holds its solution.
   std::optional<HelmholtzReport> check_accuracy(const Exec& exec, const SurveyStep& step,
                                                 int solves_per_shot, Index fields,
-                                                const KrylovOptions& options) {
+                                                KrylovOptions options) {
     const double frequency = solver_->matrix().frequency();
+    options.tolerance = options_.krylov.tolerance;
     const Pilots pilots(survey, model.shape(), frequency, fields);
     Check& check = checks_[frequency];
     if (check.pilots == pilots.list) return {};

@@ -6,6 +6,7 @@
 #include "sparse/src/solver/stacked.hpp"
 #include "sparse/src/solver/wave_memory.hpp"
 #include "sparse/src/survey/error_estimate.hpp"
+#include "sparse/src/survey/faint_data.hpp"
 #include "sparse/src/survey/refinement_rules.hpp"
 #include "sparse/src/survey/shot_checks.hpp"
 #include "sparse/src/survey/shot_fields.hpp"
@@ -118,6 +119,26 @@ std::string ShotSolver<Scalar, Exec>::change_grid(const Exec& exec, WaveModel& m
 }
 
 template <class Scalar, class Exec>
+std::optional<ErrorEstimate<Scalar, Exec>> ShotSolver<Scalar, Exec>::solve_pilot(
+    const Exec& exec, const Pilot& pilot, KrylovOptions options, FaintData& faint,
+    HelmholtzReport& report) {
+  std::function<void(Index, const Array<Scalar, Exec>&)> guess;
+  for (Index iterations = 0;; iterations = report.iterations) {
+    options.tolerance = faint.tolerance();
+    static_cast<void>(report = solve_unchecked(exec, {pilot.shot}, options, guess).front());
+    report.iterations += iterations;
+    guess = nullptr;
+    if (!report) {
+      if (faint.asks_for_less()) continue;
+      return {};
+    }
+    ErrorEstimate<Scalar, Exec> estimate(exec, *this, pilot, options);
+    if (!faint.asks_for_more(estimate.shadow(), report.residual)) return estimate;
+    guess = [](Index, const Array<Scalar, Exec>&) {};  // the last solution is still in its place
+  }
+}
+
+template <class Scalar, class Exec>
 Accuracy ShotSolver<Scalar, Exec>::keep_accuracy(const Exec& exec, WaveModel& model,
                                                  const std::vector<Pilot>& pilots,
                                                  const KrylovOptions& options, Index shots) {
@@ -127,23 +148,25 @@ Accuracy ShotSolver<Scalar, Exec>::keep_accuracy(const Exec& exec, WaveModel& mo
   RefinementRules rules(model, frequency_);
   while (true) {
     FieldError worst;
+    FaintData faint(options.tolerance, unit_roundoff<Real<Scalar>>);
     bool has_solved = false;
     for (const Pilot& pilot : pilots) {
-      accuracy.last = solve_unchecked(exec, {pilot.shot}, options).front();
-      if (!*accuracy.last) continue;
+      auto estimate = solve_pilot(exec, pilot, options, faint, accuracy.last.emplace());
+      if (!estimate) continue;
       has_solved = true;
-      ErrorEstimate<Scalar, Exec> estimate(exec, *this, pilot, options);
-      const double error = estimate.of_all();
+      const double error = estimate->of_all();
       if (std::isnan(error) || error <= worst.total) continue;
-      worst = {error, rules.asks_for_cause(error) ? estimate.of_layer() : 0};
+      worst = {error, rules.asks_for_cause(error) ? estimate->of_layer() : 0};
     }
     const std::optional<Refinement> next = rules.next(worst, accuracy);
     if (has_solved && worst.total < 0) rules.lack_estimate(accuracy);
-    if (!next) return accuracy;
-    const std::string lack = change_grid(exec, model, *next, shots);
-    if (lack.empty()) continue;
-    rules.give_up(lack, accuracy);
-    if (shots_.empty()) accuracy.last.reset();
+    if (next) {
+      const std::string lack = change_grid(exec, model, *next, shots);
+      if (lack.empty()) continue;
+      rules.give_up(lack, accuracy);
+      if (shots_.empty()) accuracy.last.reset();
+    }
+    faint.add_to(accuracy, frequency_);
     return accuracy;
   }
 }
@@ -207,9 +230,11 @@ std::vector<HelmholtzReport> ShotSolver<Scalar, Exec>::solve_block(const Exec& e
     review_->shots_until_pilot = std::isnan(accuracy.error_estimate) ? 0 : shots_for_a_pilot;
   }
   review_->shots_until_pilot -= shots.size();
+  KrylovOptions closer = options;
+  closer.tolerance *= accuracy.tightening;
   std::vector<HelmholtzReport> reports = accuracy.last && shots.size() == 1
                                              ? std::vector{*accuracy.last}
-                                             : solve_unchecked(exec, shots, options);
+                                             : solve_unchecked(exec, shots, closer);
   for (std::size_t n = 0; n < reports.size(); ++n) {
     reports[n].warnings = std::move(warnings[n]);
     add_accuracy(accuracy, reports[n]);

@@ -67,10 +67,14 @@ struct [[nodiscard]] Accuracy {
   std::string change = {};
   /// The report of the last pilot, whose solution the solver then holds as its shot 0.
   std::optional<HelmholtzReport> last = {};
+  /// The factor on the caller's tolerance that the pilots' data need. It is 1 unless they are
+  /// faint.
+  double tightening = 1;
 };
 
 struct Incident;
 struct Channels;
+class FaintData;
 template <class Scalar, class Exec>
 class Detector;
 template <class Scalar, class Exec>
@@ -113,7 +117,7 @@ class ShotSolver {
   /// Solves for the `pilots` and estimates their error. While that exceeds the accuracy of the
   /// solver's `model`, it refines the grid or thickens the layer as far as the model's settings and
   /// the memory allow, and plans anew for so many `shots`. The `matrix()` and `planes()` then
-  /// change.
+  /// change. It solves more closely than `options` asks if a pilot's data are very faint.
   Accuracy keep_accuracy(const Exec& exec, WaveModel& model, const std::vector<Pilot>& pilots,
                          const KrylovOptions& options, Index shots);
 
@@ -152,6 +156,11 @@ class ShotSolver {
             const ProgressCallback& progress, Inverse lagged = nullptr);
   /// Changes to a better grid. Returns why there is no memory for that, or nothing.
   std::string change_grid(const Exec& exec, WaveModel& model, const Refinement& to, Index shots);
+  /// Solves for a pilot as closely as its data need, and sets `report`. Returns nothing if it
+  /// fails.
+  std::optional<ErrorEstimate<Scalar, Exec>> solve_pilot(const Exec& exec, const Pilot& pilot,
+                                                         KrylovOptions options, FaintData& faint,
+                                                         HelmholtzReport& report);
   Warnings review_shot(const Shot& shot) const;
   /// `guess`, if there is one, sets the vector from which a shot's iteration starts.
   std::vector<HelmholtzReport> solve_unchecked(
