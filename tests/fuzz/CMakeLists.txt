@@ -4,7 +4,7 @@ foreach(name arrays/boeing_parser arrays/entry_parser arrays/fortran_list
              arrays/matrix_market arrays/npy_header models/raw_model models/segy_file
              models/segy_layout text/line_reader text/numbers text/parameter_file text/table
              text/table_columns text/table_layout text/table_line text/text_file text/xml_list
-             text/yaml_list)
+             text/yaml_list traces/trace_headers)
   list(APPEND sources io/src/${name}.cpp)
 endforeach()
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
@@ -21,7 +21,7 @@ target_link_options(lytikos-parsers INTERFACE -fsanitize=fuzzer,address,undefine
 lytikos_compile_options(lytikos-parsers)
 
 add_custom_target(fuzzers)
-foreach(name hpl market boeing npy list table segy raw)
+foreach(name hpl market boeing npy list table segy gathers raw)
   add_executable(fuzz-${name} parsers.cpp)
   target_compile_definitions(fuzz-${name} PRIVATE LYTIKOS_PARSER=parse_${name})
   target_link_libraries(fuzz-${name} PRIVATE lytikos-parsers)

@@ -45,6 +45,11 @@ SEEDS = {
         binary=[(3501, "B", 2), (3507, "i", 1), (3513, "Q", 6), (3521, "Q", 3600), (3529, "i", -1)],
         extension=bytes(240),
     ),
+    "gathers/two-shots": segy(
+        lambda n: {9: n // 3, 41: -10, 49: 5, 73: 100 * (n // 3), 81: 25 * n},
+        binary=[(3217, "h", 4000)],
+    ),
+    "gathers/ibm": segy(lambda n: {9: 1, 81: n, 115: 0x207D0}, 1, "I"),
     "raw/cube": raw((2, 3, 4), 0, "<"),
     "raw/plane": raw((7, 5, 1), 7, ">"),
 }

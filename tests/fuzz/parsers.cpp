@@ -16,6 +16,7 @@
 #include "io/src/arrays/boeing_parser.hpp"
 #include "io/src/models/formats.hpp"
 #include "io/src/models/segy_layout.hpp"
+#include "io/src/traces/trace_headers.hpp"
 
 namespace lytikos::drivers {
 
@@ -88,6 +89,22 @@ void parse_segy(const std::string& bytes) {
   std::vector<double> values(file.samples());
   for (Index trace = 0; trace < file.traces(); ++trace) {
     ensure(columns.traces[trace] == trace);
+    file.read_trace(trace, format, values.data());
+  }
+}
+
+void parse_gathers(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  io::SegyFile file(stream);
+  const std::vector<io::TraceHeader> headers = io::read_trace_headers(file);
+  ensure(static_cast<Index>(headers.size()) == file.traces());
+  const io::SegyFormat format = io::format_of_traces(file, {});
+  std::vector<double> values(file.samples());
+  for (Index trace = 0; trace < file.traces(); ++trace) {
+    const io::TraceHeader& header = headers[trace];
+    ensure(header.interval > 0 && std::isfinite(header.start));
+    for (int axis = 0; axis < 3; ++axis)
+      ensure(std::isfinite(header.source[axis]) && std::isfinite(header.receiver[axis]));
     file.read_trace(trace, format, values.data());
   }
 }

@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
 # Fuzzes each parser, or those named, for SECONDS. It needs clang with libFuzzer.
 #
-#   tests/fuzz/run.sh [SECONDS [hpl|market|boeing|npy|list|table|segy|raw ...]]
+#   tests/fuzz/run.sh [SECONDS [hpl|market|boeing|npy|list|table|segy|gathers|raw ...]]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-600} parsers=("${@:2}") build=build/fuzz
-((${#parsers[@]})) || parsers=(hpl market boeing npy list table segy raw)
+((${#parsers[@]})) || parsers=(hpl market boeing npy list table segy gathers raw)
 
 cmake --preset serial -B $build -DCMAKE_CXX_COMPILER="${CXX:-clang++}" -DLYTIKOS_BUILD_FUZZERS=ON \
   -DLYTIKOS_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g' >/dev/null
 cmake --build $build --target fuzzers
 
 cd $build
-mkdir -p corpus/{hpl,market,boeing,npy,list,table,segy,raw}
+mkdir -p corpus/{hpl,market,boeing,npy,list,table,segy,gathers,raw}
 cp ../../examples/HPL.dat corpus/hpl
 cp ../../examples/{machines,topologies}/*.yaml corpus/list
 echo '<ParameterList name="a"><Parameter name="n" type="int" value="8"/></ParameterList>' \
@@ -32,7 +32,7 @@ python3 ../../tests/fuzz/model_seeds.py corpus
 for parser in "${parsers[@]}"; do
   echo "== $parser (log: $build/$parser.log)"
   status=0 longest=4096
-  [[ $parser != segy ]] || longest=16384 # its headers alone take 3,600 bytes
+  [[ $parser != segy && $parser != gathers ]] || longest=16384 # SEG-Y's headers alone take 3,600 bytes
   "bin/fuzz-$parser" -max_total_time="$seconds" -timeout=10 -max_len="$longest" "corpus/$parser" \
     >"$parser.log" 2>&1 || status=$?
   tail -n "$((status == 0 ? 1 : 40))" "$parser.log"
