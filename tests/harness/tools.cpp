@@ -36,6 +36,18 @@ void note_copy(Kokkos::Tools::SpaceHandle to, const char*, const void*,
   listener->downloads.push_back({open_regions.empty() ? "" : open_regions.back(), bytes});
 }
 
+void note_allocation(Kokkos::Tools::SpaceHandle, const char* label, const void*,
+                     std::uint64_t bytes) {
+  const std::string name = label;
+  // On a GPU, Kokkos 4.6 asks for no bytes of global scratch memory at each launch of teams.
+  if (bytes == 0 && name.find("TeamScratchMemory") != name.npos) return;
+  if (inside_kokkos_kernels()) return;
+  // Each OpenMP thread allocates scratch memory of its own, which has no label.
+  static std::mutex adding;
+  const std::lock_guard lock(adding);
+  listener->allocations.push_back(name == "[unlabeled]" ? "Kokkos::scratch" : name);
+}
+
 }  // namespace
 
 Observer::Observer() : before_(tools::get_callbacks()) {
@@ -43,14 +55,7 @@ Observer::Observer() : before_(tools::get_callbacks()) {
   tools::set_begin_parallel_for_callback(note_kernel);
   tools::set_begin_parallel_reduce_callback(note_reduction);
   tools::set_begin_deep_copy_callback(note_copy);
-  tools::set_allocate_data_callback(
-      [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
-        // Each OpenMP thread allocates scratch memory of its own, which has no label.
-        static std::mutex adding;
-        const std::lock_guard lock(adding);
-        const std::string name = label == std::string("[unlabeled]") ? "Kokkos::scratch" : label;
-        if (!inside_kokkos_kernels()) listener->allocations.push_back(name);
-      });
+  tools::set_allocate_data_callback(note_allocation);
   tools::set_push_region_callback([](const char* name) {
     listener->regions.insert(name);
     const std::string label = name;
