@@ -5,6 +5,7 @@
 #include "core/internal/compat/blas.hpp"
 #include "dense/internal/copy.hpp"
 #include "dense/internal/queue.hpp"
+#include "dense/src/kernels/inner_products.hpp"
 #include "dense/src/vendor/found.hpp"
 
 namespace lytikos {
@@ -38,7 +39,9 @@ template <class Scalar, class Exec>
 void portable_gemm(const Exec& exec, Op op_a, Op op_b, Scalar alpha, Tile<Scalar> a, Tile<Scalar> b,
                    Scalar beta, Tile<Scalar> c) {
   const auto letter = [](Op op) { return name_of_op<Scalar, const char*>(op, "N", "T", "C"); };
-  if (c.columns == 1 && op_b == Op::plain) {
+  if (has_device_shape<Exec>() && suits_inner_products(op_a, op_b, c)) {
+    inner_products(exec, op_a, alpha, a, b, beta, c);
+  } else if (c.columns == 1 && op_b == Op::plain) {
     compat::gemv(exec, letter(op_a), alpha, blas_view<const Scalar, Exec>(a),
                  BlasView<const Scalar*, Exec>(b.data, b.rows), beta,
                  BlasView<Scalar*, Exec>(c.data, c.rows));
