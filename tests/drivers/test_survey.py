@@ -9,7 +9,7 @@ import time
 
 import h5py
 import numpy as np
-from program import LAUNCHER, PROGRAM, QUICK_START, ProgramTest
+from program import IS_EMULATED, LAUNCHER, PROGRAM, QUICK_START, ProgramTest
 
 SHOTS = 12
 SURVEY = "helmholtz --velocity=c.npy --spacing=10 --frequency=9,7 --layer=8 --sources=s.csv"
@@ -148,7 +148,8 @@ class Survey(ProgramTest):
     def test_memory_does_not_grow_with_the_solves(self):
         self.write("r.csv", "".join(f"{k / 5},20\n" for k in range(5000)))
         peaks = []
-        for shots in (2, 30):
+        # The emulator's own memory varies by some MB, which takes more solves to outweigh.
+        for shots in (2, 110 if IS_EMULATED else 30):
             self.write("s.csv", "".join(f"{100 + 9 * k},50\n" for k in range(shots)))
             command = f"{SURVEY} --tolerance=1e-2 --output=u.h5 --receiver-output=d.csv"
             peaks.append(self.report(f"{command} --method=direct --block=2")["peak_host_bytes"])
