@@ -14,7 +14,7 @@ PROGRAM = str(Path(os.environ["LYTIKOS_PROGRAM"]).resolve())
 LAUNCHER = shlex.split(os.environ.get("LYTIKOS_LAUNCHER", "mpirun -np"))
 REPOSITORY = Path(__file__).resolve().parents[2]
 IS_EMULATED = "libemulator" in os.environ.get("LD_PRELOAD", "")
-SECONDS_ALLOWED = 900 if IS_EMULATED else 120
+SECONDS_ALLOWED = int(os.environ.get("LYTIKOS_SECONDS_ALLOWED", "900" if IS_EMULATED else "120"))
 too_large_to_emulate = unittest.skipIf(IS_EMULATED, "it is too large for the emulator")
 
 # Open MPI otherwise looks for networks, starts a daemon for a lone process, and lingers after a
