@@ -34,9 +34,10 @@ class Launched(ScriptTest):
     @unittest.skipUnless(lytikos.backend == "OpenMP", "this build has no threads")
     def test_ranks_without_a_communicator_share_out_the_cores(self):
         script = """
-            import ctypes, lytikos
+            import ctypes, os, lytikos
             lytikos.lu([[2]])
-            print(ctypes.CDLL(lytikos._core.__file__).omp_get_max_threads(), end=" ")
+            threads = ctypes.CDLL(lytikos._core.__file__).omp_get_max_threads()
+            os.write(1, b"%d " % threads)  # in one piece, or the ranks' digits could join
         """
         with mock.patch.dict(os.environ, OMPI_MCA_hwloc_base_binding_policy="none"):
             del os.environ["OMP_NUM_THREADS"]
