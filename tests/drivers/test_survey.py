@@ -148,11 +148,13 @@ class Survey(ProgramTest):
     def test_memory_does_not_grow_with_the_solves(self):
         self.write("r.csv", "".join(f"{k / 5},20\n" for k in range(5000)))
         peaks = []
+        keep_no_freed_memory = {"ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=0"}
         # The emulator's own memory varies by some MB, which takes more solves to outweigh.
         for shots in (2, 110 if IS_EMULATED else 30):
             self.write("s.csv", "".join(f"{100 + 9 * k},50\n" for k in range(shots)))
             command = f"{SURVEY} --tolerance=1e-2 --output=u.h5 --receiver-output=d.csv"
-            peaks.append(self.report(f"{command} --method=direct --block=2")["peak_host_bytes"])
+            command += " --method=direct --block=2"
+            peaks.append(self.report(command, variables=keep_no_freed_memory)["peak_host_bytes"])
         self.assertLess(peaks[1] - peaks[0], (self.folder / "d.csv").stat().st_size / 4)
 
     def test_one_file_cannot_have_two_roles(self):
